@@ -1,0 +1,30 @@
+"""Places in a file, as offsets into its text with LF line ends and no BOM."""
+
+from typing import NamedTuple, Protocol
+
+
+class Located(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Passage(NamedTuple):
+    """Someone's words: `text` as they were meant, `folded` for matching, aligned with the file."""
+
+    start: int
+    end: int
+    text: str
+    folded: str
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str

@@ -1,0 +1,49 @@
+r"""The reversible escapes that keep written text from being read as structure.
+
+    \### title     a backslash before a line's first punctuation mark, as in Markdown
+    \ Alice: hi    a backslash and a space before any other line
+    <\!--          one more backslash inside a comment opener,
+    replied\: false    inside the flag that persona_ding.py looks for,
+    <\br>          and inside a `<br>`, which stands for a line end in a one-line field
+
+Files that were written with these must stay readable, so `unescape` never changes.
+"""
+
+import re
+from collections.abc import Callable
+
+from talklint.text.source import with_lf
+
+_LINE_ESCAPE = re.compile(r"^\\(?: |(?=[^\w\s\\]))", re.MULTILINE)
+# Both match the place where the extra backslash goes: <|!--, replied|: false
+_GUARDED = r"(<(?=\\*!--)|replied(?=\\*: false))"
+_ESCAPED = r"(<(?=\\+!--)|replied(?=\\+: false))\\"
+
+
+def tidy(text: str) -> str:
+    """`text` as it will be read back: LF line ends, no outer white space."""
+    return with_lf(text).strip()
+
+
+def escape(text: str, is_structure: Callable[[str], bool]) -> str:
+    lines = re.sub(_GUARDED, r"\1\\", tidy(text)).split("\n")
+    return "\n".join(_escape_line(line) if _LINE_ESCAPE.match(line) or is_structure(line) else line for line in lines)
+
+
+def _escape_line(line: str) -> str:
+    return "\\" + line if re.match(r"[^\w\s\\]", line) else "\\ " + line
+
+
+def unescape(text: str) -> str:
+    return re.sub(_ESCAPED, r"\1", _LINE_ESCAPE.sub("", text)) if "\\" in text else text
+
+
+def escape_field(text: str) -> str:
+    """Escape `text` for a place that holds one line, where bold around it would be dropped."""
+    line = re.sub(r"<(?=\\*br>)", r"<\\", tidy(text)).replace("\n", "<br>")
+    return escape(line, lambda line: line.startswith(("*", "_", "#")))
+
+
+def unescape_field(text: str) -> str:
+    """Undo `escape_field`, after `unescape`."""
+    return re.sub(r"<\\(?=\\*br>)", "<", text.replace("<br>", "\n")) if "br>" in text else text

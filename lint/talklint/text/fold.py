@@ -1,0 +1,64 @@
+"""Folding of width, case and script.
+
+Folding keeps the length, so an offset in folded text is an offset in the file.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_NARROW = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {
+    **dict.fromkeys("\u3000\xa0\u2002\u2003\u2009\u200b\u202f\u2060\ufeff", " "),
+    **dict(zip("｡､｢｣‘’İ﹕︰", "。、「」''i::", strict=True)),
+}
+_FOLDABLE = re.compile(f"[！-～{''.join(list(_NARROW)[94:])}]")
+_COMMON_MARKS = tuple((mark, _NARROW[mark]) for mark in "，：；？！（）")
+# Spellings that OpenCC leaves apart, because they differ in some other word.
+_SAME_WORDS = (("著", "着"), ("妳", "你"), ("纪录", "记录"), ("甚么", "什么"))
+
+
+@cache
+def _converter(name: str) -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC(name).convert
+    return convert
+
+
+def narrow(text: str) -> str:
+    """Fold width alone: `（Ａ）` becomes `(A)`."""
+    if text.isascii():
+        return text
+    for wide, plain in _COMMON_MARKS:
+        text = text.replace(wide, plain)
+    return _FOLDABLE.sub(lambda found: _NARROW[found[0]], text)
+
+
+def fold(text: str) -> str:
+    text = narrow(text).lower()
+    if text.isascii():
+        return text
+    simplify = _converter("t2s")
+    folded = simplify(text)
+    if len(folded) != len(text):
+        folded = "".join(simplify(character)[:1] or character for character in text)
+    for variant, word in _SAME_WORDS:
+        folded = folded.replace(variant, word)
+    return folded
+
+
+def traditional(text: str) -> str:
+    """Simplified Chinese as it is written in Taiwan."""
+    return _converter("s2twp")(text)
+
+
+def is_traditional(text: str) -> bool:
+    return _converter("t2s")(text) != text
+
+
+def is_han(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff" or "\U00020000" <= character <= "\U0003134f"
+
+
+def same(first: str, second: str) -> bool:
+    return first == second or fold(first) == fold(second)

@@ -1,0 +1,103 @@
+"""The Markdown block structure that the formats rely on: fences, tables and comments."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from talklint.model.span import Span
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+MAX_COLUMNS = 12
+# ```python, also inside a list item or a block quote
+FENCE_LINE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?((?:```|~~~).*)", re.MULTILINE)
+
+
+@cache
+def _parser(rule: str) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable(rule).disable(["normalize", "inline", "text_join"])
+
+
+def has_fence(text: str) -> bool:
+    return "```" in text or "~~~" in text
+
+
+def closed_fences(text: str) -> list[Span]:
+    """The code fences in `text`. One that never closes is plain text and hides nothing."""
+    if not has_fence(text):
+        return []
+    # Only the fence lines matter for pairing them up. A last line tells an open fence from a closed one.
+    lines = list(FENCE_LINE.finditer(text))
+    tokens = _parser("fence").parse("".join(f"{line[1]}\n" for line in lines) + "end")
+    return [
+        Span(lines[token.map[0]].start(), lines[token.map[1] - 1].end())
+        for token in tokens
+        if token.type == "fence" and token.map and token.map[1] <= len(lines)
+    ]
+
+
+def covering(spans: Sequence[Span], offset: int) -> Span | None:
+    """The one of the sorted `spans` that holds `offset`."""
+    index = bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return spans[index] if index >= 0 and offset < spans[index].end else None
+
+
+def comments(text: str, fences: Sequence[Span]) -> list[Span]:
+    found = []
+    close = -1
+    at = text.find("<!--")
+    while at >= 0:
+        if close < at and (close := text.find("-->", at)) < 0:
+            break
+        # As in CommonMark, only a comment that starts a line may run across paragraphs.
+        starts_line = not text[max(0, at - 8) : at].rpartition("\n")[2].strip()
+        closes = starts_line or (close - at < 2000 and text.find("\n\n", at, close) < 0)
+        if closes and text[at - 1 : at] != "`" and not covering(fences, at):
+            found.append(Span(at, close + 3))
+            at = close
+        at = text.find("<!--", at + 3)
+    return found
+
+
+def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
+    """`text` with every character in `spans` but the line ends replaced by `filler`."""
+    pieces = []
+    kept = 0
+    for start, end in spans:
+        pieces += [text[kept:start], "\n".join(filler * len(line) for line in text[start:end].split("\n"))]
+        kept = end
+    return "".join(pieces) + text[kept:]
+
+
+def table_cells(text: str, rows: Sequence[Span]) -> list[list[Span]]:
+    """The cells of each row.
+
+    Hand-written tables have ragged rows, blank lines or no delimiter row, so the rows are parsed
+    under a header of our own that is wide enough for all of them.
+    """
+    lines = [text[start:end] for start, end in rows]
+    lines = [line if "|" in line else line.replace("｜", "|") for line in lines]
+    width = min(MAX_COLUMNS, max((line.strip("|").count("|") + 1 for line in lines), default=1))
+    body = "\n".join(line if line.startswith("|") else "|" + line for line in lines)
+    tokens = _parser("table").parse(f"{'|.' * width}|\n{'|-' * width}|\n{body}")
+    contents = [token.content for token in tokens if token.type == "inline"]
+    return [
+        _locate_cells(line, row.start, contents[width * number : width * (number + 1)])
+        for number, (row, line) in enumerate(zip(rows, lines, strict=True), 1)
+    ]
+
+
+def _locate_cells(line: str, offset: int, contents: Sequence[str]) -> list[Span]:
+    cells = []
+    at = 0
+    for content in contents:
+        written = content.replace("|", "\\|")
+        at = max(at, line.find(written, at))
+        cells.append(Span(offset + at, offset + min(at + len(written), len(line))))
+        at = cells[-1].end - offset
+    return cells

@@ -1,0 +1,51 @@
+"""Finding, comparing and quoting words, in scripts with and without spaces."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
+_SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether folded `text[start:end]` is not just a part of a Latin word."""
+    return not (
+        (text[start] in _LATIN and start > 0 and text[start - 1] in _LATIN)
+        or (text[end - 1] in _LATIN and text[end : end + 1] in _LATIN)
+    )
+
+
+def occurrences(text: str, phrase: str) -> Iterator[int]:
+    at = text.find(phrase)
+    while at >= 0:
+        if stands_alone(text, at, at + len(phrase)):
+            yield at
+        at = text.find(phrase, at + len(phrase))
+
+
+def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
+    """The first of `phrases` in `text`, and of two that start together, the longer."""
+    found = [(at, phrase) for phrase in phrases if phrase in text and (at := next(occurrences(text, phrase), -1)) >= 0]
+    return min(found, key=lambda hit: (hit[0], -len(hit[1]))) if found else None
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.0) -> list[str]:
+    from difflib import get_close_matches
+
+    # Names are short, and the comparison is quadratic.
+    return get_close_matches(word[:80], list(choices), count, cutoff)
+
+
+def clip(text: str, width: int = 40) -> str:
+    """One short line of `text`, for a message."""
+    line = " ".join(text[: width * 4].split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def shell_word(word: str) -> str:
+    """Quote `word` for a command in a help line. Unlike shlex, leave Chinese names bare."""
+    if _SHELL_SAFE.fullmatch(word):
+        return word
+    import shlex
+
+    return shlex.quote(word)

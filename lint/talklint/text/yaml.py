@@ -1,0 +1,122 @@
+"""YAML with every scalar kept as source text, so that an id like 007350 or 53e237 stays an id."""
+
+from collections.abc import Container, Iterator
+from typing import Any
+
+from ruamel.yaml import cyaml, events
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import ReaderError
+
+from talklint.model.span import Span
+
+MAX_NESTING = 20
+MAX_ALIASES = 20
+_BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_Scalar = events.ScalarEvent
+
+
+class YamlError(Exception):
+    def __init__(self, cause: str, detail: str, offset: int) -> None:
+        super().__init__(cause, detail, offset)
+        self.cause = cause
+        self.detail = detail
+        self.offset = offset
+
+
+class _Loader:
+    def __init__(self, text: str, booleans: Container[str], nulls: bool) -> None:
+        self._next = cyaml.CParser(text).get_event  # type: ignore[attr-defined]
+        self._booleans = booleans
+        self._nulls = ("null", "~", "") if nulls else ()
+        self._anchors: dict[str, Any] = {}
+        self._aliases = 0
+
+    def document(self) -> Any:
+        self._next()
+        if isinstance(self._next(), events.StreamEndEvent):
+            return None
+        value = self._node(self._next(), 0)
+        self._next()
+        if not isinstance(extra := self._next(), events.StreamEndEvent):
+            raise YamlError("syntax", "more than one document", extra.start_mark.index)
+        return value
+
+    def _node(self, event: Any, depth: int) -> Any:
+        value: Any
+        if type(event) is _Scalar:
+            value = None if not event.style and event.value in self._nulls else event.value
+        elif isinstance(event, events.AliasEvent):
+            return self._alias(event)
+        elif depth >= MAX_NESTING:
+            raise YamlError("nesting", str(MAX_NESTING), event.start_mark.index)
+        elif isinstance(event, events.MappingStartEvent):
+            value = self._mapping(depth + 1)
+        else:
+            value = []
+            while not isinstance(item := self._next(), events.SequenceEndEvent):
+                value.append(self._node(item, depth + 1))
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        while type(key := self._next()) is _Scalar:
+            name = key.value
+            if name in mapping:
+                raise YamlError("duplicate-key", name, key.start_mark.index)
+            event = self._next()
+            value = self._node(event, depth)
+            if name in self._booleans and isinstance(value, str) and not getattr(event, "style", ""):
+                value = _BOOLEANS.get(value, value)
+            mapping[name] = value
+        if not isinstance(key, events.MappingEndEvent):
+            raise YamlError("syntax", "a key must be plain text", key.start_mark.index)
+        return mapping
+
+    def _alias(self, event: Any) -> Any:
+        self._aliases += 1
+        if self._aliases > MAX_ALIASES:
+            raise YamlError("aliases", str(MAX_ALIASES), event.start_mark.index)
+        if event.anchor not in self._anchors:
+            raise YamlError("syntax", f"unknown alias *{event.anchor}", event.start_mark.index)
+        return self._anchors[event.anchor]
+
+
+def load(text: str, booleans: Container[str] = (), nulls: bool = False) -> Any:
+    """Parse one document. Only the values of the keys in `booleans` can be true or false."""
+    try:
+        return _Loader(text, booleans, nulls).document()
+    except MarkedYAMLError as error:
+        # An unclosed quote or a missing colon is noticed late, so prefer the place where it began.
+        begun = error.context_mark if "scanning" in (error.context or "") else None
+        raise YamlError("syntax", error.problem or "", (begun or error.problem_mark).index) from error
+    except ReaderError as error:
+        offset = len(text.encode()[: error.position].decode(errors="ignore"))
+        raise YamlError("syntax", error.reason, offset) from error
+
+
+def entries(text: str) -> Iterator[tuple[str, Span, Span]]:
+    """Each top-level key of a mapping that loads, with the span of its entry and of its value."""
+    depth = 0
+    key: Any = None
+    for event in iter(cyaml.CParser(text).get_event, None):  # type: ignore[attr-defined]
+        if depth == 1 and isinstance(event, events.NodeEvent):
+            if key is None:
+                key = event
+            else:
+                value = Span(event.start_mark.index, event.end_mark.index)
+                yield key.value, Span(key.start_mark.index, value.end), value
+                key = None
+        depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
+
+
+def quoted(text: str) -> str:
+    """`text` as a double-quoted scalar on one line, hiding what persona_ding.py searches for."""
+    import json
+
+    scalar = "".join(
+        character if character.isprintable() or character == "\u3000" else ascii(character)[1:-1]
+        for character in json.dumps(text, ensure_ascii=False)
+    )
+    return scalar.replace("replied: ", "replied\\x3a ").replace("<!--", "\\x3c!--")

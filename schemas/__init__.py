@@ -1,0 +1,1 @@
+"""The JSON Schemas that define talklint's documents, rules and configuration."""

@@ -1,0 +1,64 @@
+"""Telling our two formats from other Markdown, by place and by title."""
+
+import os
+import re
+
+from talklint.catalogue import DISCUSSION, INBOX
+from talklint.formats.vocabulary import Vocabulary
+from talklint.text.fold import fold
+from talklint.text.markdown import closed_fences, covering, has_fence
+
+HEAD_BYTES = 8192
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+_HEADING = re.compile(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
+_WORDS = re.compile(r"[^\W_]+")
+
+
+def kind_by_place(path: str) -> str | None:
+    *folders, name = os.path.abspath(path).lower().split(os.sep)
+    if name == "inbox.md" and folders[-2:-1] == ["personas"]:
+        return INBOX
+    in_discussions = "/output/discussions/" in "/".join(folders) + "/"
+    if in_discussions and name.endswith(MARKDOWN_SUFFIXES) and not name.startswith("readme"):
+        return DISCUSSION
+    return None
+
+
+def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
+    """Where the suffix starts, if folded `title` is one of `names` and perhaps a suffix.
+
+    `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
+    """
+    wanted = {name.replace(" ", "") for name in names}
+    seen = ""
+    found = None
+    for word in _WORDS.finditer(title):
+        seen += word[0]
+        if seen in wanted:
+            found = word.end()
+    if found is None or (title[found - 1].isascii() and re.match(r" +[a-z]", title[found:])):
+        return None
+    return found
+
+
+def first_heading(text: str) -> tuple[int, int] | None:
+    """The span of the first heading's words, past any front matter and code fence."""
+    head = text[:HEAD_BYTES]
+    front_matter = _FRONT_MATTER.match(head)
+    start = front_matter.end() if front_matter and ":" in front_matter[0] else 0
+    heading = _HEADING.search(head, start)
+    if heading and has_fence(head[: heading.start()]):
+        fences = closed_fences(text)
+        heading = next((it for it in _HEADING.finditer(head, start) if not covering(fences, it.start())), None)
+    return heading.span(heading.lastindex or 0) if heading else None
+
+
+def kind_by_title(text: str, vocabulary: Vocabulary) -> str | None:
+    span = first_heading(text)
+    if span is None:
+        return None
+    title = fold(text[span[0] : span[1]])
+    if title_suffix(title, vocabulary.words["record-title"]) is not None:
+        return DISCUSSION
+    return INBOX if title_suffix(title, vocabulary.words["inbox-title"]) is not None else None

@@ -1,0 +1,187 @@
+"""Who speaks, going by a line's label."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from talklint.formats.record.names import LONGEST_NAME, Names
+from talklint.formats.record.page import BOLD, BRACKET, PLAIN, Line, Page
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import Header, Mention
+from talklint.model.span import Passage
+from talklint.text.fold import fold, is_han
+from talklint.text.words import earliest, stands_alone
+
+_NOTE = re.compile(r"\(([^()]*)\)")
+_DECORATION = re.compile(r"^[\W_]+|\*\*|[\W_]+$")
+
+
+class Speaker(NamedTuple):
+    name: str
+    as_host: bool = False
+    follow_up: bool = False
+    qualified: bool = False
+    """Whether the label says more than the name, as in 甲回应乙."""
+
+
+class _Label(NamedTuple):
+    words: str
+    notes: tuple[str, ...]
+
+
+@lru_cache(maxsize=4096)
+def _split(label: str) -> _Label:
+    """`🎙 **乔布斯**(主持人)最后收尾` is the words `乔布斯 最后收尾` and the note `主持人`."""
+    words = _DECORATION.sub("", _NOTE.sub(" ", label.replace("**", "")))
+    return _Label(" ".join(words.split()), tuple(note.strip() for note in _NOTE.findall(label)))
+
+
+def name_in(label: str) -> str:
+    return _split(label).words
+
+
+@lru_cache(maxsize=4096)
+def _after_host_word(words: str, vocabulary: Vocabulary) -> str | None:
+    """What follows 主持人 or 梦蝶 at the start of a label."""
+    words = words.removeprefix("the ")
+    found = vocabulary.find(words, ("host", "orchestrator"))
+    return words[found[2] :].strip(" ·-—,") if found and found[1] == 0 else None
+
+
+class Cast:
+    def __init__(self, page: Page, header: Header) -> None:
+        self._page = page
+        self._vocabulary = page.vocabulary
+        self.names = Names(header.participants, page.vocabulary)
+        self.hosts = header.hosts
+        self._off_roster = {fold(host): host for host in self.hosts if host not in self.names.exact.values()}
+        self._nicknames: dict[str, str] = {}
+        self._speakers: dict[str, Speaker | None] = {}
+
+    def speaker(self, line: Line) -> Speaker | None:
+        """The participant or host whose turn `line` starts, going by its label alone."""
+        if not line.label:
+            return None
+        if line.label not in self._speakers:
+            self._speakers[line.label] = self.named_by(line.label)
+        speaker = self._speakers[line.label]
+        if speaker and line.style in (BOLD, BRACKET) and line.rest < line.end and not self._is_set_off(line):
+            return None
+        return speaker
+
+    def adopt(self, labels: Iterable[str]) -> None:
+        """Take a regular speaker such as 唐僧 for 唐三藏, if he alone has that surname and is otherwise unheard."""
+        heard = {speaker.name for speaker in self._speakers.values() if speaker and not speaker.as_host}
+        for label in labels:
+            kin = [(full, name) for full, name in self.names.exact.items() if full[0] == label[0]]
+            if len(kin) == 1 and is_han(label[0]) and len(label) != len(kin[0][0]) and kin[0][1] not in heard:
+                self._nicknames[label] = kin[0][1]
+        self._speakers = {label: speaker for label, speaker in self._speakers.items() if speaker}
+
+    def _is_set_off(self, line: Line) -> bool:
+        """`**甲**：…`, `**甲** — …` and `【甲】…` are turns; `**甲**说得对` is not."""
+        folded = self._page.folded
+        if line.style == BRACKET:
+            return folded[line.rest] != "(" or folded[line.label_end - 1] != "]"
+        if ":" in folded[line.label_end - 3 : line.label_end] or folded[line.rest] in '「“"—–-':
+            return True
+        return line.rest > line.label_end and not folded[line.rest].isascii()
+
+    def named_by(self, label: str) -> Speaker | None:
+        if name := self.names.exact.get(label.strip("* ")):
+            return Speaker(name)
+        words, notes = _split(label)
+        follow_up = self._vocabulary.has("follow-up", label)
+        as_host = any(_after_host_word(note, self._vocabulary) == "" for note in notes)
+        remainder = None if words in self.names.exact else _after_host_word(words, self._vocabulary)
+        if remainder is not None:
+            named = next(filter(None, map(self._person, (remainder, *notes))), None)
+            if named or not remainder or remainder.startswith(self._vocabulary.words["speech-verb"]):
+                host = named or Speaker(self._host_name(words), qualified=bool(remainder))
+                return host._replace(as_host=True, follow_up=follow_up)
+            return None
+        person = self._person(words)
+        return person._replace(as_host=as_host, follow_up=follow_up) if person else None
+
+    def _host_name(self, words: str) -> str:
+        """A lone host is whoever `主持人` means; the skill itself is never someone on the roster."""
+        by_skill = words.startswith(self._vocabulary.words["orchestrator"])
+        if len(self.hosts) == 1 and not (by_skill and not self._off_roster):
+            return self.hosts[0]
+        return "Host" if words.isascii() else "主持人"
+
+    def _person(self, words: str) -> Speaker | None:
+        if name := self._one(words, loosely=False):
+            return Speaker(name)
+        at = self.names.exact_at(words, 0)
+        verb = earliest(words[max(at, 1) :], self._vocabulary.words["speech-verb"])
+        if verb is None:
+            return Speaker(name) if (name := self._one(words, loosely=True)) else None
+        head, tail = words[: max(at, 1) + verb[0]], words[max(at, 1) + verb[0] + len(verb[1]) :]
+        if "," in head.rstrip(", ") or tail.startswith(("得", "的", "过")):
+            return None
+        # 甲最后收尾, 甲再次回应, Alice then replies
+        name = self._one(head.strip(" ,-—·"), loosely=True)
+        if not name and at and len(head) - at <= 2 and "的" not in head[at:]:
+            name = self._one(words[:at], loosely=False)
+        return Speaker(name, qualified=True) if name else None
+
+    def _one(self, form: str, loosely: bool) -> str | None:
+        if name := self.names.exact.get(form) or self._off_roster.get(form) or self._nicknames.get(form):
+            return name
+        if not loosely or form in self._vocabulary.sets["aside"]:
+            return None
+        found = self.names.resolve(form)
+        if not found and len(form) > 1:
+            found = tuple(
+                host
+                for full, host in self._off_roster.items()
+                if form in full.split() or (not form.isascii() and form in full)
+            )
+        return found[0] if len(found) == 1 else None
+
+    def could_be_name(self, line: Line) -> bool:
+        words = name_in(line.label)
+        asides = self._vocabulary.sets["aside"]
+        if not words or words in asides or any(map(str.isdigit, words[-1:])) or "," in words:
+            return False
+        if words.isascii():
+            written = self._page.text[line.body : line.label_end].replace("*", "").partition("(")[0].split()
+            return (
+                len(written) <= 3 and all(not word[0].islower() for word in written) and not asides & {*words.split()}
+            )
+        return (
+            2 <= len(words) <= 6
+            and words[-2:] not in asides
+            and words[:2] not in asides
+            and (line.style != PLAIN or words[-1] not in "是说了下点")
+        )
+
+    def lookalike(self, line: Line) -> tuple[str, ...]:
+        """The roster names that the label fits equally, or is a slip for."""
+        words = name_in(line.label)
+        if not words or len(words) > LONGEST_NAME or words in self._vocabulary.sets["aside"]:
+            return ()
+        if len(found := self.names.resolve(words)) > 1:
+            return found
+        return (name,) if (name := self.names.lookalike(words)) else ()
+
+    def mention(self, written: Passage) -> Mention:
+        """Whom a name in a table or a position means."""
+        speaker = self.names.exact.get(written.folded) or (
+            (found := self.named_by(written.folded)) and not found.qualified and found.name
+        )
+        if speaker:
+            return Mention(written.start, written.end, speaker, True)
+        return self.stranger(written.start, written.end)
+
+    def stranger(self, start: int, end: int) -> Mention:
+        form = name_in(self._page.folded[start : min(end, start + 200)])
+        at = self._page.folded.find(form, start, end)
+        if form and at >= 0 and stands_alone(self._page.folded, at, at + len(form)):
+            start, end = at, at + len(form)
+        tied = self.names.resolve(form)
+        slip = self.names.lookalike(form)
+        candidates = tied or ((slip,) if slip else self.names.nearest(form))
+        return Mention(start, end, self._page.text[start:end], False, candidates)

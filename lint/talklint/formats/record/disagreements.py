@@ -1,0 +1,132 @@
+"""The third layer: each disagreement's topic, positions and reason."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+from talklint.formats.record.cast import Cast, name_in
+from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, Line, Page
+from talklint.formats.record.positions import PositionReader
+from talklint.formats.record.titles import stands_alone
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import Disagreement, Position
+from talklint.model.span import Passage
+
+POSITIONS = "positions"
+REASON = "reason"
+_NUMBERED_TOPIC = re.compile(
+    r"\W*(?:(?:分歧|争议|争点)点? ?[\d一二三四五六七八九十]|disagreement \d|[一二三四五六七八九十]、|\(\d\)|\d+[.、)])"
+)
+
+
+def read_disagreements(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[Disagreement]:
+    reader = PositionReader(page, cast)
+    lines = [line for line in lines if line.style != RULE]
+    if lines and lines[-1].style == ROW:
+        yield from _from_table(page, reader, lines)
+        return
+    items: list[list[Line]] = []
+    for line in _after_introduction(page, lines):
+        if not items or _starts_item(page, reader, line, items[0][0]):
+            items.append([])
+        items[-1].append(line)
+    for item in items:
+        yield _disagreement(page, reader, item)
+
+
+@lru_cache(maxsize=1024)
+def _detail_named(label: str, vocabulary: Vocabulary) -> str:
+    words = name_in(label)
+    if words in vocabulary.sets[POSITIONS]:
+        return POSITIONS
+    return REASON if len(words) <= (32 if words.isascii() else 12) and vocabulary.has(REASON, words) else ""
+
+
+def _shape(page: Page, line: Line) -> str:
+    if line.style == HEADING:
+        return HEADING
+    if line.bullet:
+        return "number" if line.bullet[0].isdigit() else "bullet"
+    if _NUMBERED_TOPIC.match(page.folded, line.body, line.end):
+        return "number"
+    return BOLD if line.style == BOLD and stands_alone(page, line) else "prose"
+
+
+def _after_introduction(page: Page, lines: list[Line]) -> list[Line]:
+    if len(lines) > 1 and _shape(page, lines[0]) == "prose" and _shape(page, lines[1]) in (HEADING, "number", BOLD):
+        return lines[1:]
+    return lines
+
+
+def _starts_item(page: Page, reader: PositionReader, line: Line, first: Line) -> bool:
+    if line.indent > first.indent + 1:
+        return False
+    shape = _shape(page, line)
+    if shape == HEADING:
+        return first.style != HEADING or line.level <= first.level
+    if shape != "number" and (shape != _shape(page, first) or _detail_named(line.label, page.vocabulary)):
+        return False
+    if shape == "number" and _shape(page, first) == shape and bool(line.bullet) == bool(first.bullet):
+        return True
+    return not reader.starts_with_side(line.body, line.end)
+
+
+@cache
+def _inline_labels(vocabulary: Vocabulary) -> re.Pattern[str]:
+    # 各方立场：…；为何未达成共识：…
+    return re.compile(
+        rf"(?:(?<=[。.;,)\]?!*:—])|(?<=\s))[ *]{{0,4}}(?:(?P<{POSITIONS}>{vocabulary.either(POSITIONS)})"
+        rf"|(?P<{REASON}>[^\W\d]{{0,4}}(?:{vocabulary.either(REASON)})[^\n:。.,;]{{0,16}}))\**:\**"
+    )
+
+
+def _split_inline(page: Page, start: int, end: int) -> Iterator[tuple[str, int, int]]:
+    """The parts of a line that holds several details, each with its kind; the first has none."""
+    kind = ""
+    if page.folded.find(":", start, end) >= 0:
+        for label in _inline_labels(page.vocabulary).finditer(page.folded, start, end):
+            yield kind, start, label.start()
+            kind, start = label.lastgroup or "", label.end()
+    yield kind, start, end
+
+
+def _disagreement(page: Page, reader: PositionReader, lines: Sequence[Line]) -> Disagreement:
+    first, details = lines[0], lines[1:]
+    positions: list[Position] = []
+    reason: Passage | None = None
+    parts = [("", first.body, first.end)] if details else list(_split_inline(page, first.body, first.end))
+    kind = ""
+    for line in details:
+        named = _detail_named(line.label, page.vocabulary) if line.label else ""
+        is_side = not named and reader.starts_with_side(line.body, line.end)
+        if not named and not is_side and line.label and line.bullet + line.style != "plain":
+            # An unknown label is over the positions if names follow it, and else over the reason.
+            named = POSITIONS if reader.starts_with_side(line.rest, line.end) else REASON if line is details[-1] else ""
+        start = line.rest if named else line.body
+        kind = named or (kind if kind == REASON and (line.indent > details[0].indent or not is_side) else POSITIONS)
+        if kind == REASON or reader.is_bracketed(start, line.end):
+            parts.append((kind, start, line.end))
+        else:
+            parts += [(inline or kind, *span) for inline, *span in _split_inline(page, start, line.end)]  # type: ignore[misc]
+    _, topic_start, topic_end = parts[0]
+    for kind, start, end in parts[1:]:
+        if kind == POSITIONS:
+            positions += reader.read(start, end)
+        else:
+            reason = page.field(reason.start if reason and reason.text else start, end)
+    if not positions and (colon := page.folded.find(":", topic_start, topic_end)) >= 0:
+        # 「创造」的定义：甲认为…，乙认为…
+        positions = [position for position in reader.read(colon + 1, topic_end) if position.holder]
+        topic_end = colon if positions else topic_end
+    return Disagreement(first.start, lines[-1].end, page.field(topic_start, topic_end), tuple(positions), reason)
+
+
+def _from_table(page: Page, reader: PositionReader, lines: Sequence[Line]) -> Iterator[Disagreement]:
+    rows = page.table(lines)
+    titles = [cell.folded for cell in rows[0][1]] if rows else []
+    reasons = [at for at, title in enumerate(titles) if _detail_named(title, page.vocabulary) == REASON]
+    first = int(len(titles) > 1 and titles[0] in ("#", "序号", "no", "no."))
+    for line, cells in rows[1:]:
+        sides = (cell for at, cell in enumerate(cells) if at > first and at not in reasons)
+        positions = tuple(position for cell in sides for position in reader.read(cell.start, cell.end))
+        yield Disagreement(line.start, line.end, cells[first], positions, cells[reasons[0]] if reasons else None)

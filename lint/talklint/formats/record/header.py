@@ -1,0 +1,152 @@
+"""A record's title, date, topic, roster and host."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from talklint.formats.detect import first_heading, title_suffix
+from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, TEXT, Line, Page, bare_title
+from talklint.formats.record.roster import host_names, read_roster
+from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER, part_named, stands_alone
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import LAYERS, REQUIRED_PHASES, Header
+from talklint.model.span import Passage, Span
+
+FIELDS = ("date", "topic", "host", "participants", "status", "continues")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})(?!\d)")
+_MONTH_FIRST = r"([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})"
+_DAY_FIRST = r"(\d{1,2})(?:st|nd|rd|th)? (?:of )?([a-z]{3})[a-z]*\.?,? (\d{4})"
+
+
+class _Entry(NamedTuple):
+    """A field's own line, its value on that line, and the lines below it."""
+
+    name: str
+    line: Line
+    value: Passage
+    below: list[Line]
+
+
+def iso_date(folded: str) -> str | None:
+    text = folded[:100]
+    try:
+        if found := _YEAR_FIRST.search(text):
+            return date(*map(int, found.groups())).isoformat()
+        if found := re.search(_MONTH_FIRST, text):
+            return date(int(found[3]), _MONTHS.index(found[1]) + 1, int(found[2])).isoformat()
+        if found := re.search(_DAY_FIRST, text):
+            return date(int(found[3]), _MONTHS.index(found[2]) + 1, int(found[1])).isoformat()
+    except ValueError:
+        pass
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _field_named(label: str, vocabulary: Vocabulary) -> str:
+    bare = bare_title(label).partition("(")[0].strip()
+    found = vocabulary.find(bare, FIELDS)
+    if found is None or bare.startswith(vocabulary.words[FOOTER]) or bare.endswith(("人数", "count")):
+        return ""
+    name, start, end = found
+    # 讨论日期, 与会嘉宾, "Participant list"; but not a sentence that has such a word in it.
+    return name if len(bare) - (end - start) <= (12 if bare.isascii() else 4) else ""
+
+
+def _title(page: Page) -> tuple[Passage | None, Passage | None]:
+    """The title, and its suffix."""
+    span = first_heading(page.text)
+    if span is None:
+        return None, None
+    title = page.passage(*page.trim(*span))
+    suffix = title_suffix(title.folded, page.vocabulary.words["record-title"])
+    if suffix is None:
+        return (None if _is_body_title(page, _line_at(page, title.start)) else title), None
+    after_colon = title.folded[suffix:].startswith(":")
+    return title, page.field(title.start + suffix + 1, title.end) if after_colon else None
+
+
+def _line_at(page: Page, offset: int) -> Line | None:
+    return next((line for line in page.lines if line.end >= offset), None)
+
+
+def _is_body_title(page: Page, line: Line | None) -> bool:
+    if line is None or (line.label and _field_named(line.label, page.vocabulary) and line.style != HEADING):
+        return False
+    named = part_named(page, line)
+    if named == DISCUSSION:
+        return line.level != 1 and stands_alone(page, line) and not _field_named(line.label, page.vocabulary)
+    return named in (*REQUIRED_PHASES, CONCLUSION, *LAYERS) and line.level != 1 and stands_alone(page, line)
+
+
+def _entries(page: Page, lines: Sequence[Line]) -> list[_Entry]:
+    entries: list[_Entry] = []
+    rows = dict(page.table(lines))
+    for line in lines:
+        in_roster = bool(entries) and entries[-1].name == "participants" and not entries[-1].value.text
+        name, value = "", None
+        if line.label:
+            name = _field_named(line.label, page.vocabulary)
+        elif line.style == TEXT and line.end - line.body < 16:
+            name = next((it for it in FIELDS if page.folded[line.body : line.end] in page.vocabulary.sets[it]), "")
+            value = page.field(line.end, line.end)
+        elif len(cells := rows.get(line, [])) > 1 and not in_roster:
+            name, value = _field_named(cells[0].folded, page.vocabulary), cells[1]
+        if name and in_roster and line.bullet and line.label.strip("* ") not in page.vocabulary.sets[name]:
+            # `- 王五（主持人）：…` and `- 角色A：…` are people.
+            name = name if line.bullet == entries[-1].line.bullet and line.indent <= entries[-1].line.indent else ""
+        if name:
+            entries.append(_Entry(name, line, value or page.value(line), []))
+        elif line.style == HEADING and entries and not (in_roster and line.level > entries[-1].line.level > 0):
+            entries.append(_Entry("", line, page.value(line), []))
+        elif entries:
+            entries[-1].below.append(line)
+    return entries
+
+
+def _value(page: Page, entry: _Entry) -> Passage:
+    """The value on the field's line or, as in a `## 议题` section, on the next."""
+    below = [line for line in entry.below if line.style not in (RULE, ROW)]
+    if entry.value.text or not below or (below[0].style == BOLD and below[0].rest < below[0].end):
+        return entry.value
+    return page.field(below[0].body, below[0].end)
+
+
+def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
+    """The header, and the lines after it."""
+    title, title_topic = _title(page)
+    after_title = [line for line in page.lines if title is None or line.start > title.start]
+    count = next((at for at, line in enumerate(after_title) if _is_body_title(page, line)), len(after_title))
+    entries = _entries(page, after_title[:count])
+    # Titles of no known kind after the last field may be the first phases.
+    while entries and not entries[-1].name:
+        count = after_title.index(entries.pop().line, 0, count) if len(entries) < 100 else count
+    front_matter = _entries(page, page.lines[: max(len(page.lines) - len(after_title) - 1, 0)])
+
+    chosen: dict[str, _Entry] = {}
+    for entry in (*entries, *front_matter):
+        earlier = chosen.get(entry.name)
+        if earlier is None or (
+            entry.name == "date" and not iso_date(_value(page, earlier).folded) and iso_date(entry.value.folded)
+        ):
+            chosen[entry.name] = entry
+    fields = {name: _value(page, entry) for name, entry in chosen.items() if name}
+    if title_topic and "topic" not in fields:
+        fields["topic"] = title_topic
+    roster = chosen.get("participants")
+    people, marked_hosts = read_roster(page, roster.line, roster.value, roster.below) if roster else ((), ())
+    written_date = fields.get("date")
+    status = fields.get("status")
+    header = Header(
+        end=after_title[count - 1].end if count else title.end if title else 0,
+        title=title,
+        fields=fields,
+        lines={name: Span(entry.line.start, entry.line.end) for name, entry in chosen.items()},
+        date=(iso_date(written_date.folded) or written_date.text) if written_date else "",
+        participants=people,
+        hosts=host_names(page, fields["host"], people) if "host" in fields else marked_hosts,
+        in_progress=status is not None and page.vocabulary.has("in-progress", status.folded),
+    )
+    return header, after_title[count:]

@@ -1,0 +1,174 @@
+"""Whom a short or other form of a name means. Everything here is folded text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import Participant
+from talklint.text.fold import fold, is_han
+from talklint.text.words import nearest, stands_alone
+
+LONGEST_NAME = 40
+_SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
+
+
+class Names:
+    def __init__(self, people: Sequence[Participant], vocabulary: Vocabulary) -> None:
+        self._people = people
+        self._vocabulary = vocabulary
+        self.exact = {fold(person.name): person.name for person in people}
+        self._lengths = sorted({len(form) for form in self.exact}, reverse=True)
+        self._resolved: dict[str, tuple[str, ...]] = {}
+
+    @cached_property
+    def _short_forms(self) -> dict[str, tuple[str, ...]]:
+        """紫霞 for 紫霞仙子, Jobs for Steve Jobs, Trump for 川普（trump-perspective）."""
+        holders: dict[str, dict[str, None]] = defaultdict(dict)
+        for person in self._people:
+            for form in self._forms_of(person):
+                holders[form][person.name] = None
+        honorifics = self._vocabulary.sets["honorific"]
+        return {form: tuple(names) for form, names in holders.items() if form not in honorifics}
+
+    def _forms_of(self, person: Participant) -> Iterator[str]:
+        name = fold(person.name)[:LONGEST_NAME]
+        if any(map(is_han, name)):
+            for start in range(len(name)):
+                yield from (name[start:end] for end in range(start + 2, min(start + 8, len(name)) + 1))
+        for source in (name.replace(".", " ").replace("·", " "), person.skill.replace("-", " ")):
+            words = [word for word in source.split()[:6] if word not in _SKILL_WORDS and len(word) > 1]
+            for start in range(len(words)):
+                yield from (" ".join(words[start:end]) for end in range(start + 1, len(words) + 1))
+        if person.skill:
+            yield person.skill
+
+    def resolve(self, form: str) -> tuple[str, ...]:
+        """The people whom `form` fits best: none, one, or several that it fits equally."""
+        if name := self.exact.get(form):
+            return (name,)
+        if not form or len(form) > LONGEST_NAME:
+            return ()
+        if form not in self._resolved:
+            self._resolved[form] = self._short_forms.get(form) or self._by_title(form) or self._by_parts(form)
+        return self._resolved[form]
+
+    def _by_title(self, form: str) -> tuple[str, ...]:
+        """郝老师, 美惠姊, 小陆, Dr. Wu, or a surname alone."""
+        honorifics = self._vocabulary.sets["honorific"]
+        if form.isascii():
+            words = form.replace(".", " ").split()
+            bare = " ".join(word for word in words if word not in honorifics)
+            if bare in self._short_forms:
+                return self._short_forms[bare]
+            # Steve Jobs, where the roster has Jobs
+            return (
+                self._short_forms.get(words[1], ())
+                if len(words) == 2 and words[1] in self.exact and not self._is_about(form)
+                else ()
+            )
+        cores = [form[:at] for at in range(1, len(form)) if form[at:] in honorifics]
+        if len(form) == 3 and form[-1] in self._vocabulary.sets["honorific-ending"] and not self.lookalike(form):
+            cores.append(form[0])
+        if len(form) == 1 or (len(form) == 2 and form[0] in "小老阿"):
+            cores.append(form[-1])
+        for core in cores:
+            if len(core) > 1:
+                found = self._short_forms.get(core, ())
+            else:
+                found = tuple(name for full, name in self.exact.items() if full[0] == core)
+                if not found and len(form) > 1:
+                    # 林教头 for 豹子头林冲
+                    found = tuple(
+                        name
+                        for full, name in self.exact.items()
+                        if core in full[1:] and (len(full) > 3 or form[0] in "小阿")
+                    )
+            if found:
+                return found
+        return ()
+
+    def _by_parts(self, form: str) -> tuple[str, ...]:
+        """西游悟空 for 西游记孙悟空, 豹子头林冲 for 林冲, 葛社工 for 葛文秀 the 社工."""
+        if form.isascii() or len(form) < 3:
+            return ()
+        within = tuple(name for full, name in self.exact.items() if _is_subsequence(form, full))
+        if within or self._is_about(form):
+            return within
+        longer = tuple(
+            name
+            for full, name in self.exact.items()
+            if (
+                len(full) > 1
+                and form.endswith(full)
+                and 2 <= len(form) - len(full) <= 6
+                and "、" not in form
+                and "," not in form
+            )
+        )
+        return longer or tuple(
+            person.name
+            for person in self._people
+            if len(form) <= 4 and form[1:] in fold(person.description) and fold(person.name)[0] == form[0]
+        )
+
+    def _is_about(self, form: str) -> bool:
+        return self._vocabulary.has("about", form) or form.startswith(self._vocabulary.words["speech-verb"])
+
+    def exact_at(self, text: str, start: int) -> int:
+        """Where the full name at `text[start:]` ends, or 0."""
+        for length in self._lengths:
+            form = text[start : start + length]
+            if form in self.exact and stands_alone(text, start, start + len(form)):
+                return start + len(form)
+        return 0
+
+    def leading(self, text: str, start: int, end: int) -> tuple[tuple[str, ...], int]:
+        """The people whose name starts `text[start:end]`, and where the name ends."""
+        if stop := self.exact_at(text, start):
+            return (self.exact[text[start:stop]],), stop
+        if start >= end or text[start] not in self._initials:
+            return (), start
+        for stop in range(min(end, start + (24 if text[start].isascii() else 8)), start + 1, -1):
+            form = text[start:stop]
+            if stands_alone(text, start, stop) and form[-1].isalnum() and (found := self._leading_form(form)):
+                return found, stop
+        return (), start
+
+    def _leading_form(self, form: str) -> tuple[str, ...]:
+        if form in self._short_forms:
+            return self._short_forms[form]
+        if form.isascii():
+            return self._by_title(form) if form.split()[0].rstrip(".") in self._vocabulary.sets["honorific"] else ()
+        if len(form) > 3 and (found := tuple(name for full, name in self.exact.items() if _is_subsequence(form, full))):
+            return found
+        return self._by_title(form) if len(form) < 6 else ()
+
+    @cached_property
+    def _initials(self) -> frozenset[str]:
+        forms = (*self._short_forms, *self._vocabulary.words["honorific"], "小", "老", "阿")
+        return frozenset(form[0] for form in forms if form)
+
+    def lookalike(self, form: str) -> str | None:
+        """The roster name that `form` is probably a slip for."""
+        for full, name in self.exact.items():
+            if form.isascii() != full.isascii() or abs(len(form) - len(full)) > 2:
+                continue
+            if form.isascii():
+                if len(form) > 3 and form[0] == full[0] and nearest(form, (full,), cutoff=0.8):
+                    return name
+            elif (
+                len(form) == len(full) > 1
+                and sum(map(str.__ne__, form, full)) == 1
+                and (len(form) > 2 or form[0] == full[0])
+            ):
+                return name
+        return None
+
+    def nearest(self, form: str) -> tuple[str, ...]:
+        return tuple(self.exact[full] for full in nearest(form, self.exact))
+
+
+def _is_subsequence(short: str, full: str) -> bool:
+    characters = iter(full)
+    return len(short) < len(full) and all(character in characters for character in short)

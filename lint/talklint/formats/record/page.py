@@ -1,0 +1,191 @@
+"""A record as lines, each with its Markdown shape and its label."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.span import Passage, Span
+from talklint.text import markdown
+from talklint.text.escape import unescape, unescape_field
+from talklint.text.fold import fold
+
+TEXT = "text"
+HEADING = "heading"
+BOLD = "bold"
+BRACKET = "bracket"
+PLAIN = "plain"
+RULE = "rule"
+ROW = "row"
+
+_LINE = re.compile(
+    r"""^([ \t>]*+)(?=\S)
+    (?: (\#{1,6}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、))[ \t]*+ )?
+    # A label: up to a colon, with no sentence end outside its parentheses.
+    (?: ([^:\n。!?(|「“"]{0,60}+ (?:\([^()\n]{0,80}+\)[^:\n。!?(|「“"]{0,40}+){0,2}) :(?!//) )?
+    .*""",
+    re.MULTILINE | re.VERBOSE,
+)
+_BOLD_START = re.compile(r"[^\w*\\]{0,4}(\*\*|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?")
+_BRACKET_START = re.compile(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
+_NUMBERING = re.compile(
+    r"[\W_]*+(?:(?:(?:\d[\d.]*+\ufe0f?\u20e3?|[一二三四五六七八九十]{1,2}|[ivx]{1,4})(?=[^\w-])(?! ?轮)"
+    r"|第?.?(?:环节|阶段|部分|层).?(?=\W)|(?:phase|part|stage|layer|step) \w++)[\W_]*+)?"
+)
+_SPACED_NUMBER = re.compile(r"第 ?(\d+) ?")
+
+
+class Line(NamedTuple):
+    start: int
+    end: int
+    indent: int
+    level: int
+    bullet: str
+    body: int
+    """Where the line starts after its indent, hashes and bullet."""
+    style: str
+    label: str
+    """Folded. Empty for text, a rule or a table row."""
+    label_end: int
+    rest: int
+    """Where the text after the label starts; `end` if there is none."""
+
+
+def scan(text: str) -> list[Line]:
+    """The lines of folded `text` that are not blank."""
+    lines = []
+    for found in _LINE.finditer(text):
+        indent, hashes, bullet, label = found.groups("")
+        start, end = found.span()
+        if text[end - 1] in " \t":
+            end = start + len(found[0].rstrip())
+        body = found.start(4) if label else _body_start(text, found, end)
+        first = text[body : body + 1]
+        rest = label_end = body
+        if first == "\\" or body == end:
+            style, label = TEXT, ""
+        elif label and first not in "[【":
+            label_end = rest = body + len(label) + 1
+            style = BOLD if "**" in label or "__" in label else PLAIN
+            if style == BOLD and (label.count("**") + label.count("__")) % 2 and text.startswith(("**", "__"), rest):
+                label_end = rest = rest + 2
+        elif first.isalnum() and not hashes:
+            style = ROW if text.count("|", body, end) > 1 and not bullet else TEXT
+        else:
+            style, label, label_end = _shape(text, body, end, bool(hashes), bool(bullet))
+            rest = label_end
+        while rest < end and text[rest] in " \t":
+            rest += 1
+        style = HEADING if hashes and label else style
+        lines.append(Line(start, end, len(indent), len(hashes), bullet, body, style, label, label_end, rest))
+    return lines
+
+
+def _body_start(text: str, found: re.Match[str], end: int) -> int:
+    body = max(found.end(1), found.end(2), found.end(3))
+    while body < end and text[body] in " \t":
+        body += 1
+    return body
+
+
+def _shape(text: str, body: int, end: int, heading: bool, listed: bool) -> tuple[str, str, int]:
+    """The style, label and label's end of a line that has no `label:`."""
+    content = text[body:end]
+    if content[0] == "|":
+        return ROW, "", body
+    if len(content) + listed > 2 and not content.strip("-*_=— "):
+        return RULE, "", body
+    if bracket := _BRACKET_START.match(content):
+        return BRACKET, bracket[1], body + bracket.end()
+    if heading:
+        return HEADING, content[:200], end
+    if bold := _BOLD_START.match(content):
+        return BOLD, bold[0], body + bold.end()
+    return TEXT, "", body
+
+
+def bare_title(title: str) -> str:
+    """A folded title without its emoji, numbering and emphasis: `💬 四、**自由讨论**` is `自由讨论`."""
+    numbering = _NUMBERING.match(title)
+    bare = title[numbering.end() if numbering else 0 :].replace("**", "").strip(" *_#:】]")
+    return _SPACED_NUMBER.sub(r"第\1", bare) if "第 " in bare else bare
+
+
+class Page:
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        folded = fold(text)
+        self.fences = markdown.closed_fences(folded)
+        self.comments = markdown.comments(folded, self.fences)
+        self.folded = markdown.overwrite(folded, self.comments, " ")
+        # A line that starts with a backslash is text, and so is every line of a fence.
+        self.lines = scan(markdown.overwrite(self.folded, self.fences, "\\"))
+
+    def passage(self, start: int, end: int) -> Passage:
+        text = self.text[start:end]
+        if self.comments and "<!--" in text:
+            text = self._without_comments(start, end)
+        return Passage(start, end, unescape(text) if "\\" in text else text, self.folded[start:end])
+
+    def _without_comments(self, start: int, end: int) -> str:
+        pieces = []
+        for index in range(bisect_left(self.comments, (start, start)), len(self.comments)):
+            comment = self.comments[index]
+            if comment.start >= end:
+                break
+            pieces.append(self.text[start : comment.start])
+            start = comment.end
+        return "".join(pieces) + self.text[start:end]
+
+    def trim(self, start: int, end: int, marks: str = " \t\n") -> Span:
+        """Leave out the outer white space, or the outer `marks`."""
+        text = self.folded[start:end]
+        stripped = text.lstrip(marks)
+        start = end - len(stripped)
+        return Span(start, start + len(stripped.rstrip(marks)))
+
+    def field(self, start: int, end: int) -> Passage:
+        """A one-line value, without bold that wraps all of it or that its label left open."""
+        start, end = self.trim(start, end)
+        folded = self.folded[start:end]
+        if folded.startswith("**") and folded.endswith("**") and folded.count("**") == 2:
+            start, end = self.trim(start + 2, end - 2)
+        passage = self.passage(start, end)
+        return passage._replace(text=unescape_field(passage.text)) if "br>" in folded else passage
+
+    def value(self, line: Line) -> Passage:
+        """What follows the line's label."""
+        left_open = self.folded.count("**", line.body, line.rest) % 2 and self.folded.endswith(
+            "**", line.rest, line.end
+        )
+        return self.field(line.rest, line.end - 2 * left_open)
+
+    def block(self, lines: Sequence[Line], start: int | None = None) -> Passage:
+        """The text of `lines`, or from `start` to their end, without the rules around it."""
+        content = [line for line in lines if line.style != RULE]
+        if not content:
+            at = start if start is not None else lines[0].start if lines else 0
+            return Passage(at, at, "", "")
+        return self.passage(*self.trim(content[0].start if start is None else start, content[-1].end))
+
+    def table(self, lines: Sequence[Line]) -> list[tuple[Line, list[Passage]]]:
+        """The rows among `lines` and their cells, without the delimiter row."""
+        rows = [
+            line
+            for line in lines
+            if line.style == ROW
+            and (self.folded[line.body : line.end].strip("|:-— ") or "-" not in self.folded[line.body : line.end])
+        ]
+        if not rows:
+            return []
+        cells = markdown.table_cells(self.text, [Span(row.body, row.end) for row in rows])
+        return [(row, [self._cell(*span) for span in spans]) for row, spans in zip(rows, cells, strict=True)]
+
+    def _cell(self, start: int, end: int) -> Passage:
+        cell = self.field(start, end)
+        if "\\|" not in cell.folded:
+            return cell
+        written = self.text[cell.start : cell.end].replace("\\|", "|")
+        return cell._replace(text=unescape_field(unescape(written)))

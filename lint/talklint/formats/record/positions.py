@@ -1,0 +1,109 @@
+"""The sides of a disagreement: `[甲认为…] [乙认为…]`, `甲认为…；乙…`, `- 甲：…`."""
+
+import re
+from collections.abc import Iterator
+
+from talklint.formats.record.cast import Cast
+from talklint.formats.record.page import Page
+from talklint.formats.speech import has_words
+from talklint.model.discussion import Mention, Position
+from talklint.text.escape import unescape, unescape_field
+from talklint.text.words import earliest
+
+_GROUP = re.compile(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
+_BOUNDARY = re.compile(
+    r"(?:(?P<firm>[;。|\[\]]|<br>|\. | / | vs\.? )|,|、|\) )[ *]*+(?:而|但|while |whereas |but |and )?"
+)
+_AND = re.compile(r"[、和与及跟]|,? and |, ")
+
+
+class PositionReader:
+    def __init__(self, page: Page, cast: Cast) -> None:
+        self._page = page
+        self._cast = cast
+        self._folded = page.folded
+        self._words = page.vocabulary.words
+
+    def starts_with_side(self, start: int, end: int) -> bool:
+        return self._holders(self._page.trim(start, end, " *[").start, end, firm=True) is not None
+
+    def is_bracketed(self, start: int, end: int) -> bool:
+        return bool(self._groups(start, end))
+
+    def _groups(self, start: int, end: int) -> list[re.Match[str]]:
+        groups = []
+        while group := _GROUP.match(self._folded, start, end):
+            groups.append(group)
+            start = group.end()
+        return [] if self._folded[start:end].strip(" 。.") else groups
+
+    def read(self, start: int, end: int) -> Iterator[Position]:
+        if groups := self._groups(start, end):
+            for group in groups:
+                yield from self._side(*self._page.trim(*group.span(1)), bracketed=True)
+            return
+        start = self._page.trim(start, end, " *[").start
+        named_until = found[1] if (found := self._holders(start, end, firm=True)) else start
+        for boundary in _BOUNDARY.finditer(self._folded, start, end):
+            if boundary.start() >= named_until and (
+                found := self._holders(boundary.end(), end, bool(boundary["firm"]))
+            ):
+                yield from self._side(start, boundary.start())
+                start, named_until = boundary.end(), found[1]
+        yield from self._side(start, end)
+
+    def _side(self, start: int, end: int, bracketed: bool = False) -> Iterator[Position]:
+        holders, at = self._holders(start, end, firm=True) or ([], start)
+        if holders:
+            at = self._after_connective(at, end)
+        span = self._page.trim(at, end, " " if bracketed else " ;,[]")
+        claim = self._page.field(*span)
+        if bracketed and "\\" in claim.folded:
+            written = re.sub(r"\\([\[\]\\])", r"\1", self._page.text[claim.start : claim.end])
+            claim = claim._replace(text=unescape_field(unescape(written)))
+        if holders or has_words(claim.folded):
+            yield from (Position(holder, claim) for holder in holders or [None])  # type: ignore[list-item]
+
+    def _after_connective(self, at: int, end: int) -> int:
+        marks = re.match(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:)?", self._folded[at : min(end, at + 50)])
+        if marks is None or marks[1]:
+            return at + (marks.end() if marks else 0)
+        at = self._page.trim(at, end, "]】* ").start
+        return at + next((len(word) for word in self._words["connective"] if self._folded.startswith(word, at, end)), 0)
+
+    def _holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
+        """The names at `start`, and their end. After a mere comma, a verb of stance must follow them."""
+        holders = []
+        at = start
+        while True:
+            names, stop = self._cast.names.leading(self._folded, at, end)
+            if not names:
+                break
+            known = len(names) == 1
+            holders.append(Mention(at, stop, names[0], True) if known else self._cast.stranger(at, stop))
+            conjunction = _AND.match(self._folded, stop, end)
+            if conjunction is None or len(holders) > 20:
+                break
+            at = conjunction.end()
+        if not holders:
+            return self._other_holder(start, end) if firm else None
+        stop = holders[-1].end
+        return (holders, stop) if firm or self._stance_follows(stop, end) else None
+
+    def _stance_follows(self, at: int, end: int) -> bool:
+        following = self._folded[at : min(end, at + 24)].lstrip("* 则却也都更仍还").removeprefix("also ")
+        return following.startswith((":", *self._words["stance"]))
+
+    def _other_holder(self, start: int, end: int) -> tuple[list[Mention], int] | None:
+        """A host, a surname alone or a stranger, known by the 认为 after it."""
+        head = self._folded[start : min(end, start + 40)]
+        verb = earliest(head, self._words["connective"])
+        form = head[: verb[0]].strip("* ") if verb else ""
+        if not form or len(form) > (24 if form.isascii() else 5) or not form.replace(" ", "").isalnum():
+            return None
+        mention = self._cast.mention(self._page.passage(start, start + len(form)))
+        if not mention.known and (
+            self._page.vocabulary.has("unnamed-side", form) or len(form) < 2 or form[0] in "并且也还但而不"
+        ):
+            return None
+        return [mention], start + len(form)

@@ -1,0 +1,39 @@
+"""From a record's text to its typed document."""
+
+from talklint.formats.record.cast import Cast
+from talklint.formats.record.conclusion import read_conclusions
+from talklint.formats.record.header import read_header
+from talklint.formats.record.page import Page
+from talklint.formats.record.phases import read_phases
+from talklint.formats.record.sections import NOTES, cut_sections
+from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import ENCORE, Discussion
+from talklint.model.span import Span
+
+
+def read_record(text: str, vocabulary: Vocabulary) -> Discussion:
+    page = Page(text, vocabulary)
+    header, body = read_header(page)
+    cast = Cast(page, header)
+    sections = cut_sections(page, cast, body)
+    phases, encores = read_phases(page, cast, sections)
+    titles = [(section.kind, Span(section.title.start, section.title.end)) for section in sections if section.title]
+    return Discussion(
+        text=text,
+        folded=page.folded,
+        header=header,
+        discussion_title=next((span for kind, span in titles if kind == DISCUSSION), None),
+        phases=tuple(phases),
+        conclusions=tuple(read_conclusions(page, cast, sections)),
+        encores=tuple(encores),
+        encore_title=next((span for kind, span in titles if kind == ENCORE), None),
+        footers=tuple(span for kind, span in titles if kind == FOOTER),
+        notes=tuple(
+            page.block(section.lines)
+            for section in sections
+            if section.lines and section.kind in (CONCLUSION, NOTES, FOOTER)
+        ),
+        comments=tuple(page.comments),
+        fences=tuple(page.fences),
+    )

@@ -1,0 +1,134 @@
+"""The roster and the host line."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from talklint.formats.record.names import Names
+from talklint.formats.record.page import HEADING, ROW, RULE, Line, Page
+from talklint.model.discussion import Participant
+from talklint.model.errors import Unreadable
+from talklint.model.span import Passage, Span
+
+MAX_PARTICIPANTS = 1000
+# 名（skill）- 说明. A hyphen inside a Latin name, as in Jean-Luc, ends nothing.
+_NAME_END = re.compile(r"\(|[:,—–―]| - |--|(?<![a-z0-9])-|-(?![a-z0-9])|(?<=\S)\*\*|$")
+_PARENTHESES = re.compile(r"[ *]*\(([^()]*)\)")
+_SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
+_LIST_ITEM = re.compile(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
+_HEAD_COUNT = re.compile(
+    r"\(?(?:[共计等]{1,2} ?[\d一二两三四五六七八九十n]{1,3}|\d+) ?"
+    r"(?:[人位名]|people|participants|in all|in total)\)?[。.]?$"
+)
+_AND = re.compile(r"(?:^| )(?:and|&|then) ")
+_TAKING_TURNS = re.compile(r"轮流.*|轮值.*|担任.*| in turn.*")
+
+
+def _split_list(page: Page, value: Passage) -> Iterator[Span]:
+    """The items of `甲、乙（说明）、丙，共3人`."""
+    folded = value.folded
+    if count := _HEAD_COUNT.search(folded, max(0, len(folded) - 20)):
+        folded = folded[: count.start()]
+    for item in _LIST_ITEM.finditer(folded):
+        start = item.start()
+        for conjunction in _AND.finditer(item[0].partition("(")[0]):
+            yield Span(value.start + start, value.start + item.start() + conjunction.start())
+            start = item.start() + conjunction.end()
+        yield page.trim(value.start + start, value.start + item.end(), " 。.[]\"'")
+
+
+def _participant(page: Page, start: int, end: int) -> Participant | None:
+    folded = page.folded
+    name_start = start
+    while name_start < end and not folded[name_start].isalnum() and folded[name_start] not in "[{":
+        name_start += 1
+    name_end = _NAME_END.search(folded, name_start, end)
+    at = name_end.start() if name_end else end
+    name = page.passage(*page.trim(name_start, at, " *_】」"))
+    if not name.text:
+        return None
+    skill = ""
+    notes = []
+    while parentheses := _PARENTHESES.match(folded, at, end):
+        at = parentheses.end()
+        note = page.text[parentheses.start(1) : parentheses.end(1)].strip()
+        slug = _SKILL.fullmatch(note)
+        if slug and not skill and slug[1] not in page.vocabulary.sets["host"]:
+            skill, note = slug[1], slug[2]
+        notes.append(note)
+    separator = re.match(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))", folded[at:end])
+    if separator:
+        notes.append(page.field(at + separator.end(), end).text)
+    return Participant(name.start, name.end, name.text, skill, "; ".join(filter(None, notes)))
+
+
+def _from_table(page: Page, lines: Sequence[Line]) -> Iterator[Participant]:
+    rows = [cells for _, cells in page.table(lines)]
+    titles = [cell.folded for cell in rows[0]] if rows else []
+    name_column, skill_column = (
+        next((at for at, title in enumerate(titles) if page.vocabulary.has(kind, title)), None)
+        for kind in ("holder-column", "skill-column")
+    )
+    for cells in rows[name_column is not None or skill_column is not None :]:
+        name = cells[name_column or 0]
+        if person := _participant(page, name.start, name.end):
+            skill = _SKILL.fullmatch(cells[skill_column].text) if skill_column else None
+            notes = [cell.text for at, cell in enumerate(cells) if at > (name_column or 0) and at != skill_column]
+            yield person._replace(
+                skill=skill[1] if skill else person.skill,
+                description="; ".join(filter(None, (person.description, *notes))),
+            )
+
+
+def _listed(title: Line, inline: bool, below: Sequence[Line]) -> list[Line]:
+    """The lines below the roster's label that are one person each."""
+    lines = [line for line in below if line.style not in (RULE, ROW)]
+    if title.bullet and (inline or any(line.indent > title.indent for line in lines)):
+        lines = [line for line in lines if line.indent > title.indent]
+    items = [line for line in lines if line.style == HEADING] or [line for line in lines if line.bullet]
+    if not items:
+        return [] if inline else lines
+    # A list further down, under a label of its own, is about something else.
+    others = (line for line in lines if line.label and not line.bullet and line.style != HEADING)
+    stop = next((line.start for line in others if line.indent <= items[0].indent), items[-1].end)
+    if items[0].style == HEADING:
+        return items
+    return [line for line in items if line.indent <= items[0].indent and line.start < stop]
+
+
+def read_roster(
+    page: Page, title: Line, value: Passage, below: Sequence[Line]
+) -> tuple[tuple[Participant, ...], tuple[str, ...]]:
+    """The participants, and the names of those whom the roster marks as host."""
+    inline = [span for span in _split_list(page, value) if span.start < span.end]
+    people = [] if inline else list(_from_table(page, below))
+    if not people:
+        lines = _listed(title, bool(inline), below)
+        if len(lines) == 1 and not inline and not lines[0].label:
+            spans = list(_split_list(page, page.field(lines[0].body, lines[0].end)))
+            is_list = not lines[0].bullet or all(end - start < 9 for start, end in spans)
+            spans = spans if is_list else [Span(lines[0].body, lines[0].end)]
+        else:
+            spans = [Span(line.body, line.end) for line in lines] or inline
+        people = [person for span in spans[: MAX_PARTICIPANTS + 1] if (person := _participant(page, *span))]
+    if len(people) > MAX_PARTICIPANTS:
+        raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
+    host_words = page.vocabulary.words["host"]
+    return tuple(people), tuple(person.name for person in people if person.description.lower().startswith(host_words))
+
+
+def host_names(page: Page, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:
+    """The hosts: by their roster names where they have one, else as written."""
+    names = Names(people, page.vocabulary)
+    if exact := names.exact.get(value.folded):
+        return (exact,)
+    turns = _TAKING_TURNS.search(value.folded)
+    written = value._replace(folded=value.folded[: turns.start()]) if turns and turns.start() else value
+    hosts: dict[str, None] = {}
+    for span in list(_split_list(page, written))[:MAX_PARTICIPANTS]:
+        if host := _participant(page, *span):
+            folded = page.folded[host.start : host.end]
+            found = names.resolve(folded)
+            named = [name for form, name in names.exact.items() if len(form) > 1 and form in folded]
+            hosts |= dict.fromkeys(found if len(found) == 1 else named or [host.name])
+    on_roster = tuple(host for host in hosts if host in names.exact.values())
+    return on_roster or tuple(hosts)[:1]

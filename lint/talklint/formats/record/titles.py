@@ -1,0 +1,59 @@
+"""Which part of a record a line announces, going by its key words and its shape."""
+
+import re
+from functools import lru_cache
+
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, TEXT, Line, Page, bare_title
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import ENCORE, LAYERS, OTHER, PHASE_ORDER
+
+DISCUSSION = "discussion"
+FOLLOW_UP = "follow-up"
+CONCLUSION = "conclusion"
+FOOTER = "footer"
+_PARTS = (*LAYERS, CONCLUSION, ENCORE, *PHASE_ORDER, FOLLOW_UP)
+_LONGEST_PLAIN_TITLE = 30
+_SUBTITLE = re.compile(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
+
+
+@lru_cache(maxsize=4096)
+def _named(title: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
+    """The part that `title` names; whether the key word leads; whether it is all of the title."""
+    bare = bare_title(title)
+    found = vocabulary.find(bare, _PARTS) or vocabulary.find(bare, (OTHER, DISCUSSION))
+    if footer := vocabulary.find(bare, (FOOTER,)):
+        found = footer if footer[1] == 0 else found
+    if found is None:
+        return "", False, False
+    kind, start, end = found
+    # "The consensus", 最终结论, 主持人总结
+    leads = (start <= 3 or bare.startswith(("the ", "final "))) and _SUBTITLE.match(bare, end) is not None
+    return kind, leads, start == 0 and bare[end:].strip()[:1] in ("", "(")
+
+
+def part_named(page: Page, line: Line) -> str:
+    """The part that `line` may announce. Whether it does depends on where it stands."""
+    if line.style == HEADING:
+        return _named(page.folded[line.body : min(line.end, line.body + 200)], page.vocabulary)[0]
+    if line.style in (BOLD, BRACKET):
+        if line.rest < line.end and page.folded.endswith("**", line.rest, line.end) and line.label.count("**") % 2:
+            # **第四环节：自由交流**
+            kind, leads, _ = _named(page.folded[line.body : min(line.end, line.body + 200)], page.vocabulary)
+        else:
+            kind, leads, _ = _named(line.label, page.vocabulary)
+        return kind if leads else ""
+    if line.style == PLAIN or (line.style == TEXT and line.end - line.body <= _LONGEST_PLAIN_TITLE):
+        title = line.label or page.folded[line.body : line.end]
+        if not title.startswith("\\") and not title.endswith(("。", ".", "?", "!", "」")):
+            kind, _, whole = _named(title, page.vocabulary)
+            return kind if whole else ""
+    return ""
+
+
+def stands_alone(page: Page, line: Line) -> bool:
+    """Whether the line is all title, with no speech after a label."""
+    if line.style in (HEADING, TEXT) or line.rest == line.end:
+        return True
+    if line.style == PLAIN:
+        return line.end - line.rest <= 12 and not line.bullet and page.folded[line.end - 1] not in '。.!?」”"'
+    return page.folded.count("**", line.body, line.rest) % 2 == 1 and page.folded.endswith("**", 0, line.end)

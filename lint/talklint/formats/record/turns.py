@@ -1,0 +1,214 @@
+"""The turns and skip notes of one section."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from talklint.formats.record.cast import Cast, Speaker, name_in
+from talklint.formats.record.page import BRACKET, HEADING, PLAIN, RULE, TEXT, Line, Page
+from talklint.formats.record.sections import ENCORE_ROUND, Section
+from talklint.formats.record.titles import FOLLOW_UP
+from talklint.formats.speech import MARKS, is_speech, without_stage_directions
+from talklint.model.discussion import CLOSING, ENCORE, Mention, Turn
+from talklint.model.span import Passage
+from talklint.text.words import earliest
+
+SUMMARY = "summary"
+USER = "user"
+_CLAUSE_START = re.compile(r"[。!?.,;:\n「“\"(]")
+_LONGEST_SKIP_NOTE = 80
+
+
+class Spoken(NamedTuple):
+    turns: list[Turn]
+    skips: list[Mention]
+    notes: list[Passage]
+    asides: dict[str, Passage]
+    """An encore round's summary and the user's question."""
+
+
+class _Open:
+    """A turn, a note or an encore's aside, while its lines are gathered."""
+
+    def __init__(self, line: Line, who: Mention | str, start: int, speaker: Speaker | None = None) -> None:
+        self.line = line
+        self.who = who
+        self.speaker = speaker
+        self.start = start
+        self.end = max(line.end, start)
+
+
+class TurnReader:
+    def __init__(self, page: Page, cast: Cast, sections: Sequence[Section]) -> None:
+        self.page = page
+        self.cast = cast
+        self.vocabulary = page.vocabulary
+        self.skip_phrases = self.vocabulary.present("skip", page.folded)
+        styles: Counter[str] = Counter()
+        unplaced: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for number, section in enumerate(sections):
+            for line in section.lines:
+                if cast.speaker(line):
+                    styles[line.style] += 1
+                elif line.label and cast.could_be_name(line):
+                    unplaced[line.style, name_in(line.label)].add(number)
+        self.styles = {style for style, uses in styles.items() if uses * 4 >= styles.total()}
+        self.strangers = {
+            key for key, phases in unplaced.items() if len(phases) > 1 and (key[0] in self.styles or not styles)
+        }
+        if self.strangers:
+            cast.adopt(label for _, label in self.strangers)
+
+    def read(self, section: Section) -> Spoken:
+        spoken = Spoken([], [], [], {})
+        current = self._opened_by_title(section)
+        for line in section.lines:
+            if line.style == RULE:
+                continue
+            skips = self._skip_note(line) if self.skip_phrases else ()
+            following = None if skips else self._opened_by(line, current, section.kind)
+            if skips or following:
+                self._close(current, spoken)
+                spoken.skips.extend(skips)
+                current = following
+            elif current is None:
+                current = _Open(line, "", line.start)
+            elif line.style != HEADING or not current.who:
+                current.end = line.end
+        self._close(current, spoken)
+        return spoken
+
+    def _opened_by_title(self, section: Section) -> _Open | None:
+        """Under `### 主持人总结` or `### 追问`, text with no label is the host's."""
+        title = section.title
+        if title is None or section.kind not in (CLOSING, FOLLOW_UP):
+            return None
+        speaker = self.cast.speaker(title) or self.cast.named_by("主持人")
+        assert speaker is not None
+        who = Mention(title.end, title.end, speaker.name, True)
+        return _Open(title._replace(start=title.end, style=TEXT), who, title.end, speaker)
+
+    def _opened_by(self, line: Line, current: _Open | None, kind: str) -> _Open | None:
+        if line.label and kind in (ENCORE, ENCORE_ROUND) and (aside := self._aside(line)):
+            return _Open(line, aside, line.rest)
+        if line.bullet and current and current.who and self._is_inside_speech(line, current, kind):
+            return None
+        speaker = self.cast.speaker(line)
+        if speaker:
+            if speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and current and not line.bullet:
+                return None
+            start = (
+                line.rest + 1
+                if self.page.folded[line.rest : line.rest + 2] in ("— ", "– ")
+                and ":" not in self.page.folded[line.body : line.rest]
+                else line.rest
+            )
+            return _Open(line, Mention(line.body, line.label_end, speaker.name, True), start, speaker)
+        if line.label and self._is_stranger(line):
+            return _Open(line, self.cast.stranger(line.body, line.label_end), line.rest)
+        if line.bullet and (current is None or not current.who or current.line.bullet):
+            return self._reported(line)
+        return None
+
+    def _aside(self, line: Line) -> str:
+        label = name_in(line.label)
+        if len(label) > 24 or label in self.cast.names.exact:
+            return ""
+        if label.removeprefix("the ").startswith(self.vocabulary.words[USER]):
+            return USER
+        speaker = self.cast.speaker(line)
+        by_guest = speaker is not None and not speaker.as_host and speaker.name not in self.cast.hosts
+        return SUMMARY if self.vocabulary.has(SUMMARY, line.label) and not by_guest else ""
+
+    def _is_inside_speech(self, line: Line, current: _Open, kind: str) -> bool:
+        """A list may be of turns, or part of what someone says: `- 甲：重成本` after `总结如下：`."""
+        if current.line.bullet:
+            return line.indent > current.line.indent and not self.cast.speaker(line)
+        said = self.page.folded[current.start : current.end] if current.end - current.start < 2000 else ":\n- "
+        if current.who == SUMMARY or (kind == CLOSING and self._is_host(current) and said):
+            return True
+        return not self._is_host(current) and (said.endswith(":") or ":\n- " in said or ":\n\n- " in said)
+
+    def _is_host(self, turn: _Open) -> bool:
+        return turn.speaker is not None and (turn.speaker.as_host or turn.speaker.name in self.cast.hosts)
+
+    def _is_stranger(self, line: Line) -> bool:
+        if (line.style, name_in(line.label)) in self.strangers:
+            return True
+        is_label = line.style == HEADING or line.style == BRACKET or ":" in self.page.folded[line.body : line.rest]
+        return is_label and bool(self.cast.lookalike(line))
+
+    def _reported(self, line: Line) -> _Open | None:
+        """`- 甲质疑…`"""
+        start = self.page.trim(line.body, line.end, " *").start
+        found, end = self.cast.names.leading(self.page.folded, start, line.end)
+        if len(found) != 1:
+            return None
+        said = self.page.folded[end : line.end].lstrip(MARKS)
+        if said.startswith(("的", "'s")) or (len(said) < 16 and self.vocabulary.has("silence", said)):
+            return None
+        speech = self.page.trim(end, line.end, " *").start
+        return _Open(line, Mention(start, end, found[0], True), speech, Speaker(found[0]))
+
+    def _skip_note(self, line: Line) -> list[Mention]:
+        """The people whom a line of its own, such as `[甲]选择跳过本轮`, excuses."""
+        if (
+            line.end - line.body > _LONGEST_SKIP_NOTE + len(line.label)
+            or self.page.folded[line.body : line.body + 1] == "\\"
+        ):
+            return []
+        if self.cast.speaker(line) and (
+            line.style != BRACKET or not self.page.folded.startswith(self.skip_phrases, line.rest)
+        ):
+            return []
+        return list(self._skipping(line.body, line.end))
+
+    def _skipping(self, start: int, end: int) -> Iterator[Mention]:
+        """The names that stand right before a skip phrase."""
+        folded = self.page.folded
+        while found := earliest(folded[start : min(end, start + 2000)], self.skip_phrases):
+            at = start + found[0]
+            clause = _CLAUSE_START.split(folded[max(start, at - 60) : at].replace("dr.", "dr"))[-1]
+            for form in (
+                re.split(r"、|和|与| and ", clause) if clause.strip(MARKS) not in self.cast.names.exact else (clause,)
+            ):
+                form = form.strip(MARKS).removesuffix("本轮").removesuffix("这一轮").removesuffix("这轮").strip(MARKS)
+                if len(names := self.cast.names.resolve(form)) == 1:
+                    yield Mention(at - len(clause), at + len(found[1]), names[0], True)
+            start = at + len(found[1])
+
+    def _close(self, current: _Open | None, spoken: Spoken) -> None:
+        if current is None:
+            return
+        start, end = self.page.trim(current.start, current.end)
+        speech = self.page.passage(start, end)
+        who = current.who
+        if isinstance(who, str):
+            if who and who not in spoken.asides:
+                spoken.asides[who] = speech
+            else:
+                spoken.notes.append(speech)
+            return
+        if start == end and who.start == who.end:
+            return
+        by_host = self._is_host(current)
+        said = is_speech(speech.folded, self.vocabulary)
+        if self.skip_phrases and by_host:
+            spoken.skips.extend(self._skipping(start, end))
+        if (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(speech.folded):
+            spoken.skips.append(who)
+            said = False
+        follow_up = current.speaker is not None and current.speaker.follow_up
+        turn_start = start if who.start == who.end else current.line.start
+        spoken.turns.append(Turn(turn_start, max(end, who.end), who, speech, by_host, said, follow_up))
+
+    def _is_own_skip(self, folded: str) -> bool:
+        """`**甲**：（选择跳过本轮）`, but not a speech that goes on after such words."""
+        if folded.strip(MARKS) in ("跳过", "pass", "skip"):
+            return True
+        found = earliest(folded, self.skip_phrases)
+        if found is None:
+            return False
+        others = without_stage_directions(folded).replace(found[1], "").strip(MARKS)
+        return len(others) <= (12 if others.isascii() else 4)

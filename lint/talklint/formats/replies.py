@@ -1,0 +1,50 @@
+"""Which replies are real, and when a ding was written."""
+
+import re
+from datetime import datetime
+
+from talklint.formats.speech import has_emoji, has_words, is_placeholder
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.inbox import Ding, Reply
+from talklint.text.fold import fold, same
+
+# A comment, a heading, a signature, a fence line, a line break or an entity
+_SAYS_NOTHING = (
+    r"(?m)<!--(?s:.*?)(?:-->|\Z)|^ *+(?:#{1,6}(?: .*)?|[—–-]{1,2} ?[^\n@]{1,100}@ ?\d{4}.*|```.*)$"
+    r"|<br ?/?>|&\w{2,6};"
+)
+_MARKUP = frozenset("<#@`&")
+_SURELY_NO_PLACEHOLDER = 200
+
+
+def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
+    text = body if len(body) > _SURELY_NO_PLACEHOLDER else fold(body)
+    if not _MARKUP.isdisjoint(text):
+        text = re.sub(_SAYS_NOTHING, "", text)
+    return any(
+        (has_words(line) or has_emoji(line))
+        and not is_placeholder(line, vocabulary)
+        and not (line.startswith(("—", "–", "-")) and same(line.strip("—–- "), signer))
+        for line in text.split("\n")
+    )
+
+
+def real_replies(ding: Ding, vocabulary: Vocabulary) -> list[Reply]:
+    return [reply for reply in ding.replies if says_something(reply.body, vocabulary, reply.by)]
+
+
+def is_from_recipient(reply: Reply, ding: Ding) -> bool:
+    return not reply.by or same(reply.by, ding.recipient)
+
+
+def is_answered(ding: Ding, vocabulary: Vocabulary) -> bool:
+    return any(is_from_recipient(reply, ding) for reply in real_replies(ding, vocabulary))
+
+
+def moment(written: str) -> datetime | None:
+    """The time, if `written` gives one with its zone."""
+    try:
+        time = datetime.fromisoformat(written.upper())
+    except ValueError:
+        return None
+    return time if time.tzinfo else None

@@ -1,0 +1,1 @@
+"""What lies around a file: other personas, other inboxes, persona skills."""

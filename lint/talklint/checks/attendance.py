@@ -1,0 +1,165 @@
+"""Checks on who spoke, how often and how long."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from talklint.catalogue import Rule
+from talklint.checks import check
+from talklint.checks.talk import Talk
+from talklint.formats.speech import count_sentences, count_words, is_placeholder, most_sentences
+from talklint.model.discussion import REQUIRED_PHASES, ROUND_1, ROUNDS, Mention, Participant, Turn
+from talklint.model.finding import WARNING, Problem, Term
+from talklint.text.fold import fold
+from talklint.text.words import clip, earliest
+
+
+@check
+def silent_participant(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    for person in talk.record.header.participants:
+        if person.name in talk.attendance.heard or is_placeholder(fold(person.name), talk.vocabulary):
+            continue
+        if _declined_when_asked(talk, person):
+            yield Problem(person, person.name, case="declined", at_most=WARNING)
+        elif label := next((it.speaker for it in talk.turns if _is_tied(it.speaker, person.name)), None):
+            yield Problem(person, person.name, case="ambiguous", label=label.name, people=label.candidates)
+        else:
+            yield Problem(person, person.name)
+
+
+def _is_tied(label: Mention, name: str) -> bool:
+    return len(label.candidates) > 1 and name in label.candidates
+
+
+def _declined_when_asked(talk: Talk, person: Participant) -> bool:
+    attendance = talk.attendance
+    if not all(person.name in attendance.skips[kind] for kind in ROUNDS):
+        return False
+    name = fold(person.name)
+    forms = [name, *name.split(), *([name[-2:], name[:2]] if not name.isascii() else [])]
+    forms += [name[0] + title for title in talk.vocabulary.words["honorific"] if not name.isascii()]
+    for turn in talk.turns:
+        if turn.by_host:
+            said = talk.record.folded[turn.start : turn.end]
+            asks = "?" in said or "请" in said or "please" in said or talk.vocabulary.has("request", said)
+            if asks and earliest(said, forms):
+                return True
+    return any(
+        earliest(talk.record.folded[it.start : it.start + 40], forms)
+        for phase in talk.record.phases
+        for it in phase.follow_ups
+    )
+
+
+@check
+def missed_round(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    attendance = talk.attendance
+    titles = {phase.kind: phase.title for phase in reversed(talk.record.phases)}
+    for person in talk.record.header.participants:
+        if person.name in attendance.heard and person.name not in talk.record.header.hosts:
+            for kind in ROUNDS:
+                if kind in attendance.held and not attendance.accounted_for(person.name, kind):
+                    yield Problem(
+                        titles[kind],
+                        f"{person.name} {kind}",
+                        name=person.name,
+                        phase=Term(f"phase.{kind}"),
+                        kind=kind,
+                    )
+
+
+@check
+def few_turns(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    attendance = talk.attendance
+    # A missing phase is reported once, not again for everyone who lost a turn with it.
+    needed = rule.options["min-turns"] - len(set(REQUIRED_PHASES) - attendance.held)
+    for person in talk.record.header.participants:
+        turns = attendance.total[person.name]
+        doubtful = sum(person.name in names for names in attendance.doubtful.values())
+        if (
+            person.name in attendance.heard
+            and turns + doubtful < needed
+            and person.name not in talk.record.header.hosts
+        ):
+            yield Problem(person, person.name, count=needed - turns, turns=turns)
+
+
+@check
+def dominant_speaker(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    guests = {person.name: person for person in talk.record.guests}
+    if len(guests) < rule.options["min-participants"]:
+        return
+    speeches = defaultdict(list)
+    for phase in talk.record.phases:
+        for turn in phase.turns:
+            if turn.speaker.name in guests and not turn.by_host:
+                speeches[turn.speaker.name].append(turn.speech.folded)
+    words = Counter({name: count_words(" ".join(said)) for name, said in speeches.items()})
+    # Where the others are silent, that is the fault.
+    if len(words) >= rule.options["min-participants"] and words.total():
+        name, most = words.most_common(1)[0]
+        if most * 100 > rule.options["max-percent"] * words.total():
+            yield Problem(guests[name], name, percent=round(most * 100 / words.total()))
+
+
+@check
+def few_follow_ups(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    asked = talk.attendance.follow_ups.total()
+    needed = rule.options["min-follow-ups"]
+    rounds_missing = len(set(ROUNDS[1:]) - talk.attendance.held)
+    if asked + rounds_missing < needed:
+        header = talk.record.header
+        place = header.lines.get("host") or talk.record.discussion_title or talk.record.phases[0].title
+        yield Problem(place, count=needed - asked, asked=asked)
+
+
+@check
+def long_turn(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    limit = rule.options["max-sentences"]
+    turns: list[Turn | None] = [*talk.turns, None]
+    for turn, following in pairwise(turns):
+        if turn is None or turn.by_host or most_sentences(turn.speech.folded) <= limit:
+            continue
+        sentences = count_sentences(turn.speech.folded, talk.vocabulary)
+        if sentences > limit and not (
+            following and following.by_host and talk.vocabulary.has("cut-short", following.speech.folded)
+        ):
+            yield Problem(
+                turn.speech,
+                f"{turn.speaker.name} {clip(turn.speech.folded)}",
+                name=turn.speaker.name,
+                sentences=sentences,
+            )
+
+
+@check
+def short_turn(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    turns = defaultdict(list)
+    for phase in talk.record.phases:
+        if phase.kind == ROUND_1:
+            for turn in phase.turns:
+                if turn.spoken and turn.speaker.known and not turn.by_host:
+                    turns[turn.speaker.name].append(turn)
+    for name, own in turns.items():
+        sentences = sum(count_sentences(turn.speech.folded, talk.vocabulary) for turn in own)
+        if sentences < rule.options["min-sentences"]:
+            yield Problem(own[0].speech, name, sentences=sentences)
+
+
+@check
+def unknown_speaker(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    if not talk.record.header.participants:
+        return
+    mentions = [turn.speaker for turn in talk.turns]
+    for conclusion in talk.record.conclusions:
+        mentions += [view.holder for view in conclusion.views]
+        mentions += [it.holder for each in conclusion.disagreements for it in each.positions if it.holder]
+    first_of_each = {mention.name: mention for mention in reversed(mentions) if not mention.known}
+    for name, mention in first_of_each.items():
+        if (
+            any(map(str.isalnum, name))
+            and not is_placeholder(f"[{fold(name)}]", talk.vocabulary)
+            and not is_placeholder(fold(name), talk.vocabulary)
+        ):
+            case = "ambiguous" if len(mention.candidates) > 1 else ""
+            yield Problem(mention, clip(name), case=case, nearest=mention.candidates)

@@ -1,0 +1,161 @@
+"""Checks on whether the conclusion is whole."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from talklint.catalogue import Rule
+from talklint.checks import check
+from talklint.checks.talk import Talk
+from talklint.formats.speech import count_sentences, has_words, is_placeholder, most_sentences
+from talklint.model.discussion import CONSENSUS, LAYERS, VIEWS, Conclusion, Discussion
+from talklint.model.finding import Problem, Term
+from talklint.model.span import Located, Passage, Span
+from talklint.text.markdown import covering
+from talklint.text.words import clip
+
+_TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
+_ELLIPSES = frozenset(("...", "…", "……", "......"))
+
+
+@check
+def incomplete_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    record = talk.record
+    if not record.conclusions:
+        end = len(record.text.rstrip())
+        yield Problem(Span(record.text.rfind("\n", 0, end) + 1, end), "conclusion")
+    for conclusion in record.conclusions:
+        for kind in LAYERS:
+            layer = conclusion.layers.get(kind)
+            if kind == VIEWS and conclusion.no_disagreement and not conclusion.views:
+                continue
+            if layer is None:
+                yield Problem(conclusion.title, kind, case="missing-layer", layer=Term(f"layer.{kind}"))
+            elif not has_words(layer.content.folded) or (kind == VIEWS and not conclusion.views):
+                yield Problem(layer.title, kind, case="empty-layer", layer=Term(f"layer.{kind}"))
+        if conclusion.no_consensus and conclusion.no_disagreement:
+            yield Problem(conclusion.layers[CONSENSUS].content, "nothing", case="nothing")
+        yield from _missing_rows(talk, conclusion)
+
+
+def _missing_rows(talk: Talk, conclusion: Conclusion) -> Iterator[Problem]:
+    holders = [view.holder for view in conclusion.views]
+    # A table of placeholders is reported as such.
+    if not any(holder.known for holder in holders):
+        return
+    with_row = {holder.name for holder in holders}
+    ambiguous = {name: holder for holder in holders if len(holder.candidates) > 1 for name in holder.candidates}
+    for person in talk.record.header.participants:
+        name = person.name
+        if talk.attendance.total[name] and name not in with_row and name not in talk.record.header.hosts:
+            holder = ambiguous.get(name)
+            case = "ambiguous-row" if holder else "missing-row"
+            yield Problem(conclusion.layers[VIEWS].title, name, case=case, label=holder and holder.name)
+
+
+@check
+def incomplete_disagreement(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    for conclusion in talk.record.conclusions:
+        for disagreement in conclusion.disagreements:
+            if is_placeholder(disagreement.topic.folded, talk.vocabulary):
+                continue
+            no_positions = not any(has_words(position.claim.folded) for position in disagreement.positions)
+            no_reason = disagreement.reason is None or not has_words(disagreement.reason.folded)
+            if no_positions or no_reason:
+                case = "" if no_positions and no_reason else "no-positions" if no_positions else "no-reason"
+                yield Problem(disagreement.topic, clip(disagreement.topic.text), case=case)
+
+
+@check
+def long_consensus(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    limit = rule.options["max-sentences"]
+    for conclusion in talk.record.conclusions:
+        consensus = conclusion.consensus
+        if consensus and most_sentences(consensus.folded) > limit:
+            sentences = count_sentences(consensus.folded, talk.vocabulary)
+            if sentences > limit:
+                yield Problem(consensus, count=sentences)
+
+
+@check
+def duplicate_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    for earlier, conclusion in pairwise(talk.record.conclusions):
+        if not any(earlier.start < encore.start < conclusion.start for encore in talk.record.encores):
+            yield Problem(conclusion.title)
+
+
+@check
+def placeholder(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    record = talk.record
+    found = {place.start: place for place in (*_whole_placeholders(talk), *_inline_placeholders(talk))}
+    # A phase that is only a placeholder is reported as a missing phase.
+    unheld = (
+        []
+        if record.draft
+        else [
+            it
+            for it in record.phases
+            if it.kind in ("opening", "round-1", "round-2", "free") and it.kind not in talk.attendance.held
+        ]
+    )
+    reported_until = 0
+    for start, place in sorted(found.items()):
+        if start >= reported_until and not any(phase.start <= start < phase.end for phase in unheld[:8]):
+            reported_until = place.end
+            yield Problem(place, clip(record.text[start : place.end]))
+
+
+def _inline_placeholders(talk: Talk) -> Iterator[Located]:
+    record = talk.record
+    folded = record.folded
+    if "[" not in folded and "{{" not in folded:
+        return
+    titles = {
+        title.start for each in record.conclusions for title in (each.title, *(it.title for it in each.layers.values()))
+    }
+    names = {person.name.lower() for person in record.header.participants}
+    for found in _TEMPLATE_TEXT.finditer(folded):
+        start = found.start()
+        is_template = found[1] is None or (found[1] in talk.vocabulary.sets["template"] and found[1] not in names)
+        line_start = max(folded.rfind("\n", max(0, start - 500), start) + 1, start - 500)
+        # `{{name}}` in code or in quotation marks is being talked about, and [主持人] may label a turn.
+        is_mentioned = folded.count("`", line_start, start) % 2 or folded[start - 1 : start] in (
+            "“",
+            '"',
+            "「",
+            "\\",
+        )
+        is_label = line_start in titles or (found[1] in talk.vocabulary.sets["host"] and start > record.header.end)
+        if is_template and not is_mentioned and not is_label and not covering(record.fences, start):
+            yield Span(*found.span())
+
+
+def _whole_placeholders(talk: Talk) -> Iterator[Located]:
+    for passage in (*talk.record.header.fields.values(), *_conclusion_fields(talk.record)):
+        if len(passage.folded) < 80 and (
+            passage.folded in _ELLIPSES or is_placeholder(passage.folded, talk.vocabulary)
+        ):
+            yield passage
+    phases = (*talk.record.phases, *talk.record.encores)
+    unspoken = (turn.speech for turn in talk.turns if not turn.spoken)
+    for passage in (*unspoken, *(note for phase in phases for note in phase.notes)):
+        if is_placeholder(passage.folded, talk.vocabulary):
+            yield passage
+    for turn in talk.turns:
+        speech = turn.speech
+        last_line = speech.folded[speech.folded.rfind("\n") + 1 :]
+        if turn.spoken and "\n" in speech.folded and is_placeholder(last_line, talk.vocabulary):
+            yield Span(speech.end - len(last_line), speech.end)
+
+
+def _conclusion_fields(record: Discussion) -> Iterator[Passage]:
+    for conclusion in record.conclusions:
+        if conclusion.consensus:
+            yield conclusion.consensus
+        for view in conclusion.views:
+            yield from (view.view, view.dissent)
+        for disagreement in conclusion.disagreements:
+            yield from (disagreement.topic, *(position.claim for position in disagreement.positions))
+            if disagreement.reason:
+                yield disagreement.reason
+    yield from (encore.summary for encore in record.encores if encore.summary)

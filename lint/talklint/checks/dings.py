@@ -1,0 +1,144 @@
+"""Checks on a ding's form and on its replies."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from talklint.catalogue import Rule
+from talklint.checks import check
+from talklint.checks.mailbox import Mailbox
+from talklint.formats.ding_block import set_replied
+from talklint.formats.inbox_lines import marker_line, signature_line
+from talklint.formats.replies import moment
+from talklint.model.finding import Problem
+from talklint.model.inbox import Ding, Reply, Signature
+from talklint.model.span import Edit, Located, Span
+from talklint.text.fold import same
+from talklint.text.words import shell_word
+
+_ID = r"[0-9a-fA-F]{6}"
+
+
+@check
+def fake_reply(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    for ding, answered in box.answered:
+        if ding.fields.get("replied") is True and ding.fields.get("expects_reply") is True and not answered:
+            yield Problem(
+                box.field(ding, "replied"),
+                ding.id,
+                fix=set_replied(box.inbox, ding, False),
+                recipient=ding.recipient or box.owner,
+                options=f"{box.options} --ding-id {shell_word(ding.id)}",
+            )
+
+
+@check
+def unmarked_reply(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    for ding, answered in box.answered:
+        if answered and ding.unread:
+            yield Problem(
+                box.field(ding, "replied"),
+                ding.id,
+                fix=set_replied(box.inbox, ding, True),
+                options=f"{box.options} --ding-id {shell_word(ding.id)}",
+            )
+
+
+@check
+def unread_backlog(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    unread = [ding for ding in box.dings if ding.unread]
+    limit = rule.options["max-unread"]
+    if len(unread) > limit:
+        yield Problem(box.field(unread[limit], "replied"), count=len(unread), owner=box.owner, options=box.options)
+
+
+@check
+def unanswered_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    now = datetime.now(UTC)
+    for ding in box.dings:
+        waiting = ding.unread and ding.fields.get("expects_reply") is True
+        if waiting and (sent := moment(ding.at)) and (now - sent).total_seconds() > rule.options["max-days"] * 86400:
+            options = f"{box.options} --ding-id {shell_word(ding.id)}"
+            yield Problem(box.field(ding, "ding_at"), ding.id, days=(now - sent).days, options=options)
+
+
+@check
+def malformed_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    for ding in box.inbox.dings:
+        if fault := ding.fault:
+            yield Problem(fault, ding.id, case=fault.cause, fix=fault.repair, detail=fault.detail)
+
+
+@check
+def duplicate_ding_id(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    seen = set()
+    for ding in box.dings:
+        if ding_id := ding.text_of("ding_id").lower():
+            if ding_id in seen:
+                yield Problem(box.field(ding, "ding_id"), ding.id)
+            seen.add(ding_id)
+
+
+@check
+def long_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    limit = rule.options["max-characters"]
+    for ding in box.dings:
+        if len(ding.body) > limit and (length := len("".join(ding.body.split()))) > limit:
+            yield Problem(ding.body_span, ding.id, count=length)
+
+
+@check
+def ding_as_dialogue(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    limit = rule.options["max-replies"]
+    for ding, replies in box.replied_to:
+        if len(replies) > limit:
+            yield Problem(replies[limit].heading or replies[limit], ding.id, count=len(replies))
+
+
+@check
+def hand_edited_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
+    for ding in box.dings:
+        if ding.marker is None or ding.marker.id != ding.fields.get("ding_id"):
+            yield from _marker_problems(box, ding)
+        if not _is_signed_by(ding.signature, ding.sender, ding.at) and ding.sender and moment(ding.at):
+            yield _signature_problem(ding, ding, ding.sender, box.field(ding, "from_persona"), "signature")
+        for reply in ding.replies:
+            if reply.heading is None or not reply.by or not reply.at:
+                yield Problem(reply.heading or reply, ding.id, case="reply-heading")
+            elif not _is_signed_by(reply.signature, reply.by, reply.at):
+                yield _signature_problem(ding, reply, reply.by, reply.heading, "reply-signature")
+            if (replied := moment(reply.at)) and (sent := moment(ding.at)) and replied < sent:
+                yield Problem(reply.heading or reply, ding.id, case="reply-too-early")
+
+
+def _marker_problems(box: Mailbox, ding: Ding) -> Iterator[Problem]:
+    ding_id = ding.text_of("ding_id")
+    # A bad id is the schema's to report.
+    if not re.fullmatch(_ID, ding_id):
+        return
+    if ding.marker is None:
+        fix = Edit(ding.start, ding.start, marker_line(ding_id) + "\n")
+        yield Problem(box.field(ding, "ding_id"), ding_id, case="no-marker", fix=fix)
+    elif ding.marker.id.lower() != ding_id.lower() and not (ding.marker.id.isdigit() and len(ding.marker.id) < 6):
+        yield Problem(
+            ding.marker,
+            ding_id,
+            case="marker",
+            fix=Edit(ding.marker.start, ding.marker.end, marker_line(ding_id)),
+        )
+
+
+def _is_signed_by(signature: Signature | None, persona: str, at: str) -> bool:
+    return signature is not None and signature.at == at and same(signature.persona, persona)
+
+
+def _signature_problem(ding: Ding, message: Ding | Reply, persona: str, header: Span, case: str) -> Problem:
+    line = signature_line(persona, message.at)
+    place: Located
+    if signature := message.signature:
+        place, fix = signature, Edit(signature.start, signature.end, line)
+    else:
+        place, fix = header, Edit(message.body_span.end, message.body_span.end, "\n\n" + line)
+        case = f"no-{case}"
+    restorable = moment(message.at) and persona.isprintable()
+    return Problem(place, ding.id, case=case, fix=fix if restorable else None, expected=line)

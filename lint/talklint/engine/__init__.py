@@ -1,0 +1,1 @@
+"""From files to findings: configuration, discovery, the rules in turn, and suppression."""

@@ -1,0 +1,189 @@
+"""The configuration: found, validated, and applied to the catalogue."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import rtoml
+
+from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, built_in_rules, data_file, fill
+from talklint.errors import UsageError
+from talklint.formats.vocabulary import vocabulary
+from talklint.model.errors import Unreadable
+from talklint.model.finding import OFF, WARNING
+from talklint.text.source import Source, read_bytes
+from talklint.text.words import nearest
+from talklint.workspace.layout import shown
+
+FILE_NAME = "talklint.toml"
+# Without these a file that could not be checked would pass in silence.
+_ALWAYS_ON = ("unreadable-file", "merge-conflict", "unknown-format")
+
+
+class Settings(NamedTuple):
+    """What the caller asks for, over any configuration file."""
+
+    config: str | None = None
+    lang: str | None = None
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    suppress: bool = True
+    skip_unknown: bool = False
+    since: str | None = None
+
+
+class Config:
+    def __init__(self, path: str | None, data: Mapping[str, Any], settings: Settings) -> None:
+        self.path = path
+        self.data = data
+        self._settings = settings
+        self.lang: str = settings.lang or data.get("lang", "en")
+        self.strict: bool = data.get("strict", False)
+        self._check_names("labels.", data.get("labels", {}), data_file("vocabulary"), "config.unknown-key")
+        self.vocabulary = vocabulary(data.get("labels"))
+        self._patterns = cache(self._compile_patterns)
+
+    def folder(self, key: str) -> str | None:
+        if self.path is None or key not in self.data:
+            return None
+        return os.path.abspath(os.path.join(os.path.dirname(self.path), self.data[key]))
+
+    def _compile_patterns(self, key: str) -> Any:
+        from pathspec import GitIgnoreSpec
+
+        try:
+            return GitIgnoreSpec.from_lines(self.data[key])
+        except ValueError as error:
+            raise UsageError("config.invalid", path=shown(self.path or ""), problem=f"{key}: {error}") from error
+
+    def matches(self, key: str, path: str) -> bool:
+        """Whether `path` fits the patterns under `exclude`, `inboxes` or `records`."""
+        if self.path is None or key not in self.data:
+            return False
+        inside = os.path.abspath(path).removeprefix(os.path.join(os.path.dirname(self.path), ""))
+        return bool(self._patterns(key).match_file(inside))
+
+    def kind_of(self, path: str) -> str | None:
+        if self.matches("inboxes", path):
+            return INBOX
+        return DISCUSSION if self.matches("records", path) else None
+
+    def _check_names(self, prefix: str, names: Iterable[str], known: Iterable[str], key: str) -> None:
+        for name in names:
+            if name not in known:
+                where = shown(self.path) if self.path and not prefix.startswith("--") else ""
+                raise UsageError(
+                    key,
+                    path=where or prefix.strip(),
+                    name=f"{prefix}{name}" if where else name,
+                    nearest=nearest(name, known),
+                )
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        """Every rule, with the level and options in force."""
+        rules = dict(built_in_rules())
+        for name, data in self.data.get("custom-rules", {}).items():
+            if name in rules:
+                raise UsageError("config.taken-name", path=shown(self.path or ""), name=name)
+            rules[name] = Rule.from_data(name, COMMON, data)
+        settings = self._settings
+        for prefix, names in (
+            ("rules.", self.data.get("rules", ())),
+            ("", (*self.data.get("select", ()), *self.data.get("ignore", ()))),
+            ("--select", settings.select),
+            ("--ignore", settings.ignore),
+        ):
+            self._check_names(prefix, names, rules, "config.unknown-rule")
+        for name, setting in self.data.get("rules", {}).items():
+            rules[name] = self._configured(rules[name], {"level": setting} if isinstance(setting, str) else setting)
+        selected = settings.select or self.data.get("select")
+        ignored = {*settings.ignore, *(set(self.data.get("ignore", ())) - set(settings.select))}
+        for name, rule in rules.items():
+            if name in ignored or (selected and name not in selected and name not in _ALWAYS_ON):
+                rules[name] = rule._replace(level=OFF)
+            elif selected and name in selected and rule.level == OFF:
+                usual = rule.data.get("level", WARNING)
+                rules[name] = rule._replace(level=WARNING if usual == OFF else usual)
+        return rules
+
+    def _configured(self, rule: Rule, setting: Mapping[str, Any]) -> Rule:
+        prefix = f"rules.{rule.name}."
+        self._check_names(prefix, setting, ("level", *rule.options), "config.unknown-key")
+        options = {key: value for key, value in setting.items() if key != "level"}
+        for key, value in options.items():
+            if not _fits(value, rule.options[key]):
+                raise UsageError(
+                    "config.bad-option",
+                    path=shown(self.path or ""),
+                    name=prefix + key,
+                    default=repr(rule.options[key]),
+                )
+        return rule._replace(level=setting.get("level", rule.level), options={**rule.options, **options})
+
+
+def _fits(value: Any, default: Any) -> bool:
+    if isinstance(default, list):
+        return isinstance(value, list) and all(isinstance(item, str) and item.strip() for item in value)
+    return type(value) in (int, type(default)) and value >= 0
+
+
+def _read(path: str) -> Mapping[str, Any] | None:
+    """The settings in the file, or None for a pyproject.toml that has none."""
+    is_pyproject = os.path.basename(path) == "pyproject.toml"
+    try:
+        data = read_bytes(path)
+        if is_pyproject and b"talklint" not in data:
+            return None
+        table = rtoml.loads(Source(data).text)
+    except Unreadable as error:
+        problem = fill(
+            built_in_rules()["unreadable-file"].wording("message", error.cause),
+            "en",
+            {"detail": error.detail},
+        )
+        raise UsageError("config.invalid", path=shown(path), problem=problem) from error
+    except rtoml.TomlParsingError as error:
+        raise UsageError("config.invalid", path=shown(path), problem=" ".join(str(error).split())) from error
+    tool = table.get("tool")
+    settings: Mapping[str, Any] | None = tool.get("talklint") if isinstance(tool, dict) else None
+    if settings is None and not is_pyproject:
+        settings = table
+    if settings is not None:
+        from talklint.engine.shape import require_valid
+
+        require_valid("config", settings, shown(path))
+    return settings
+
+
+class Configs:
+    """The configuration of each folder, read once."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._by_folder: dict[str, Config] = {}
+        self._pinned = None
+        if settings.config:
+            self._pinned = Config(os.path.abspath(settings.config), _read(settings.config) or {}, settings)
+
+    def for_file(self, path: str) -> Config:
+        return self.for_folder(os.path.dirname(path))
+
+    def for_path(self, path: str) -> Config:
+        return self.for_folder(path) if os.path.isdir(path) else self.for_file(path)
+
+    def for_folder(self, folder: str) -> Config:
+        if self._pinned:
+            return self._pinned
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._find(os.path.abspath(folder))
+        return self._by_folder[folder]
+
+    def _find(self, folder: str) -> Config:
+        for name in (FILE_NAME, "pyproject.toml"):
+            path = os.path.join(folder, name)
+            if os.path.isfile(path) and (data := _read(path)) is not None:
+                return Config(path, data, self._settings)
+        above = os.path.dirname(folder)
+        return Config(None, {}, self._settings) if above == folder else self.for_folder(above)

@@ -1,0 +1,104 @@
+"""`<!-- talklint-ignore RULE: reason -->` and `<!-- talklint-ignore-file RULE: reason -->`."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from talklint.catalogue import Rule
+from talklint.model.discussion import CONSENSUS, Discussion
+from talklint.model.finding import OFF, Problem
+from talklint.model.inbox import Inbox
+from talklint.model.span import Edit, Located, Span
+from talklint.text.fold import narrow
+from talklint.text.words import clip, nearest
+
+_DIRECTIVE = re.compile(r"<!--\s*+talklint-ignore(-file)?(?![\w-])([^:]*?)(?::(.*))?-->", re.DOTALL)
+
+
+class _Directive(NamedTuple):
+    comment: Span
+    rule: str
+    has_reason: bool
+    covers: Span | None
+    alone: bool
+    """Whether its comment names no other rule."""
+
+
+def items(document: Inbox | Discussion) -> list[Span]:
+    """What a comment can stand before, in order: dings, or header lines, titles, turns and conclusion items."""
+    parts: list[Located] = []
+    if isinstance(document, Inbox):
+        parts += document.dings
+    else:
+        parts += [*document.header.lines.values(), *document.header.participants]
+        for phase in (*document.phases, *document.encores):
+            parts += [phase.title, *phase.turns, *phase.notes, *([phase.summary] if phase.summary else [])]
+        for conclusion in document.conclusions:
+            parts += [conclusion.title, *conclusion.views, *conclusion.disagreements]
+            for kind, layer in conclusion.layers.items():
+                parts += [
+                    Span(layer.title.start, layer.content.end),
+                    *([layer.content] if kind == CONSENSUS else []),
+                ]
+    return sorted({Span(part.start, part.end) for part in parts}, key=lambda span: (span.start, -span.end))
+
+
+class Suppressions:
+    def __init__(self, document: Inbox | Discussion) -> None:
+        self._text = document.text
+        self._directives: list[_Directive] = []
+        self._used: set[_Directive] = set()
+        self._by_rule: dict[str, list[_Directive]] = defaultdict(list)
+        targets = items(document)
+        for comment in document.comments:
+            if found := _DIRECTIVE.fullmatch(narrow(self._text[comment.start : comment.end])):
+                covers = Span(0, len(self._text) + 1) if found[1] else self._next_item(targets, comment)
+                names = found[2].replace(",", " ").replace("、", " ").lower().split() or [""]
+                has_reason = any(map(str.isalnum, found[3] or ""))
+                self._directives += [_Directive(comment, name, has_reason, covers, len(names) == 1) for name in names]
+        for directive in self._directives:
+            if directive.has_reason and directive.covers:
+                self._by_rule[directive.rule].append(directive)
+
+    @staticmethod
+    def _next_item(targets: list[Span], comment: Span) -> Span | None:
+        index = bisect_left(targets, comment.end, key=lambda span: span.start)
+        return targets[index] if index < len(targets) else None
+
+    def hides(self, rule: str, problem: Problem) -> bool:
+        directives = self._by_rule.get(rule, [])
+        before = bisect_left(directives, problem.start, key=lambda directive: directive.comment.start)
+        # Those for the file stand anywhere; one for an item stands shortly before it.
+        for directive in (*directives[max(0, before - 4) : before][::-1], *self._for_file(rule)):
+            if directive.covers and directive.covers.start <= problem.start <= directive.covers.end:
+                self._used.add(directive)
+                return True
+        return False
+
+    def _for_file(self, rule: str) -> list[_Directive]:
+        key = f"{rule} file"
+        if key not in self._by_rule:
+            whole = Span(0, len(self._text) + 1)
+            self._by_rule[key] = [it for it in self._by_rule.get(rule, []) if it.covers == whole][:1]
+        return self._by_rule[key]
+
+    def unused(self, rules: Mapping[str, Rule], not_run: set[str]) -> Iterator[Problem]:
+        for directive in self._directives:
+            name = clip(directive.rule)
+            if not name:
+                yield Problem(directive.comment, case="no-rule")
+            elif directive.rule not in rules:
+                yield Problem(directive.comment, name, case="unknown-rule", nearest=nearest(name, rules))
+            elif not directive.has_reason:
+                yield Problem(directive.comment, name, case="no-reason")
+            elif directive not in self._used and rules[name].level != OFF and name not in not_run:
+                yield Problem(
+                    directive.comment, name, fix=self._removal(directive.comment) if directive.alone else None
+                )
+
+    def _removal(self, comment: Span) -> Edit:
+        start, end = comment
+        owns_line = self._text[start - 1 : start] in ("", "\n") and self._text[end : end + 1] == "\n"
+        return Edit(start, end + owns_line, "")

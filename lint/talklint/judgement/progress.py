@@ -1,0 +1,102 @@
+"""Who has been heard in which phase, and what comes next."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from talklint.formats.vocabulary import Vocabulary
+from talklint.model.discussion import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
+
+SPEAK = "speak"
+ASK = "ask"
+ANSWER = "answer"
+CONCLUDE = "conclude"
+
+
+class Step(NamedTuple):
+    action: str
+    phase: str
+    speaker: str = ""
+
+
+class Attendance:
+    def __init__(self, record: Discussion, vocabulary: Vocabulary) -> None:
+        self.record = record
+        self._vocabulary = vocabulary
+        self.turns: dict[str, Counter[str]] = defaultdict(Counter)
+        """By kind of phase, how often each person spoke. The encore comes too late to count."""
+        self.skips: dict[str, set[str]] = defaultdict(set)
+        self.doubtful: dict[str, set[str]] = defaultdict(set)
+        """Those who may be behind a mistyped or ambiguous label."""
+        self.held: set[str] = set()
+        """The phases in which someone besides the host spoke."""
+        self.total: Counter[str] = Counter()
+        for phase in record.phases:
+            spoken = [turn for turn in phase.turns if turn.spoken]
+            names = [turn.speaker.name for turn in spoken if turn.speaker.known]
+            self.turns[phase.kind].update(names)
+            self.total.update(names)
+            self.skips[phase.kind].update(skip.name for skip in phase.skips)
+            if len(names) < len(spoken):
+                self.doubtful[phase.kind].update(name for turn in spoken for name in turn.speaker.candidates)
+            if not all(turn.by_host for turn in spoken):
+                self.held.add(phase.kind)
+        self.heard = {
+            *self.total,
+            *(turn.speaker.name for it in record.encores for turn in it.turns if turn.spoken),
+        }
+
+    def accounted_for(self, name: str, kind: str) -> bool:
+        return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]
+
+    @cached_property
+    def follow_ups(self) -> Counter[str]:
+        """By kind of phase, the host's follow-up questions."""
+        asked: Counter[str] = Counter()
+        for phase in self.record.phases:
+            asked[phase.kind] += self._follow_ups_in(phase)
+        return asked
+
+    def _follow_ups_in(self, phase: Phase) -> int:
+        headed_from = phase.follow_ups[0].start if phase.follow_ups else phase.end + 1
+        count = 0
+        # What the host asks before anyone has spoken follows up on nothing.
+        begun = phase.kind != OPENING
+        for turn in phase.turns:
+            if turn.by_host and begun and turn.start < headed_from:
+                count += self._questions_in(turn)
+            begun = begun or not turn.by_host
+        for part in phase.follow_ups[:1]:
+            later = [turn for turn in phase.turns if turn.start >= part.start and turn.spoken]
+            asked = sum(self._questions_in(turn) for turn in later if turn.by_host)
+            count += max(asked, min(len(phase.follow_ups), len(later)))
+        return count
+
+    def _questions_in(self, turn: Turn) -> int:
+        """One for each paragraph that asks something."""
+        speech = turn.speech.folded
+        if not turn.spoken:
+            return 0
+        if "?" in speech:
+            return sum("?" in paragraph for paragraph in speech.split("\n"))
+        return int(turn.follow_up or self._vocabulary.has("request", speech))
+
+    def next_step(self, min_turns: int) -> Step:
+        """What the protocol calls for now, from the latest phase that has begun."""
+        record = self.record
+        begun = [phase for phase in record.phases if phase.turns or phase.skips]
+        reached = max((REQUIRED_PHASES.index(it.kind) for it in begun if it.kind in REQUIRED_PHASES), default=0)
+        guests = [person.name for person in record.guests]
+        host = record.header.hosts[0] if record.header.hosts else ""
+        for kind in ROUNDS[reached:]:
+            if waiting := [name for name in guests if not self.accounted_for(name, kind)]:
+                return Step(SPEAK, kind, waiting[0])
+            if kind != OPENING and not self.follow_ups[kind]:
+                return Step(ASK, kind, host)
+            last = next((it.turns[-1] for it in reversed(begun) if it.kind == kind and it.turns), None)
+            if last and last.by_host and kind != OPENING and self._questions_in(last):
+                return Step(ANSWER, kind, next((name for name in guests if name in last.speech.text), ""))
+        short = [name for name in guests if self.total[name] < min_turns]
+        if FREE not in self.held or short:
+            return Step(SPEAK, FREE, min(short or guests, key=self.total.__getitem__, default=""))
+        return Step(CONCLUDE, FREE)

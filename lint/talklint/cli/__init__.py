@@ -1,0 +1,48 @@
+"""The command line. A command imports what it needs only when it runs."""
+
+from importlib import import_module
+
+import click
+
+# Each command, and the module that defines it
+_COMMANDS = {
+    "check": "check",
+    "selfcheck": "check",
+    "ding": "ding",
+    "record": "record",
+    "skills": "skills",
+    "parse": "reference",
+    "schema": "reference",
+    "rules": "reference",
+    "explain": "reference",
+    "init": "integrations",
+    "lsp": "integrations",
+    "hook": "integrations",
+    "merge-driver": "integrations",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+
+LANGUAGES = ("en", "zh-Hans", "zh-Hant")
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="talklint")
+@click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
+def cli(lang: str | None) -> None:
+    """Lint and safely write persona inboxes and Mengdie discussion records.
+
+    Exit codes: 0 passed or written; 1 findings, or a refused write; 2 wrong usage, bad configuration or
+    nothing to check.
+    """

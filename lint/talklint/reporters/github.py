@@ -1,0 +1,58 @@
+"""GitHub Actions: annotations, and Markdown for the job summary."""
+
+import re
+from typing import TYPE_CHECKING
+
+from talklint.catalogue import say
+from talklint.model.finding import INFO, SEVERITIES, Finding, Report
+from talklint.reporters.terminal import printable, summary
+from talklint.workspace.layout import from_repository_top
+
+if TYPE_CHECKING:
+    from talklint.engine.config import Config
+
+# A job summary may have 1 MiB.
+_MAX_ROWS = 500
+
+
+def _escaped(text: str) -> str:
+    return printable(text, keep="\r\n").replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {
+        "title": f"talklint ({finding.rule})",
+        "file": from_repository_top(finding.path),
+        "line": finding.line,
+        "endLine": finding.end_line,
+    }
+    # GitHub drops an annotation that has columns and spans lines.
+    if finding.line == finding.end_line:
+        properties |= {"col": finding.column, "endColumn": finding.end_column}
+    written = ",".join(
+        f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}" for name, value in properties.items()
+    )
+    message = "\n".join(filter(None, (finding.message, finding.help)))
+    return f"::{'notice' if finding.severity == INFO else finding.severity} {written}::{_escaped(message)}"
+
+
+def github_report(report: Report, config: "Config") -> str:
+    return "\n".join((*map(_annotation, report.findings), summary(report, config.lang))) + "\n"
+
+
+def _cell(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&#@$!]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
+
+
+def markdown_report(report: Report, config: "Config") -> str:
+    lines = ["## talklint", "", _cell(summary(report, config.lang))]
+    gravest_first = sorted(report.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
+    if gravest_first:
+        lines += ["", say("report.columns", config.lang), "|---|---|---|---|---|"]
+    for finding in gravest_first[:_MAX_ROWS]:
+        place = f"{from_repository_top(finding.path)}:{finding.line}"
+        cells = (finding.severity, place, finding.rule, finding.message, finding.help)
+        lines.append(f"| {' | '.join(map(_cell, cells))} |")
+    if len(gravest_first) > _MAX_ROWS:
+        lines += ["", say("report.more", config.lang, count=len(gravest_first) - _MAX_ROWS)]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,75 @@
+"""SARIF 2.1.0, as GitHub code scanning requires it."""
+
+import os
+from collections import Counter
+from hashlib import sha256
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from talklint.catalogue import Rule
+from talklint.model.finding import ERROR, INFO, OFF, WARNING, Finding, Report
+from talklint.reporters.data import as_json
+from talklint.reporters.rule_pages import rule_page
+from talklint.workspace.layout import from_repository_top
+
+if TYPE_CHECKING:
+    from talklint.engine.config import Config
+
+_LEVELS = {ERROR: "error", WARNING: "warning", INFO: "note", OFF: "none"}
+
+
+def _rule(rule: Rule, lang: str) -> dict[str, Any]:
+    summary = rule.describe("summary", lang)
+    reason = rule.describe("reason", lang)
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": reason},
+        "help": {"text": f"{summary} {reason}", "markdown": rule_page(rule, lang)},
+        "defaultConfiguration": {"level": _LEVELS[rule.level], "enabled": rule.level != OFF},
+    }
+
+
+def _result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
+    uri = quote(os.fsencode(from_repository_top(finding.path)))
+    # The same fault keeps its fingerprint wherever it moves in the file.
+    identity = sha256(repr((uri, finding.rule, finding.subject)).encode()).hexdigest()[:16]
+    seen[identity] += 1
+    region = {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+    text = "\n".join(filter(None, (finding.message, finding.help)))
+    return {
+        "ruleId": finding.rule,
+        "level": _LEVELS[finding.severity],
+        # In a SARIF message, brackets make a link.
+        "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "partialFingerprints": {"primaryLocationLineHash": f"{identity}:{seen[identity]}"},
+    }
+
+
+def sarif_report(report: Report, config: "Config") -> str:
+    rules = dict(config.rules)
+    for finding in report.findings:
+        # A nearer configuration may have rules of its own.
+        if finding.rule not in rules:
+            data = {"message": finding.message, "level": finding.severity}
+            rules[finding.rule] = Rule.from_data(finding.rule, "common", data)
+    seen: Counter[str] = Counter()
+    driver = {
+        "name": "talklint",
+        "semanticVersion": version("talklint"),
+        "rules": [_rule(rule, config.lang) for rule in rules.values()],
+    }
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, seen) for finding in report.findings],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return as_json({"$schema": schema, "version": "2.1.0", "runs": [run]}) + "\n"

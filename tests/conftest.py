@@ -1,0 +1,83 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from talklint.cli import cli
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+COMMAND = [sys.executable, "-m", "talklint"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
+settings.load_profile("seeded")
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def rules(self):
+        """The rules that fired, under `--format json`."""
+        return [finding["rule"] for finding in self.json["findings"]]
+
+
+def talklint(*arguments, stdin=None):
+    """Run the command line in this process."""
+    result = CliRunner().invoke(cli, [str(it) for it in arguments], input=stdin, catch_exceptions=False)
+    return Result(result.exit_code, result.stdout, result.stderr)
+
+
+def spawn(*arguments, stdin=b"", env=None, **options):
+    """Run the command line as a process of its own."""
+    command = [*COMMAND, *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | (env or {}), **options)
+    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def git(*arguments, check=True):
+    return subprocess.run(["git", *map(str, arguments)], capture_output=True, check=check, encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, tmp_path_factory, monkeypatch):
+    """Every test starts in an empty folder, with a home and a git identity of its own."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def passing(folder):
+    """A copy of the sample repository that passes, as the current folder."""
+    shutil.copytree(FIXTURES / "passing", folder, dirs_exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def failing(folder):
+    shutil.copytree(FIXTURES / "failing", folder, dirs_exist_ok=True)
+    return folder

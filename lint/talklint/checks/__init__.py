@@ -13,7 +13,7 @@ _Check = TypeVar("_Check", bound=Check)
 
 _MODULES = {
     INBOX: ("dings", "addresses", "history"),
-    DISCUSSION: ("attendance", "phases", "conclusion", "filing"),
+    DISCUSSION: ("attendance", "phases", "conclusion", "wording", "grounding", "filing"),
 }
 _registered: dict[str, Check] = {}
 

@@ -150,7 +150,7 @@ class Linter:
             kind, draft, subject = (
                 DISCUSSION,
                 document.draft,
-                Talk(document, path, config.vocabulary, self.workspace),
+                Talk(document, path, config.vocabulary, self.workspace, config.rules),
             )
         checks = checks_for(kind)
         placeholders = []

@@ -1,0 +1,94 @@
+"""A claim as the terms by which it can be found in what was said. Everything here is folded text.
+
+Chinese gives characters and pairs of characters, and English gives word stems.
+"""
+
+import re
+from collections.abc import Callable, Container, Iterable
+from functools import cache, cached_property
+
+from ahocorasick_rs import AhoCorasick
+
+from talklint.catalogue import data_file
+
+_WORD = re.compile(r"[a-z]{3,}|[0-9]{2,}|[^\W\x00-\x7f]+")
+_STEM_LENGTH = 6
+# A claim is a sentence or two. Its start says enough about a longer one.
+LONGEST_CLAIM = 600
+
+
+@cache
+def _empty() -> frozenset[str]:
+    data = data_file("evidence")
+    return frozenset((*data["empty-characters"], *data["empty-words"].split()))
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
+    import Stemmer
+
+    stem: Callable[[str], str] = Stemmer.Stemmer("english").stemWord
+    return stem
+
+
+@cache
+def _thesaurus() -> tuple[AhoCorasick, list[list[str]]]:
+    """A finder of every word that has synonyms, and the synonyms of each."""
+    groups = [group.split() for group in data_file("evidence")["synonyms"]]
+    return AhoCorasick([word for group in groups for word in group]), [group for group in groups for _ in group]
+
+
+class Claim:
+    def __init__(self, folded: str, names: Iterable[str] = ()) -> None:
+        self.text = folded[:LONGEST_CLAIM]
+        for name in names:
+            if name in self.text:
+                self.text = self.text.replace(name, " ")
+        empty = _empty()
+        self.units: set[str] = set()
+        self.pairs: set[str] = set()
+        for word in _WORD.findall(self.text):
+            if not word.isascii():
+                self.units.update(word)
+                for run in word.split("的"):
+                    self.pairs.update(map(str.__add__, run, run[1:]))
+            elif word not in empty:
+                stem = _stemmer()(word)[:_STEM_LENGTH].removesuffix("i")
+                self.units.add(stem)
+                self.pairs.add(stem)
+        self.units -= empty
+        self.pairs = {pair for pair in self.pairs if pair[0] not in empty or pair[1] not in empty or pair.isascii()}
+
+    @property
+    def size(self) -> int:
+        """About how many words it has."""
+        return sum(2 if unit.isascii() else 1 for unit in self.units) // 2
+
+    def pairs_in(self, speech: Container[str]) -> float:
+        """The share of its wording that `speech` has."""
+        return sum(map(speech.__contains__, self.pairs)) / (len(self.pairs) or 1)
+
+    def support(self, speech: Container[str], enough: float = 1.0) -> float:
+        """From 0 to 1, how much of it `speech` has, counting synonyms unless it has `enough` without them."""
+        pairs = self.pairs_in(speech)
+        if pairs / 2 >= enough:
+            return pairs
+        missing = {unit for unit in self.units if unit not in speech}
+        if (pairs + 1 - len(missing) / (len(self.units) or 1)) / 2 < enough:
+            for word, synonyms in self.synonyms:
+                if not missing.isdisjoint(covered := self._covered_by(word)) and any(
+                    map(speech.__contains__, synonyms)
+                ):
+                    missing -= covered
+        return (pairs + 1 - len(missing) / len(self.units)) / 2 if self.units else 0.0
+
+    def _covered_by(self, word: str) -> set[str]:
+        if word.isascii():
+            return {unit for unit in self.units if unit.startswith(word) or word.startswith(unit)}
+        return set(word)
+
+    @cached_property
+    def synonyms(self) -> list[tuple[str, list[str]]]:
+        finder, groups = _thesaurus()
+        found = finder.find_matches_as_indexes(self.text, overlapping=True)
+        return [(self.text[start:end], groups[index]) for index, start, end in found]

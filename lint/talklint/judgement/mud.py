@@ -1,0 +1,126 @@
+"""Finding mud: wording that dodges the question by blessing every side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice, pairwise
+
+from talklint.catalogue import data_file
+from talklint.judgement.constructions import CLAUSE_END, Grammar, Match
+from talklint.judgement.mention import is_quoted
+
+# The group of constructions that an honest conclusion also uses, to allow several ways before it sets a rule
+PERMISSIVE = "permissive"
+# The group of those that count only beside another
+HINT = "hint"
+_HAN_LEAD_BYTE = re.compile(rb"[\xe4-\xe9]")
+_ENGLISH = re.compile(r"[a-z] [a-z]++ [a-z]")
+_SENTENCE_END = re.compile(r"[。.!?;\n|]")
+_CLAUSE = re.compile(r"([^,;:。.!?\n—…]++)([,;:。.!?\n—…]*+)")
+# In units: Chinese characters, or about as much English
+_CONTEXT = 30
+_SHORTEST_POSITION = 3
+_SHORTEST_UNMARKED_POSITION = 22
+_FURTHEST_POSITION = 300
+
+
+def has_han(text: str) -> bool:
+    # A range of UTF-8 lead bytes is far quicker to compile than a class of 20,000 characters.
+    return not text.isascii() and _HAN_LEAD_BYTE.search(text.encode()) is not None
+
+
+@cache
+def _grammar(language: str) -> Grammar:
+    return Grammar(data_file(f"mud/{language}"))
+
+
+def _grammar_of(wording: str) -> Grammar:
+    return _grammar("zh" if has_han(wording) else "en")
+
+
+def blessings(folded: str) -> Iterator[Match]:
+    """Every wording in a text that would be mud, if it were meant and left at that."""
+    if has_han(folded):
+        yield from _grammar("zh").matches(folded)
+    if _ENGLISH.search(folded):
+        yield from _grammar("en").matches(folded)
+
+
+def mud_in(folded: str, matches: Sequence[Match], may_concede: bool) -> Match | None:
+    """The wording that makes a passage mud, among the sorted `matches` in it."""
+    if len(matches) == 1 and matches[0].group == HINT:
+        return None
+    meant = [match for match in _joined(matches) if _is_meant(folded, match)]
+    clear = [match for match in meant if match.group != HINT]
+    if not clear:
+        near = _CONTEXT * _grammar_of(folded[:20]).unit
+        pairs = (
+            Match(one.start, other.end, PERMISSIVE) for one, other in pairwise(meant) if other.start - one.end < near
+        )
+        if not (clear := list(islice(pairs, 1))):
+            return None
+    may_concede = may_concede or all(match.group == PERMISSIVE for match in clear)
+    later = [match for match in meant if match.start >= clear[0].end]
+    return None if may_concede and _goes_on_to_position(folded, [clear[0], *later]) else clear[0]
+
+
+def _joined(matches: Sequence[Match]) -> list[Match]:
+    """Constructions that overlap are one wording, as strong as the strongest of them."""
+    joined: list[Match] = []
+    for match in matches:
+        if joined and match.start < joined[-1].end:
+            last = joined[-1]
+            group = max(last.group, match.group, key=lambda group: (group != HINT, group != PERMISSIVE))
+            joined[-1] = Match(last.start, max(last.end, match.end), group)
+        else:
+            joined.append(match)
+    return joined
+
+
+def _is_meant(folded: str, match: Match) -> bool:
+    """False where the wording is quoted, denied, reported or said of one speaker's points."""
+    if is_quoted(folded, match.start, match.end):
+        return False
+    grammar = _grammar_of(folded[match.start : match.end])
+    reach = _CONTEXT * grammar.unit
+    sentence_before = _SENTENCE_END.split(folded[max(0, match.start - reach) : match.start])[-1]
+    before = CLAUSE_END.split(sentence_before)[-1]
+    after = CLAUSE_END.split(folded[match.end : match.end + reach], 1)[0]
+    harmless = grammar.find("{not-denial}", before)
+    for start, end in grammar.find("{denial}|{reporting}", before):
+        if not any(left <= start < right for left, right in harmless):
+            return False
+    clause = before + folded[match.start : match.end]
+    return not (
+        grammar.find("{mention}", after)
+        or grammar.find("{supposing}", sentence_before)
+        or (grammar.find("{one-speaker}", clause) and not grammar.find("{several}", clause))
+    )
+
+
+def _goes_on_to_position(folded: str, matches: Sequence[Match]) -> bool:
+    """Whether a definite position or a pointed question follows the first of the sorted `matches`."""
+    first = matches[0]
+    grammar = _grammar_of(folded[first.start : first.end])
+    limit = first.end + _FURTHEST_POSITION * grammar.unit
+    nearby = [match for match in matches if match.start < limit]
+    turned = evaded = False
+    said = 0
+    for clause in _CLAUSE.finditer(folded, first.end, limit):
+        words = clause[1]
+        if any(match.start < clause.end(1) and clause.start() < match.end for match in nearby):
+            turned = False
+            continue
+        if grammar.find("{firm}", words):
+            return True
+        if grammar.find("{evasion}", words):
+            turned, evaded = False, True
+            continue
+        turned = turned or bool(grammar.find("{contrast}", words))
+        length = len(grammar.without("{contrast}|{padding}|{particle}", words)) // grammar.unit
+        if length >= _SHORTEST_POSITION - 1 and ("?" in clause[2] or grammar.find("{commitment}", words)):
+            return True
+        if turned and length >= _SHORTEST_POSITION:
+            return True
+        said += length
+    return said >= _SHORTEST_UNMARKED_POSITION and not evaded and len(nearby) < 3

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 from typing import Any
 
 from talklint.catalogue import Rule, data_file
@@ -73,7 +73,7 @@ def _view_problem(talk: Talk, holder: Mention, passage: Passage, options: Mappin
     own = claim.pairs_in(said)
     if own < 0.3:
         other, theirs = evidence.likeliest_holder(claim, name)
-        if theirs - own >= options["min-margin"] and (support := evidence.best_line(claim, other)):
+        if theirs - 2 * own >= options["min-margin"] and (support := evidence.best_line(claim, other)):
             line = talk.record.text.count("\n", 0, support.line.start) + 1
             return Problem(
                 passage, subject, case="someone-else", name=name, claim=clip(passage.text), other=other, line=line
@@ -148,30 +148,37 @@ def _only_side(talk: Talk, disagreement: Disagreement) -> str | None:
 
 
 def _sides_agree(talk: Talk, conclusion: Conclusion, disagreement: Disagreement, most: float) -> bool:
-    sides = list(dict.fromkeys(position.claim for position in disagreement.positions[:6]))
+    sides = [talk.evidence.claim(it.folded) for it in dict.fromkeys(it.claim for it in disagreement.positions[:6])]
     if len(sides) < 2:
         # 甲和乙都认为…
-        return len(disagreement.positions) > 1 and disagreement.positions[0].claim.folded.startswith(
-            ("都", "均", "both ")
-        )
-    data = data_file("evidence")
-    is_stock = disagreement.reason is not None and earliest(disagreement.reason.folded[:200], data["stock-reasons"])
-    consensus = conclusion.consensus.folded[:600] if conclusion.consensus and not conclusion.no_consensus else ""
-    for one, other in combinations((talk.evidence.claim(side.folded) for side in sides), 2):
-        if not is_stock and len(one.units & other.units) < most * max(len(one.units), len(other.units), 1):
-            return False
-        if bool(earliest(one.text, data["negation"])) != bool(earliest(other.text, data["negation"])):
-            return False
-        if not is_stock:
-            if _NUMBER.findall(one.text) != _NUMBER.findall(other.text) or (
-                one.units - other.units and other.units - one.units
-            ):
-                return False
-        elif min(one.support(other.text), other.support(one.text)) < most / 2 and (
-            min(one.support(consensus), other.support(consensus)) < most / 2
-        ):
-            return False
-    return True
+        return len(disagreement.positions) > 1 and sides[0].text.startswith(("都", "均", "both "))
+    if not _has_stock_reason(disagreement):
+        # One other word can be the whole dispute: three months, or six.
+        alike = all(_is_reworded(one, other, most) for one, other in combinations(sides, 2))
+    else:
+        consensus = conclusion.consensus
+        agreed = talk.evidence.claim(consensus.folded).text if consensus and not conclusion.no_consensus else ""
+        likeness = min(one.support(other.text) for one, other in permutations(sides, 2))
+        alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / 3
+    return alike and len({earliest(side.text, data_file("evidence")["negation"]) is None for side in sides}) == 1
+
+
+def _is_reworded(one: Claim, other: Claim, most: float) -> bool:
+    fewer, more = sorted((one.units, other.units), key=len)
+    return fewer <= more and len(fewer) >= most * len(more) and _NUMBER.findall(one.text) == _NUMBER.findall(other.text)
+
+
+def _has_stock_reason(disagreement: Disagreement) -> bool:
+    """A reason that would fit any two people: 两人性情不同."""
+    reason = disagreement.reason.folded if disagreement.reason else ""
+    if (
+        len(reason) > (60 if reason.isascii() else 14)
+        or reason.startswith("对")
+        or "人对" in reason
+        or "方对" in reason
+    ):
+        return False
+    return earliest(reason, data_file("evidence")["stock-reasons"]) is not None
 
 
 @check

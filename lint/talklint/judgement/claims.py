@@ -69,18 +69,20 @@ class Claim:
         return sum(map(speech.__contains__, self.pairs)) / (len(self.pairs) or 1)
 
     def support(self, speech: Container[str], enough: float = 1.0) -> float:
-        """From 0 to 1, how much of it `speech` has, counting synonyms unless it has `enough` without them."""
-        pairs = self.pairs_in(speech)
-        if pairs / 2 >= enough:
-            return pairs
-        missing = {unit for unit in self.units if unit not in speech}
-        if (pairs + 1 - len(missing) / (len(self.units) or 1)) / 2 < enough:
+        """From 0 to 1, how much of it `speech` has. The count may stop once it reaches `enough`."""
+        pairs = set(filter(speech.__contains__, self.pairs))
+        if len(pairs) >= 2 * enough * len(self.pairs) > 0:
+            return len(pairs) / len(self.pairs)
+        units = set(filter(speech.__contains__, self.units))
+        if self._share(units, pairs) < enough:
             for word, synonyms in self.synonyms:
-                if not missing.isdisjoint(covered := self._covered_by(word)) and any(
-                    map(speech.__contains__, synonyms)
-                ):
-                    missing -= covered
-        return (pairs + 1 - len(missing) / len(self.units)) / 2 if self.units else 0.0
+                if any(map(speech.__contains__, synonyms)):
+                    units |= self._covered_by(word) & self.units
+                    pairs |= {word} & self.pairs
+        return self._share(units, pairs)
+
+    def _share(self, units: set[str], pairs: set[str]) -> float:
+        return (len(units) / (len(self.units) or 1) + len(pairs) / (len(self.pairs) or 1)) / 2
 
     def _covered_by(self, word: str) -> set[str]:
         if word.isascii():

@@ -87,7 +87,7 @@ def _is_meant(folded: str, match: Match) -> bool:
     before = CLAUSE_END.split(sentence_before)[-1]
     after = CLAUSE_END.split(folded[match.end : match.end + reach], 1)[0]
     harmless = grammar.find("{not-denial}", before)
-    for start, end in grammar.find("{denial}|{reporting}", before):
+    for start, _ in grammar.find("{denial}|{reporting}", before):
         if not any(left <= start < right for left, right in harmless):
             return False
     clause = before + folded[match.start : match.end]

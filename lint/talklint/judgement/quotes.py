@@ -10,31 +10,33 @@ from talklint.model.span import Span
 
 _MARKS_BEFORE = " ,:*「『“\"'"
 _ELLIPSIS = re.compile(r"…+|\.{3,}|\[[^\]]*\]")
-_SHORTEST_QUOTE = 2
-# Without a verb of saying, only this many words make a quote and not a term.
-_SHORTEST_BARE_QUOTE = 5
+_SAID_AFTER = r"[ ,]*(?:(?:s?he|they) said|[他她](?:这样|如是)?说)"
+_PERSON_BEFORE = r"(?:[,;:。] ?[他她](?!们)|\bs?he )[^,;。]{0,16}$"
+# In characters, an English word counting two
+_SHORTEST_QUOTE = 4
+_LONGEST_TERM = 9
 _MOST_PLACES = 20
 
 
 def attributed_quotes(folded: str) -> Iterator[Span]:
-    data = data_file("evidence")
     reported_until = 0
     for quote in quotations(folded):
-        words = folded[quote.start : quote.end]
-        before = folded[max(0, quote.start - 30) : quote.start].rstrip(_MARKS_BEFORE)
-        if (
-            quote.start < reported_until
-            or folded[quote.start - 1] in "《`"
-            or before.endswith(tuple(data["names-a-term"]))
-        ):
-            continue
-        after = folded[quote.end + 1 : quote.end + 16].lstrip(" ,")
-        is_said = before.endswith(tuple(data["says"])) or re.match(r"(?:s?he|they) said|[他她](?:这样|如是)?说", after)
-        size = Claim(words).size
-        is_sentence = size >= _SHORTEST_BARE_QUOTE and ("," in words or len(words) > (40 if words.isascii() else 12))
-        if (is_said and (size >= _SHORTEST_QUOTE or len(words) > 3)) or is_sentence:
+        if quote.start >= reported_until and folded[quote.start - 1] not in "《`" and _is_attributed(folded, quote):
             reported_until = quote.end
             yield quote
+
+
+def _is_attributed(folded: str, quote: Span) -> bool:
+    data = data_file("evidence")
+    words = folded[quote.start : quote.end]
+    before = folded[max(0, quote.start - 30) : quote.start].rstrip(_MARKS_BEFORE)
+    length = len(words.split()) * 2 if words.isascii() else len(words)
+    if length < _SHORTEST_QUOTE or before.endswith(tuple(data["names-a-term"])):
+        return False
+    if before.endswith(tuple(data["says"])) or re.match(_SAID_AFTER, folded[quote.end + 1 : quote.end + 16]):
+        return True
+    is_of_a_person = re.search(_PERSON_BEFORE, before) is not None
+    return length >= _LONGEST_TERM + 5 or (length >= _LONGEST_TERM and (is_of_a_person or "," in words))
 
 
 def was_said(words: str, speech: str, min_support: float) -> bool:

@@ -19,8 +19,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from conftest import FIXTURES, ROOT, git, talklint
 
+from conftest import FIXTURES, ROOT, git, talklint
 from talklint.catalogue import built_in_rules, data_file
 from talklint.formats.schema import validator
 

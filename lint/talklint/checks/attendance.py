@@ -8,7 +8,7 @@ from talklint.catalogue import Rule
 from talklint.checks import check
 from talklint.checks.talk import Talk
 from talklint.formats.speech import count_sentences, count_words, is_placeholder, most_sentences
-from talklint.model.discussion import REQUIRED_PHASES, ROUND_1, ROUNDS, Mention, Participant, Turn
+from talklint.model.discussion import REQUIRED_PHASES, ROUND_1, ROUNDS, Participant, Turn
 from talklint.model.finding import WARNING, Problem, Term
 from talklint.text.fold import fold
 from talklint.text.words import clip, earliest
@@ -16,19 +16,17 @@ from talklint.text.words import clip, earliest
 
 @check
 def silent_participant(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    unsure = (turn.speaker for turn in reversed(talk.turns) if len(turn.speaker.candidates) > 1)
+    ties = {name: label for label in {it.name: it for it in unsure}.values() for name in label.candidates}
     for person in talk.record.header.participants:
         if person.name in talk.attendance.heard or is_placeholder(fold(person.name), talk.vocabulary):
             continue
         if _declined_when_asked(talk, person):
             yield Problem(person, person.name, case="declined", at_most=WARNING)
-        elif label := next((it.speaker for it in talk.turns if _is_tied(it.speaker, person.name)), None):
+        elif label := ties.get(person.name):
             yield Problem(person, person.name, case="ambiguous", label=label.name, people=label.candidates)
         else:
             yield Problem(person, person.name)
-
-
-def _is_tied(label: Mention, name: str) -> bool:
-    return len(label.candidates) > 1 and name in label.candidates
 
 
 def _declined_when_asked(talk: Talk, person: Participant) -> bool:
@@ -107,8 +105,9 @@ def few_follow_ups(talk: Talk, rule: Rule) -> Iterator[Problem]:
     asked = talk.attendance.follow_ups.total()
     needed = rule.options["min-follow-ups"]
     rounds_missing = len(set(ROUNDS[1:]) - talk.attendance.held)
-    if asked + rounds_missing < needed:
-        header = talk.record.header
+    header = talk.record.header
+    silent = {person.name for person in header.participants} - talk.attendance.heard
+    if asked + rounds_missing < needed and header.hosts and not silent.issuperset(header.hosts):
         place = header.lines.get("host") or talk.record.discussion_title or talk.record.phases[0].title
         yield Problem(place, count=needed - asked, asked=asked)
 
@@ -136,7 +135,8 @@ def long_turn(talk: Talk, rule: Rule) -> Iterator[Problem]:
 def short_turn(talk: Talk, rule: Rule) -> Iterator[Problem]:
     turns = defaultdict(list)
     for phase in talk.record.phases:
-        if phase.kind == ROUND_1:
+        # With no host named, the host's short questions can't be told from a participant's turn.
+        if phase.kind == ROUND_1 and talk.record.header.hosts:
             for turn in phase.turns:
                 if turn.spoken and turn.speaker.known and not turn.by_host:
                     turns[turn.speaker.name].append(turn)

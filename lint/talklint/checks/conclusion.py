@@ -1,6 +1,7 @@
 """Checks on whether the conclusion is whole."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -12,9 +13,11 @@ from talklint.model.discussion import CONSENSUS, LAYERS, VIEWS, Conclusion, Disc
 from talklint.model.finding import Problem, Term
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
-from talklint.text.words import clip
+from talklint.text.words import clip, nearest, occurrences
 
 _TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
+_QUOTING = ("“", '"', "「", "`", "\\")
+_SLIP = 0.65
 _ELLIPSES = frozenset(("...", "…", "……", "......"))
 
 
@@ -25,17 +28,26 @@ def incomplete_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
         end = len(record.text.rstrip())
         yield Problem(Span(record.text.rfind("\n", 0, end) + 1, end), "conclusion")
     for conclusion in record.conclusions:
+        if not conclusion.layers:
+            layers = [Term(f"layer.{kind}") for kind in LAYERS]
+            yield Problem(conclusion.title, "conclusion", case="missing-layer", layer=layers)
+            continue
         for kind in LAYERS:
             layer = conclusion.layers.get(kind)
             if kind == VIEWS and conclusion.no_disagreement and not conclusion.views:
                 continue
             if layer is None:
                 yield Problem(conclusion.title, kind, case="missing-layer", layer=Term(f"layer.{kind}"))
-            elif not has_words(layer.content.folded) or (kind == VIEWS and not conclusion.views):
+            elif _is_blank(layer.content) or (kind == VIEWS and not conclusion.views):
                 yield Problem(layer.title, kind, case="empty-layer", layer=Term(f"layer.{kind}"))
         if conclusion.no_consensus and conclusion.no_disagreement:
             yield Problem(conclusion.layers[CONSENSUS].content, "nothing", case="nothing")
         yield from _missing_rows(talk, conclusion)
+
+
+def _is_blank(passage: Passage | None) -> bool:
+    """An ellipsis is not: it is reported as a placeholder."""
+    return passage is None or not (has_words(passage.folded) or passage.folded in _ELLIPSES)
 
 
 def _missing_rows(talk: Talk, conclusion: Conclusion) -> Iterator[Problem]:
@@ -45,9 +57,14 @@ def _missing_rows(talk: Talk, conclusion: Conclusion) -> Iterator[Problem]:
         return
     with_row = {holder.name for holder in holders}
     ambiguous = {name: holder for holder in holders if len(holder.candidates) > 1 for name in holder.candidates}
-    for person in talk.record.header.participants:
-        name = person.name
-        if talk.attendance.total[name] and name not in with_row and name not in talk.record.header.hosts:
+    header = talk.record.header
+    # A slip in a name is reported as an unknown speaker.
+    slips = (it for it in holders if len(it.candidates) == 1 and nearest(it.name, it.candidates, cutoff=_SLIP))
+    excused = {*with_row, *header.hosts, *(holder.candidates[0] for holder in slips)}
+    missing = [it.name for it in header.participants if talk.attendance.total[it.name] and it.name not in excused]
+    # Where the header names no host, that is the fault, and the one without a row is presumably the host.
+    if header.hosts or len(missing) > 1:
+        for name in missing:
             holder = ambiguous.get(name)
             case = "ambiguous-row" if holder else "missing-row"
             yield Problem(conclusion.layers[VIEWS].title, name, case=case, label=holder and holder.name)
@@ -57,10 +74,10 @@ def _missing_rows(talk: Talk, conclusion: Conclusion) -> Iterator[Problem]:
 def incomplete_disagreement(talk: Talk, rule: Rule) -> Iterator[Problem]:
     for conclusion in talk.record.conclusions:
         for disagreement in conclusion.disagreements:
-            if is_placeholder(disagreement.topic.folded, talk.vocabulary):
+            if disagreement.topic.folded in _ELLIPSES or is_placeholder(disagreement.topic.folded, talk.vocabulary):
                 continue
-            no_positions = not any(has_words(position.claim.folded) for position in disagreement.positions)
-            no_reason = disagreement.reason is None or not has_words(disagreement.reason.folded)
+            no_positions = all(_is_blank(position.claim) for position in disagreement.positions)
+            no_reason = _is_blank(disagreement.reason)
             if no_positions or no_reason:
                 case = "" if no_positions and no_reason else "no-positions" if no_positions else "no-reason"
                 yield Problem(disagreement.topic, clip(disagreement.topic.text), case=case)
@@ -79,15 +96,17 @@ def long_consensus(talk: Talk, rule: Rule) -> Iterator[Problem]:
 
 @check
 def duplicate_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    encores = [encore.start for encore in talk.record.encores]
     for earlier, conclusion in pairwise(talk.record.conclusions):
-        if not any(earlier.start < encore.start < conclusion.start for encore in talk.record.encores):
+        if bisect(encores, earlier.start) == bisect(encores, conclusion.start):
             yield Problem(conclusion.title)
 
 
 @check
 def placeholder(talk: Talk, rule: Rule) -> Iterator[Problem]:
     record = talk.record
-    found = {place.start: place for place in (*_whole_placeholders(talk), *_inline_placeholders(talk))}
+    places = (*_notes_to_self(talk), *_whole_placeholders(talk), *_inline_placeholders(talk))
+    found = {place.start: place for place in places}
     # A phase that is only a placeholder is reported as a missing phase.
     unheld = (
         []
@@ -119,15 +138,28 @@ def _inline_placeholders(talk: Talk) -> Iterator[Located]:
         is_template = found[1] is None or (found[1] in talk.vocabulary.sets["template"] and found[1] not in names)
         line_start = max(folded.rfind("\n", max(0, start - 500), start) + 1, start - 500)
         # `{{name}}` in code or in quotation marks is being talked about, and [主持人] may label a turn.
-        is_mentioned = folded.count("`", line_start, start) % 2 or folded[start - 1 : start] in (
-            "“",
-            '"',
-            "「",
-            "\\",
-        )
+        is_mentioned = folded.count("`", line_start, start) % 2 or folded[start - 1 : start] in _QUOTING
         is_label = line_start in titles or (found[1] in talk.vocabulary.sets["host"] and start > record.header.end)
         if is_template and not is_mentioned and not is_label and not covering(record.fences, start):
             yield Span(*found.span())
+
+
+def _notes_to_self(talk: Talk) -> Iterator[Located]:
+    """`（待补充）` or `[TODO]` inside a text, and `TODO` as a sentence of the conclusion. `待办（TODO）` is a gloss."""
+    record = talk.record
+    folded = record.folded
+    conclusions = [Span(each.start, each.end) for each in record.conclusions]
+    for word in talk.vocabulary.present("placeholder", folded):
+        for start in occurrences(folded, word):
+            end = start + len(word)
+            before, after = folded[max(0, start - 2) : start].rstrip(" ")[-1:], folded[end : end + 1]
+            brackets = ("[]", "【】") if word.isascii() else ("[]", "【】", "()")
+            if covering(record.fences, start):
+                continue
+            if before + after in brackets and folded[start - 2 : start - 1] not in _QUOTING:
+                yield Span(start - 1, end + 1)
+            elif before in ("。", ".", "\n") and after in ":。.\n" and covering(conclusions, start):
+                yield Span(start, end)
 
 
 def _whole_placeholders(talk: Talk) -> Iterator[Located]:

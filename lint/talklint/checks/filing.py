@@ -8,7 +8,7 @@ from talklint.catalogue import Rule
 from talklint.checks import check
 from talklint.checks.talk import Talk
 from talklint.formats.data import first_line
-from talklint.formats.record.header import iso_date
+from talklint.formats.record.dates import iso_date
 from talklint.model.finding import Problem
 from talklint.text.words import nearest
 

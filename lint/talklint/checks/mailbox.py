@@ -50,7 +50,11 @@ class Mailbox:
 
     @cached_property
     def answered(self) -> list[tuple[Ding, bool]]:
-        return [(ding, any(is_from_recipient(it, ding) for it in replies)) for ding, replies in self.replied_to]
+        # The owner's answer to a misaddressed ding is no second fault.
+        return [
+            (ding, any(is_from_recipient(it, ding) or it.by == self.owner for it in replies))
+            for ding, replies in self.replied_to
+        ]
 
     @cached_property
     def in_constitution(self) -> bool:

@@ -55,6 +55,8 @@ def phase_order(talk: Talk, rule: Rule) -> Iterator[Problem]:
         if rank < latest or after_conclusion:
             earlier = Term("phase.conclusion" if after_conclusion else f"phase.{PHASE_ORDER[latest]}")
             yield Problem(phase.title, phase.kind, phase=Term(f"phase.{phase.kind}"), earlier=earlier)
+            # One phase that came too early is one fault, however many it overtook.
+            latest = rank
         # A host's summing-up between two rounds is not the closing.
         if phase.kind in REQUIRED_PHASES or talk.vocabulary.find(phase.title.folded, ("summary",)) is None:
             latest = max(latest, rank)

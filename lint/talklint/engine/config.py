@@ -57,12 +57,12 @@ class Config:
         except ValueError as error:
             raise UsageError("config.invalid", path=shown(self.path or ""), problem=f"{key}: {error}") from error
 
-    def matches(self, key: str, path: str) -> bool:
+    def matches(self, key: str, path: str, is_folder: bool = False) -> bool:
         """Whether `path` fits the patterns under `exclude`, `inboxes` or `records`."""
         if self.path is None or key not in self.data:
             return False
         inside = os.path.abspath(path).removeprefix(os.path.join(os.path.dirname(self.path), ""))
-        return bool(self._patterns(key).match_file(inside))
+        return bool(self._patterns(key).match_file(inside + "/" * is_folder))
 
     def kind_of(self, path: str) -> str | None:
         if self.matches("inboxes", path):

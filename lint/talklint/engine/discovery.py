@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
+from talklint.catalogue import DISCUSSION
 from talklint.engine.config import Configs
 from talklint.errors import UsageError
 from talklint.formats.detect import HEAD_BYTES, MARKDOWN_SUFFIXES, kind_by_place, kind_by_title
 from talklint.text.source import BOM, with_lf
 from talklint.workspace.layout import DISCUSSIONS, shown
 
-# Rules of the lowest rank: only folders and Markdown come back, and .gitignore still has the last word.
-_ONLY_MARKDOWN = ["*", "!*/", "!*.[mM][dD]", "!*.markdown", "!.claude", ".git/"]
+# Only folders and Markdown come back from the walker, which spares Python most of a repository's files.
+_ONLY_MARKDOWN = ["*.[mM][dD]", "*.markdown", "!.git"]
 
 
 class Target(NamedTuple):
@@ -24,9 +26,8 @@ def find_targets(paths: Iterable[str], configs: Configs) -> list[Target]:
     targets: dict[str, Target] = {}
     for path in paths:
         if os.path.isdir(path):
-            for found in walk(path):
-                if is_ours(found, configs):
-                    targets.setdefault(os.path.abspath(found), Target(found, False))
+            for found in _claimed(path, configs):
+                targets.setdefault(os.path.abspath(found.path), found)
         elif os.path.lexists(path):
             targets[os.path.abspath(path)] = Target(path, True)
         elif expanded := _expand(path):
@@ -43,28 +44,55 @@ def _expand(pattern: str) -> list[str]:
     return glob.glob(pattern, recursive=True)
 
 
-def walk(top: str) -> Iterator[str]:
-    """The Markdown under `top` that git doesn't ignore, and any in an ignored `output/discussions`."""
+def _claimed(top: str, configs: Configs) -> Iterator[Target]:
+    """Our files that git doesn't ignore, any in an ignored `output/discussions`, and folders that can't be read."""
+    errors: list[Exception] = []
+    files: list[str] = []
+    folders: list[str] = []
+    for path in _unignored(top, errors, overrides=_ONLY_MARKDOWN):
+        is_file = path.lower().endswith(MARKDOWN_SUFFIXES) and not os.path.isdir(path)
+        (files if is_file else folders).append(path)
+    if errors:
+        locked = [folder for folder in folders if not os.access(folder, os.R_OK | os.X_OK)]
+        if not locked:
+            raise UsageError("check.cannot-walk", path=top, problem=errors[0])
+        for folder in locked:
+            if not configs.for_file(folder).matches("exclude", folder, is_folder=True):
+                yield Target(folder, True)
+    # Asking for Markdown outranks a file's own line in .gitignore, so the few that are ours get a second look.
+    listing = cache(lambda folder: set(map(os.path.basename, _unignored(folder or os.curdir, [], max_depth=1))))
+    for path in files:
+        if is_ours(path, configs) and (
+            _in_discussions(path) or os.path.basename(path) in listing(os.path.dirname(path))
+        ):
+            yield Target(path, False)
+    seen = set(map(os.path.normpath, files))
+    for discussions in _discussion_folders(top, folders):
+        for folder, _, names in os.walk(discussions):
+            for name in names:
+                if (path := os.path.normpath(os.path.join(folder, name))) not in seen and is_ours(path, configs):
+                    yield Target(path, False)
+
+
+def _in_discussions(path: str) -> bool:
+    return kind_by_place(path) == DISCUSSION
+
+
+def _discussion_folders(top: str, folders: list[str]) -> Iterator[str]:
     import glob
 
-    folders = [top]
-    for path in walk_unignored(top, _ONLY_MARKDOWN):
-        if path.lower().endswith(MARKDOWN_SUFFIXES) and not os.path.isdir(path):
-            yield path
-        else:
-            folders.append(path)
+    if _in_discussions(os.path.join(top, "record.md")):
+        yield top
+    elif os.path.basename(os.path.abspath(top)) == "output":
+        yield os.path.join(top, "discussions")
     for folder in folders:
-        patterns = [DISCUSSIONS] if os.access(os.path.join(folder, "output"), os.F_OK) else []
+        if os.access(os.path.join(folder, "output"), os.F_OK):
+            yield os.path.join(folder, DISCUSSIONS)
         if os.access(os.path.join(folder, ".claude"), os.F_OK):
-            patterns.append(os.path.join(".claude", "skills", "*", DISCUSSIONS))
-        for pattern in patterns:
-            yield from glob.glob(os.path.join(glob.escape(folder), pattern, "**", "*.md"), recursive=True)
-    # What lies inside the ignored folder is checked too when the walk starts there.
-    if kind_by_place(os.path.join(top, "record.md")) or os.path.basename(os.path.abspath(top)) == "output":
-        yield from glob.glob(os.path.join(glob.escape(top), "**", "*.md"), recursive=True)
+            yield from glob.glob(os.path.join(glob.escape(folder), ".claude", "skills", "*", DISCUSSIONS))
 
 
-def walk_unignored(top: str, rules: list[str]) -> Iterator[str]:
+def _unignored(top: str, errors: list[Exception], **options: Any) -> Iterator[str]:
     import rignore
 
     walker = rignore.walk(
@@ -73,7 +101,7 @@ def walk_unignored(top: str, rules: list[str]) -> Iterator[str]:
         require_git=False,
         read_ignore_files=False,
         read_global_git_ignore=False,
-        additional_ignores=rules,
+        **options,
     )
     while True:
         try:
@@ -81,7 +109,7 @@ def walk_unignored(top: str, rules: list[str]) -> Iterator[str]:
         except StopIteration:
             return
         except (OSError, ValueError) as error:
-            raise UsageError("check.cannot-walk", path=top, problem=error) from error
+            errors.append(error)
 
 
 def is_ours(path: str, configs: Configs) -> bool:

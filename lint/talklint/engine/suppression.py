@@ -52,9 +52,15 @@ class Suppressions:
         self._used: set[_Directive] = set()
         self._by_rule: dict[str, list[_Directive]] = defaultdict(list)
         targets = items(document)
+        if isinstance(document, Inbox):
+            # A comment between a ding's marker and its block is still before that ding.
+            starts = [ding.block.start for ding in document.dings]
+        else:
+            starts = [span.start for span in targets]
         for comment in document.comments:
             if found := _DIRECTIVE.fullmatch(narrow(self._text[comment.start : comment.end])):
-                covers = Span(0, len(self._text) + 1) if found[1] else self._next_item(targets, comment)
+                index = bisect_left(starts, comment.end)
+                covers = Span(0, len(self._text) + 1) if found[1] else next(iter(targets[index : index + 1]), None)
                 names = found[2].replace(",", " ").replace("、", " ").lower().split() or [""]
                 has_reason = any(map(str.isalnum, found[3] or ""))
                 self._directives += [_Directive(comment, name, has_reason, covers, len(names) == 1) for name in names]
@@ -62,16 +68,11 @@ class Suppressions:
             if directive.has_reason and directive.covers:
                 self._by_rule[directive.rule].append(directive)
 
-    @staticmethod
-    def _next_item(targets: list[Span], comment: Span) -> Span | None:
-        index = bisect_left(targets, comment.end, key=lambda span: span.start)
-        return targets[index] if index < len(targets) else None
-
     def hides(self, rule: str, problem: Problem) -> bool:
         directives = self._by_rule.get(rule, [])
         before = bisect_left(directives, problem.start, key=lambda directive: directive.comment.start)
         # Those for the file stand anywhere; one for an item stands shortly before it.
-        for directive in (*directives[max(0, before - 4) : before][::-1], *self._for_file(rule)):
+        for directive in (*directives[max(0, before - 4) : before + 1][::-1], *self._for_file(rule)):
             if directive.covers and directive.covers.start <= problem.start <= directive.covers.end:
                 self._used.add(directive)
                 return True

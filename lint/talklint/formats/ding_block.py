@@ -66,14 +66,17 @@ def _requoted_context(source: str) -> Edit | None:
     return edit
 
 
+@lru_cache(maxsize=1)
+def _entries(block: str) -> dict[str, list[Span]]:
+    return {name: spans for name, *spans in yaml.entries(block)}
+
+
 def field_spans(inbox: Inbox, ding: Ding, key: str) -> tuple[Span, Span]:
     """The span of `key: value` and of the value alone. Without that key, the ding's first line."""
     offset = ding.block.start
-    if ding.fault is None:
-        for name, *spans in yaml.entries(inbox.text[offset : ding.block.end]):
-            if name == key:
-                entry, value = (Span(offset + start, offset + end) for start, end in spans)
-                return entry, value
+    if ding.fault is None and (spans := _entries(inbox.text[offset : ding.block.end]).get(key)):
+        entry, value = (Span(offset + start, offset + end) for start, end in spans)
+        return entry, value
     line_end = inbox.text.find("\n", ding.start, ding.end)
     first_line = Span(ding.start, ding.end if line_end < 0 else line_end)
     return first_line, first_line

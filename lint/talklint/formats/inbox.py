@@ -148,11 +148,14 @@ class _Reader:
         """The first candidate with no real ding before it; of those, one that is not itself quoted."""
         if not candidates:
             return None
+        # A fence that closes before a signature closes in any longer text too, so one look serves them all.
+        fences = closed_fences(self.text[start : self.lines[candidates[-1]].start])
+        while candidates and not _all_fenced(quoted, fences, start, self.lines[candidates[0]].start):
+            candidates = candidates[1:]
+        if not candidates:
+            return None
         first = self.lines[candidates[0]].start
         next_ding = next((offset for offset in quoted if offset > first), len(self.text))
-        fences = closed_fences(self.text[start:first])
-        if not all(covering(fences, offset - start) for offset in quoted if offset < first):
-            return None
         fences = closed_fences(self.text[start : min(next_ding, self.lines[candidates[-1]].end)])
         unquoted = (
             index
@@ -181,6 +184,12 @@ class _Reader:
         if not stripped:
             return Span(start, start)
         return Span(end - len(stripped), start + len(text.rstrip()))
+
+
+def _all_fenced(offsets: list[int], fences: list[Span], start: int, end: int) -> bool:
+    """Whether each offset before `end` is in a fence that closes before it. The fences count from `start`."""
+    around = (covering(fences, offset - start) for offset in offsets if offset < end)
+    return all(fence is not None and start + fence.end <= end for fence in around)
 
 
 def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]:

@@ -6,26 +6,26 @@ from datetime import datetime
 from talklint.formats.speech import has_emoji, has_words, is_placeholder
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.inbox import Ding, Reply
-from talklint.text.fold import fold, same
+from talklint.text.fold import fold, narrow, same
 
-# A comment, a heading, a signature, a fence line, a line break or an entity
+# A comment, a heading, a signature, a fence line, an HTML tag or an entity
 _SAYS_NOTHING = (
     r"(?m)<!--(?s:.*?)(?:-->|\Z)|^ *+(?:#{1,6}(?: .*)?|[—–-]{1,2} ?[^\n@]{1,100}@ ?\d{4}.*|```.*)$"
-    r"|<br ?/?>|&\w{2,6};"
+    r"|</?(?i:br|hr|p|div|span) ?/?>|&\w{2,6};"
 )
 _MARKUP = frozenset("<#@`&")
 _SURELY_NO_PLACEHOLDER = 200
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
-    text = body if len(body) > _SURELY_NO_PLACEHOLDER else fold(body)
+    text = narrow(body)
     if not _MARKUP.isdisjoint(text):
         text = re.sub(_SAYS_NOTHING, "", text)
     return any(
         (has_words(line) or has_emoji(line))
-        and not is_placeholder(line, vocabulary)
+        and (len(line) > _SURELY_NO_PLACEHOLDER or not is_placeholder(fold(line), vocabulary))
         and not (line.startswith(("—", "–", "-")) and same(line.strip("—–- "), signer))
-        for line in text.split("\n")
+        for line in map(str.strip, text.split("\n"))
     )
 
 

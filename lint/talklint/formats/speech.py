@@ -41,7 +41,7 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     words = text.strip(MARKS)
     return (
         words.partition(":")[0].rstrip() in vocabulary.sets["placeholder"]
-        or (text.startswith(("[", "<")) and text[1:-1].strip() in vocabulary.sets["template"])
+        or (text.startswith(("[", "<", "(")) and text[1:-1].strip() in vocabulary.sets["template"])
         or (text.startswith("{{") and text.endswith("}}"))
     )
 

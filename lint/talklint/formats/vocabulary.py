@@ -17,7 +17,7 @@ class Vocabulary:
     def __init__(self, additions: Additions) -> None:
         self.words = {name: tuple(words) for name, words in data_file("vocabulary").items()}
         for name, words in additions:
-            self.words[name] += tuple(fold(word).strip() for word in words)
+            self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
         self._automata: dict[str, AhoCorasick] = {}
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 _NARROW = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {
-    **dict.fromkeys("\u3000\xa0\u2002\u2003\u2009\u200b\u202f\u2060\ufeff", " "),
+    **dict.fromkeys("\u3000\xa0\u2002\u2003\u2009\u200b\u202f\u2060\u2800\u3164\ufeff\uffa0", " "),
     **dict(zip("｡､｢｣‘’İ﹕︰", "。、「」''i::", strict=True)),
 }
 _FOLDABLE = re.compile(f"[！-～{''.join(list(_NARROW)[94:])}]")

@@ -19,6 +19,9 @@ _LINE_END = re.compile(r"\r\n?|\n")
 def read_bytes(path: str) -> bytes:
     try:
         status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            # If it can't be listed, that is the more useful cause.
+            os.scandir(path).close()
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("not-a-file")
         _check_size(status.st_size)
@@ -49,7 +52,7 @@ class Source:
             self.raw = data.decode("utf-8")
         except UnicodeDecodeError as error:
             cause = "cut-off" if error.reason == "unexpected end of data" else "not-utf8"
-            raise Unreadable(cause, line=data.count(b"\n", 0, error.start) + 1) from error
+            raise Unreadable(cause, line=len(data[: error.start + 1].splitlines())) from error
         if b"\0" in data:
             raise Unreadable("binary")
         self.text = with_lf(self.raw.removeprefix(BOM))

@@ -74,7 +74,7 @@ class Cast:
         """Take a regular speaker such as 唐僧 for 唐三藏, if he alone has that surname and is otherwise unheard."""
         heard = {speaker.name for speaker in self._speakers.values() if speaker and not speaker.as_host}
         for label in labels:
-            kin = [(full, name) for full, name in self.names.exact.items() if full[0] == label[0]]
+            kin = self.names.with_surname(label[0])
             if len(kin) == 1 and is_han(label[0]) and len(label) != len(kin[0][0]) and kin[0][1] not in heard:
                 self._nicknames[label] = kin[0][1]
         self._speakers = {label: speaker for label, speaker in self._speakers.items() if speaker}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from talklint.formats.record.cast import Cast
 from talklint.formats.record.disagreements import read_disagreements
 from talklint.formats.record.page import BRACKET, HEADING, ROW, RULE, TEXT, Line, Page
-from talklint.formats.record.sections import Section
+from talklint.formats.record.sections import NOTES, Section
 from talklint.formats.record.titles import CONCLUSION, stands_alone
 from talklint.formats.speech import MARKS
 from talklint.model.discussion import CONSENSUS, DISAGREEMENTS, LAYERS, VIEWS, Conclusion, Layer, View
@@ -29,7 +29,7 @@ def read_conclusions(page: Page, cast: Cast, sections: Sequence[Section]) -> lis
                 groups.append([])
             groups[-1].append(section)
             is_open = True
-        elif section.kind != "notes":
+        elif section.kind != NOTES:
             is_open = False
     return [_conclusion(page, cast, group) for group in groups]
 
@@ -57,8 +57,6 @@ def _conclusion(page: Page, cast: Cast, sections: Sequence[Section]) -> Conclusi
         title = section.title
         assert title is not None
         lines = _content(page, section)
-        if section.kind == DISAGREEMENTS:
-            lines = _before_afterword(lines)
         ends.append(next((line.end for line in reversed(lines) if line.style != RULE), title.end))
         if section.kind in LAYERS:
             contents[section.kind] = lines
@@ -82,15 +80,6 @@ def _conclusion(page: Page, cast: Cast, sections: Sequence[Section]) -> Conclusi
         no_consensus=CONSENSUS in layers and _says_no_consensus(page, layers[CONSENSUS].content),
         no_disagreement=no_disagreement,
     )
-
-
-def _before_afterword(lines: list[Line]) -> list[Line]:
-    """Prose after a closing rule, such as a sign-off, is no disagreement."""
-    for index in range(1, len(lines) - 1):
-        following = lines[index + 1]
-        if lines[index].style == RULE and following.style == TEXT and not following.bullet:
-            return lines[:index]
-    return lines
 
 
 def _split_off_table(page: Page, layers: dict[str, Layer], contents: dict[str, list[Line]]) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from talklint.formats.record.cast import Cast, name_in
-from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, Line, Page
+from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, TEXT, Line, Page
 from talklint.formats.record.positions import PositionReader
 from talklint.formats.record.titles import stands_alone
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.discussion import Disagreement, Position
-from talklint.model.span import Passage
+from talklint.model.discussion import Disagreement
+from talklint.model.span import Span
 
 POSITIONS = "positions"
 REASON = "reason"
@@ -47,7 +47,7 @@ def _shape(page: Page, line: Line) -> str:
         return HEADING
     if line.bullet:
         return "number" if line.bullet[0].isdigit() else "bullet"
-    if _NUMBERED_TOPIC.match(page.folded, line.body, line.end):
+    if _NUMBERED_TOPIC.match(page.unfenced, line.body, line.end):
         return "number"
     return BOLD if line.style == BOLD and stands_alone(page, line) else "prose"
 
@@ -56,6 +56,26 @@ def _after_introduction(page: Page, lines: list[Line]) -> list[Line]:
     if len(lines) > 1 and _shape(page, lines[0]) == "prose" and _shape(page, lines[1]) in (HEADING, "number", BOLD):
         return lines[1:]
     return lines
+
+
+def afterword_at(page: Page, cast: Cast, lines: Sequence[Line]) -> int:
+    """Where a sign-off starts among the layer's lines: prose after a rule, or apart from the list's last reason."""
+    for index in range(1, len(lines) - 1):
+        following = lines[index + 1]
+        if lines[index].style == RULE and following.style == TEXT and _shape(page, following) == "prose":
+            return index
+    count = len(lines)
+    while count and not lines[count - 1].indent and _shape(page, lines[count - 1]) == "prose":
+        count -= 1
+    prose = next((line for line in lines[count:] if line.style != RULE), None)
+    if count == 0 or prose is None:
+        return len(lines)
+    last = lines[count - 1]
+    after_reason = _detail_named(last.label, page.vocabulary) == REASON and last.rest < last.end < prose.start - 1
+    is_detail = _detail_named(prose.label, page.vocabulary) or PositionReader(page, cast).starts_with_side(
+        prose.body, prose.end
+    )
+    return count if after_reason and not is_detail else len(lines)
 
 
 def _starts_item(page: Page, reader: PositionReader, line: Line, first: Line) -> bool:
@@ -92,8 +112,6 @@ def _split_inline(page: Page, start: int, end: int) -> Iterator[tuple[str, int, 
 
 def _disagreement(page: Page, reader: PositionReader, lines: Sequence[Line]) -> Disagreement:
     first, details = lines[0], lines[1:]
-    positions: list[Position] = []
-    reason: Passage | None = None
     parts = [("", first.body, first.end)] if details else list(_split_inline(page, first.body, first.end))
     kind = ""
     for line in details:
@@ -109,11 +127,12 @@ def _disagreement(page: Page, reader: PositionReader, lines: Sequence[Line]) -> 
         else:
             parts += [(inline or kind, *span) for inline, *span in _split_inline(page, start, line.end)]  # type: ignore[misc]
     _, topic_start, topic_end = parts[0]
-    for kind, start, end in parts[1:]:
-        if kind == POSITIONS:
-            positions += reader.read(start, end)
-        else:
-            reason = page.field(reason.start if reason and reason.text else start, end)
+    positions = [position for kind, *span in parts[1:] if kind == POSITIONS for position in reader.read(*span)]
+    reasons = [Span(*span) for kind, *span in parts[1:] if kind != POSITIONS]
+    reason = None
+    if reasons:
+        begun = next((span for span in reasons if page.folded[span.start : span.end].strip()), reasons[-1])
+        reason = page.field(begun.start, reasons[-1].end)
     if not positions and (colon := page.folded.find(":", topic_start, topic_end)) >= 0:
         # 「创造」的定义：甲认为…，乙认为…
         positions = [position for position in reader.read(colon + 1, topic_end) if position.holder]

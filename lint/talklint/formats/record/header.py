@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from talklint.formats.detect import first_heading, title_suffix
+from talklint.formats.record.dates import iso_date
 from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, TEXT, Line, Page, bare_title
 from talklint.formats.record.roster import host_names, read_roster
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER, part_named, stands_alone
@@ -15,10 +15,7 @@ from talklint.model.discussion import LAYERS, REQUIRED_PHASES, Header
 from talklint.model.span import Passage, Span
 
 FIELDS = ("date", "topic", "host", "participants", "status", "continues")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})(?!\d)")
-_MONTH_FIRST = r"([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})"
-_DAY_FIRST = r"(\d{1,2})(?:st|nd|rd|th)? (?:of )?([a-z]{3})[a-z]*\.?,? (\d{4})"
+_REQUIRED_FIELDS = FIELDS[:4]
 
 
 class _Entry(NamedTuple):
@@ -28,20 +25,6 @@ class _Entry(NamedTuple):
     line: Line
     value: Passage
     below: list[Line]
-
-
-def iso_date(folded: str) -> str | None:
-    text = folded[:100]
-    try:
-        if found := _YEAR_FIRST.search(text):
-            return date(*map(int, found.groups())).isoformat()
-        if found := re.search(_MONTH_FIRST, text):
-            return date(int(found[3]), _MONTHS.index(found[1]) + 1, int(found[2])).isoformat()
-        if found := re.search(_DAY_FIRST, text):
-            return date(int(found[3]), _MONTHS.index(found[2]) + 1, int(found[1])).isoformat()
-    except ValueError:
-        pass
-    return None
 
 
 @lru_cache(maxsize=1024)
@@ -90,7 +73,7 @@ def _entries(page: Page, lines: Sequence[Line]) -> list[_Entry]:
         if line.label:
             name = _field_named(line.label, page.vocabulary)
         elif line.style == TEXT and line.end - line.body < 16:
-            name = next((it for it in FIELDS if page.folded[line.body : line.end] in page.vocabulary.sets[it]), "")
+            name = next((it for it in FIELDS if page.unfenced[line.body : line.end] in page.vocabulary.sets[it]), "")
             value = page.field(line.end, line.end)
         elif len(cells := rows.get(line, [])) > 1 and not in_roster:
             name, value = _field_named(cells[0].folded, page.vocabulary), cells[1]
@@ -114,6 +97,18 @@ def _value(page: Page, entry: _Entry) -> Passage:
     return page.field(below[0].body, below[0].end)
 
 
+def _sharing_a_line(page: Page, entry: _Entry, missing: Sequence[str]) -> list[_Entry]:
+    """The fields of `**日期**：… ｜ **主持人**：…`."""
+    labels = "|".join(f"(?P<{name}>{page.vocabulary.either(name)})" for name in missing)
+    later = re.compile(rf"(?:[|·;,] ?| )\*{{0,2}}(?:{labels})\*{{0,2}}:\*{{0,2}}")
+    parts = []
+    name, start = entry.name, entry.line.rest
+    for label in later.finditer(page.folded, start, entry.line.end):
+        parts.append(_Entry(name, entry.line, page.field(*page.trim(start, label.start(), " |·;,")), []))
+        name, start = str(label.lastgroup), label.end()
+    return [*parts, _Entry(name, entry.line, page.field(start, entry.line.end), entry.below)] if parts else []
+
+
 def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
     """The header, and the lines after it."""
     title, title_topic = _title(page)
@@ -121,8 +116,10 @@ def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
     count = next((at for at, line in enumerate(after_title) if _is_body_title(page, line)), len(after_title))
     entries = _entries(page, after_title[:count])
     # Titles of no known kind after the last field may be the first phases.
+    unknown = None
     while entries and not entries[-1].name:
-        count = after_title.index(entries.pop().line, 0, count) if len(entries) < 100 else count
+        unknown = entries.pop().line
+    count = after_title.index(unknown) if unknown else count
     front_matter = _entries(page, page.lines[: max(len(page.lines) - len(after_title) - 1, 0)])
 
     chosen: dict[str, _Entry] = {}
@@ -132,6 +129,13 @@ def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
             entry.name == "date" and not iso_date(_value(page, earlier).folded) and iso_date(entry.value.folded)
         ):
             chosen[entry.name] = entry
+    for entry in list(chosen.values()):
+        if (
+            entry.name
+            and ":" in entry.value.folded
+            and (missing := [it for it in _REQUIRED_FIELDS if it not in chosen])
+        ):
+            chosen |= {part.name: part for part in _sharing_a_line(page, entry, missing)}
     fields = {name: _value(page, entry) for name, entry in chosen.items() if name}
     if title_topic and "topic" not in fields:
         fields["topic"] = title_topic

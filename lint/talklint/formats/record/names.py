@@ -1,8 +1,9 @@
 """Whom a short or other form of a name means. Everything here is folded text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Participant
@@ -10,6 +11,7 @@ from talklint.text.fold import fold, is_han
 from talklint.text.words import nearest, stands_alone
 
 LONGEST_NAME = 40
+_MOST_COMPARED = 32
 _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
 
 
@@ -30,6 +32,18 @@ class Names:
                 holders[form][person.name] = None
         honorifics = self._vocabulary.sets["honorific"]
         return {form: tuple(names) for form, names in holders.items() if form not in honorifics}
+
+    @cached_property
+    def _by_character(self) -> dict[str, dict[str, str]]:
+        index: dict[str, dict[str, str]] = defaultdict(dict)
+        for full, name in self.exact.items():
+            for character in full[:LONGEST_NAME]:
+                index[character][full] = name
+        return index
+
+    def _having(self, characters: str) -> Iterable[tuple[str, str]]:
+        """The folded and written names with any of these characters. A long roster is not searched whole."""
+        return {full: name for it in characters for full, name in self._by_character.get(it, {}).items()}.items()
 
     def _forms_of(self, person: Participant) -> Iterator[str]:
         name = fold(person.name)[:LONGEST_NAME]
@@ -76,12 +90,12 @@ class Names:
             if len(core) > 1:
                 found = self._short_forms.get(core, ())
             else:
-                found = tuple(name for full, name in self.exact.items() if full[0] == core)
+                found = tuple(name for _, name in self.with_surname(core))
                 if not found and len(form) > 1:
                     # 林教头 for 豹子头林冲
                     found = tuple(
                         name
-                        for full, name in self.exact.items()
+                        for full, name in self._having(core)
                         if core in full[1:] and (len(full) > 3 or form[0] in "小阿")
                     )
             if found:
@@ -92,12 +106,12 @@ class Names:
         """西游悟空 for 西游记孙悟空, 豹子头林冲 for 林冲, 葛社工 for 葛文秀 the 社工."""
         if form.isascii() or len(form) < 3:
             return ()
-        within = tuple(name for full, name in self.exact.items() if _is_subsequence(form, full))
+        within = tuple(name for full, name in self._having(form[0]) if _is_subsequence(form, full))
         if within or self._is_about(form):
             return within
         longer = tuple(
             name
-            for full, name in self.exact.items()
+            for full, name in self._having(form[-1])
             if (
                 len(full) > 1
                 and form.endswith(full)
@@ -106,14 +120,16 @@ class Names:
                 and "," not in form
             )
         )
-        return longer or tuple(
-            person.name
-            for person in self._people
-            if len(form) <= 4 and form[1:] in fold(person.description) and fold(person.name)[0] == form[0]
-        )
+        if longer or len(form) > 4:
+            return longer
+        kin = {name for _, name in self.with_surname(form[0])}
+        return tuple(it.name for it in self._people if it.name in kin and form[1:] in fold(it.description))
 
     def _is_about(self, form: str) -> bool:
         return self._vocabulary.has("about", form) or form.startswith(self._vocabulary.words["speech-verb"])
+
+    def with_surname(self, surname: str) -> list[tuple[str, str]]:
+        return [(full, name) for full, name in self._having(surname) if full[0] == surname]
 
     def exact_at(self, text: str, start: int) -> int:
         """Where the full name at `text[start:]` ends, or 0."""
@@ -140,7 +156,8 @@ class Names:
             return self._short_forms[form]
         if form.isascii():
             return self._by_title(form) if form.split()[0].rstrip(".") in self._vocabulary.sets["honorific"] else ()
-        if len(form) > 3 and (found := tuple(name for full, name in self.exact.items() if _is_subsequence(form, full))):
+        within = (name for full, name in self._having(form[0]) if _is_subsequence(form, full))
+        if len(form) > 3 and (found := tuple(within)):
             return found
         return self._by_title(form) if len(form) < 6 else ()
 
@@ -151,7 +168,7 @@ class Names:
 
     def lookalike(self, form: str) -> str | None:
         """The roster name that `form` is probably a slip for."""
-        for full, name in self.exact.items():
+        for full, name in islice(self._having(form[:1] + form[-1:]), _MOST_COMPARED):
             if form.isascii() != full.isascii() or abs(len(form) - len(full)) > 2:
                 continue
             if form.isascii():
@@ -166,7 +183,8 @@ class Names:
         return None
 
     def nearest(self, form: str) -> tuple[str, ...]:
-        return tuple(self.exact[full] for full in nearest(form, self.exact))
+        likely = dict(self._having(form[:4])) or self.exact
+        return tuple(self.exact[full] for full in nearest(form, list(islice(likely, _MOST_COMPARED))))
 
 
 def _is_subsequence(short: str, full: str) -> bool:

@@ -22,6 +22,7 @@ ROW = "row"
 _LINE = re.compile(
     r"""^([ \t>]*+)(?=\S)
     (?: (\#{1,6}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、))[ \t]*+ )?
+    (?: \[\d\d?:\d\d(?::\d\d)?\][ ]*+ )?  # a transcript's [20:15]
     # A label: up to a colon, with no sentence end outside its parentheses.
     (?: ([^:\n。!?(|「“"]{0,60}+ (?:\([^()\n]{0,80}+\)[^:\n。!?(|「“"]{0,40}+){0,2}) :(?!//) )?
     .*""",
@@ -121,7 +122,8 @@ class Page:
         self.comments = markdown.comments(folded, self.fences)
         self.folded = markdown.overwrite(folded, self.comments, " ")
         # A line that starts with a backslash is text, and so is every line of a fence.
-        self.lines = scan(markdown.overwrite(self.folded, self.fences, "\\"))
+        self.unfenced = markdown.overwrite(self.folded, self.fences, "\\")
+        self.lines = scan(self.unfenced)
 
     def passage(self, start: int, end: int) -> Passage:
         text = self.text[start:end]

@@ -1,5 +1,6 @@
 """The phases of the discussion and the rounds of the encore."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from talklint.formats.record.cast import Cast
@@ -97,8 +98,12 @@ def _with_summary(encore: Phase) -> Phase:
 
 
 def _with_one_host(phase: Phase, cast: Cast) -> Phase:
-    """Of several who host in turn, the first to speak in a phase hosts it."""
-    host = next((turn.speaker.name for turn in phase.turns if turn.by_host), None)
+    """Of several who host in turn, the one who asks most in a phase hosts it, or else the first to speak."""
+    questions: Counter[str] = Counter()
+    for turn in phase.turns:
+        if turn.by_host:
+            questions[turn.speaker.name] += turn.follow_up or turn.speech.folded.rstrip('」”"').endswith("?")
+    host = max(questions, key=questions.__getitem__, default=None)
     return phase._replace(
         turns=tuple(
             turn._replace(by_host=False) if turn.speaker.name in cast.hosts and turn.speaker.name != host else turn

@@ -19,7 +19,11 @@ _HEAD_COUNT = re.compile(
     r"\(?(?:[共计等]{1,2} ?[\d一二两三四五六七八九十n]{1,3}|\d+) ?"
     r"(?:[人位名]|people|participants|in all|in total)\)?[。.]?$"
 )
+_NOTE_END = re.compile("[,;(，；（、]")
 _AND = re.compile(r"(?:^| )(?:and|&|then) ")
+# Both step over parentheses. 甲和乙, but not 郑和 or 布袋和尚; 甲 乙 丙, 甲 · 乙, Ann | Bob
+_HAN_AND = r"\([^()]{0,200}\)|(?:(?<=[一-鿿*]{2})|(?<=\)))([和与及])(?!尚)(?=[一-鿿*]{2})"
+_GAP = r"\([^()]{0,200}\)|( [·•] |\||(?<=[一-鿿)*]) +(?=[一-鿿*]))"
 _TAKING_TURNS = re.compile(r"轮流.*|轮值.*|担任.*| in turn.*")
 
 
@@ -34,6 +38,23 @@ def _split_list(page: Page, value: Passage) -> Iterator[Span]:
             yield Span(value.start + start, value.start + item.start() + conjunction.start())
             start = item.start() + conjunction.end()
         yield page.trim(value.start + start, value.start + item.end(), " 。.[]\"'")
+
+
+def _people_in(page: Page, value: Passage) -> list[Span]:
+    """The items of a one-line roster. The last may be several, unless it is someone's label further down."""
+    items = [span for span in _split_list(page, value) if span.start < span.end]
+    if not items:
+        return []
+    start, end = items[-1]
+    last = page.folded[start:end]
+    if (len(items) > 1 and not any(word in last for word in "和与及")) or page.folded.find(last, end) >= 0:
+        return items
+    items.pop()
+    for gap in re.compile(_HAN_AND if items else f"{_HAN_AND}|{_GAP}").finditer(page.folded, start, end):
+        if gap.lastindex:
+            items.append(Span(start, gap.start()))
+            start = gap.end()
+    return [*items, Span(start, end)]
 
 
 def _participant(page: Page, start: int, end: int) -> Participant | None:
@@ -99,7 +120,7 @@ def read_roster(
     page: Page, title: Line, value: Passage, below: Sequence[Line]
 ) -> tuple[tuple[Participant, ...], tuple[str, ...]]:
     """The participants, and the names of those whom the roster marks as host."""
-    inline = [span for span in _split_list(page, value) if span.start < span.end]
+    inline = _people_in(page, value)
     people = [] if inline else list(_from_table(page, below))
     if not people:
         lines = _listed(title, bool(inline), below)
@@ -112,8 +133,15 @@ def read_roster(
         people = [person for span in spans[: MAX_PARTICIPANTS + 1] if (person := _participant(page, *span))]
     if len(people) > MAX_PARTICIPANTS:
         raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
-    host_words = page.vocabulary.words["host"]
-    return tuple(people), tuple(person.name for person in people if person.description.lower().startswith(host_words))
+    return tuple(people), tuple(person.name for person in people if _is_marked_as_host(page, person))
+
+
+def _is_marked_as_host(page: Page, person: Participant) -> bool:
+    """`主持人，店主`, `店主（主持人）`, `director; moderator`"""
+    notes = (
+        note.strip().removeprefix("本场").removeprefix("兼") for note in _NOTE_END.split(person.description.lower())
+    )
+    return any(note.startswith(page.vocabulary.words["host"]) for note in notes)
 
 
 def host_names(page: Page, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:

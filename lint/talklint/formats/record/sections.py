@@ -4,9 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from talklint.formats.record.cast import Cast
+from talklint.formats.record.disagreements import afterword_at
 from talklint.formats.record.page import BOLD, BRACKET, HEADING, RULE, Line, Page
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOLLOW_UP, FOOTER, part_named, stands_alone
-from talklint.model.discussion import CLOSING, CONSENSUS, ENCORE, LAYERS, OTHER, PHASE_ORDER, REQUIRED_PHASES
+from talklint.model.discussion import (
+    CLOSING,
+    CONSENSUS,
+    DISAGREEMENTS,
+    ENCORE,
+    LAYERS,
+    OTHER,
+    PHASE_ORDER,
+    REQUIRED_PHASES,
+)
 
 UNKNOWN = "unknown"
 NOTES = "notes"
@@ -186,4 +196,10 @@ class _Cutter:
 
 
 def cut_sections(page: Page, cast: Cast, lines: Sequence[Line]) -> list[Section]:
-    return _Cutter(page, cast, lines).cut()
+    sections = []
+    for section in _Cutter(page, cast, lines).cut():
+        if section.kind == DISAGREEMENTS and (at := afterword_at(page, cast, section.lines)) < len(section.lines):
+            sections += [section._replace(lines=section.lines[:at]), Section(NOTES, None, section.lines[at:])]
+        else:
+            sections.append(section)
+    return sections

@@ -43,7 +43,7 @@ def part_named(page: Page, line: Line) -> str:
             kind, leads, _ = _named(line.label, page.vocabulary)
         return kind if leads else ""
     if line.style == PLAIN or (line.style == TEXT and line.end - line.body <= _LONGEST_PLAIN_TITLE):
-        title = line.label or page.folded[line.body : line.end]
+        title = line.label or page.unfenced[line.body : line.end]
         if not title.startswith("\\") and not title.endswith(("。", ".", "?", "!", "」")):
             kind, _, whole = _named(title, page.vocabulary)
             return kind if whole else ""

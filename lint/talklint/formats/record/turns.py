@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from talklint.formats.record.cast import Cast, Speaker, name_in
-from talklint.formats.record.page import BRACKET, HEADING, PLAIN, RULE, TEXT, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, RULE, TEXT, Line, Page
 from talklint.formats.record.sections import ENCORE_ROUND, Section
 from talklint.formats.record.titles import FOLLOW_UP
 from talklint.formats.speech import MARKS, is_speech, without_stage_directions
@@ -18,6 +18,8 @@ SUMMARY = "summary"
 USER = "user"
 _CLAUSE_START = re.compile(r"[。!?.,;:\n「“\"(]")
 _LONGEST_SKIP_NOTE = 80
+# After a name, these bring up what was said before: 甲刚才说：「…」
+_RECALLED = ("的", "刚", "曾", "说过", "之前", "方才", "'s")
 
 
 class Spoken(NamedTuple):
@@ -94,10 +96,10 @@ class TurnReader:
             return _Open(line, aside, line.rest)
         if line.bullet and current and current.who and self._is_inside_speech(line, current, kind):
             return None
-        speaker = self.cast.speaker(line)
+        speaker = self.cast.speaker(line) or self._asker(line, kind)
         if speaker:
             if speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and current and not line.bullet:
-                return None
+                return self._narrated(line, current)
             start = (
                 line.rest + 1
                 if self.page.folded[line.rest : line.rest + 2] in ("— ", "– ")
@@ -105,11 +107,32 @@ class TurnReader:
                 else line.rest
             )
             return _Open(line, Mention(line.body, line.label_end, speaker.name, True), start, speaker)
+        if line.label and (narrated := self._narrated(line, current)):
+            return narrated
         if line.label and self._is_stranger(line):
             return _Open(line, self.cast.stranger(line.body, line.label_end), line.rest)
         if line.bullet and (current is None or not current.who or current.line.bullet):
             return self._reported(line)
         return None
+
+    def _asker(self, line: Line, kind: str) -> Speaker | None:
+        """`**追问**：…` is the host's, except in the encore, where the user asks."""
+        if line.style == BOLD and kind not in (ENCORE, ENCORE_ROUND):
+            is_follow_up = name_in(line.label) in self.vocabulary.sets["follow-up"]
+            return self.cast.named_by("主持人追问") if is_follow_up else None
+        return None
+
+    def _narrated(self, line: Line, current: _Open | None) -> _Open | None:
+        """`甲敲着桌子说：「…」`, unless it is a quotation in someone's speech."""
+        folded = self.page.folded
+        in_speech = current is not None and current.who and folded[current.end - 1] not in "」”"
+        if in_speech or not folded.startswith(("「", "“"), line.rest):
+            return None
+        start = self.page.trim(line.body, line.end, " *").start
+        found, end = self.cast.names.leading(folded, start, line.label_end)
+        if len(found) != 1 or folded[end : line.rest].lstrip(" *").startswith(_RECALLED):
+            return None
+        return _Open(line, Mention(start, end, found[0], True), line.rest, Speaker(found[0]))
 
     def _aside(self, line: Line) -> str:
         label = name_in(line.label)
@@ -155,7 +178,7 @@ class TurnReader:
         """The people whom a line of its own, such as `[甲]选择跳过本轮`, excuses."""
         if (
             line.end - line.body > _LONGEST_SKIP_NOTE + len(line.label)
-            or self.page.folded[line.body : line.body + 1] == "\\"
+            or self.page.unfenced[line.body : line.body + 1] == "\\"
         ):
             return []
         if self.cast.speaker(line) and (
@@ -194,9 +217,9 @@ class TurnReader:
             return
         by_host = self._is_host(current)
         said = is_speech(speech.folded, self.vocabulary)
-        if self.skip_phrases and by_host:
-            spoken.skips.extend(self._skipping(start, end))
-        if (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(speech.folded):
+        if self.skip_phrases and by_host and (excused := list(self._skipping(start, end))):
+            spoken.skips.extend(excused)
+        elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(speech.folded):
             spoken.skips.append(who)
             said = False
         follow_up = current.speaker is not None and current.speaker.follow_up

@@ -1,0 +1,125 @@
+"""A file that can't be read gives one finding that names the cause, and the others are still checked."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from conftest import talklint
+from samples import HANS, INBOX, between, ding, inbox, lint, rules, swap
+from talklint.text.source import MAX_FILE_BYTES
+
+BAD = Path("output/discussions/2026-03-10-bad.md")
+CONFLICT = "<<<<<<< HEAD\n**顾明**：要收。\n=======\n**顾明**：不收。\n>>>>>>> other\n"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+not_root = pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="needs permissions that apply")
+
+
+def only_finding(*paths):
+    result = talklint("check", *paths, "--format", "json")
+    (finding,) = result.json["findings"]
+    assert (result.code, result.json["files"]) == (1, len(paths) or 5)
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (HANS.encode()[:4], "cut off"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8"),
+        (b"\0" * 100, "binary"),
+        (HANS.encode("gbk"), "not UTF-8"),
+        (HANS.encode("utf-16"), "not UTF-8"),
+        (b"x" * (MAX_FILE_BYTES + 1), "limit of 8 MiB"),
+        (swap(HANS, "- 唐果", "- 某人\n" * 1000 + "- 唐果").encode(), "limit of 1000"),
+    ],
+    ids=range(9),
+)
+def test_unreadable_content(passing, data, words):
+    BAD.write_bytes(data)
+    finding = only_finding()
+    assert (finding["rule"], finding["path"]) == ("unreadable-file", BAD.as_posix())
+    assert words in finding["message"]
+
+
+def test_a_bad_byte_is_reported_at_its_line():
+    for line_end in (b"\n", b"\r\n", b"\r"):
+        (finding,) = lint(line_end.join([b"# Persona Inbox: a", b"", b"caf\xe9 x"])).findings
+        assert (finding.line, finding.help) == (3, "save the file as UTF-8")
+
+
+@posix
+@pytest.mark.parametrize("target", [BAD.name, "nowhere.md"])
+def test_a_link_that_leads_nowhere(passing, target):
+    BAD.symlink_to(target)
+    assert "can't be opened" in only_finding()["message"]
+    assert "can't be opened" in only_finding(BAD)["message"]
+
+
+@posix
+def test_a_folder_that_links_to_itself_is_checked_once(passing):
+    (BAD.parent / "again").symlink_to(".")
+    assert talklint("check", "--format", "json").json["files"] == 4
+
+
+@posix
+def test_a_pipe_is_not_waited_for(passing):
+    os.mkfifo(BAD)
+    assert "not a regular file" in only_finding()["message"]
+
+
+@not_root
+def test_a_file_without_permission(passing):
+    BAD.touch(0)
+    assert "Permission denied" in only_finding()["message"]
+
+
+@not_root
+def test_a_folder_without_permission(passing):
+    Path("locked").mkdir(0)
+    try:
+        finding = only_finding()
+    finally:
+        Path("locked").chmod(0o700)
+    assert (finding["path"], finding["rule"]) == ("locked", "unreadable-file")
+    assert "Permission denied" in finding["message"]
+
+
+def test_a_conflict_is_all_that_is_reported():
+    assert rules(between(HANS, "### 自由讨论", None, CONFLICT)) == ["merge-conflict"]
+
+
+def test_what_only_looks_like_a_conflict():
+    assert rules(f"{HANS}\n```\n{CONFLICT}```\n\n附注\n=======\n") == []
+
+
+def test_a_truncated_record_does_not_pass():
+    for end in range(1, HANS.index("为何未达成共识"), 13):
+        assert rules(HANS[:end], str(BAD)), end
+
+
+def test_a_ding_that_is_cut_off_does_not_pass():
+    start = INBOX.index("<!-- ding-c07d5e")
+    for end in range(start + len("<!-- ding-"), INBOX.rindex("Z")):
+        assert rules(INBOX[:end]), INBOX[start:end]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (swap(HANS, "## 讨论过程", "## 附注\n文字\n" * 200 + "## 讨论过程"), set()),
+        (inbox(ding(**{f"key{number}": "x" for number in range(1000)})), {"schema-violation"}),
+    ],
+    ids=["titles after the header", "keys in a block"],
+)
+def test_what_once_stalled_a_reader(text, expected):
+    assert set(rules(text)) == expected
+
+
+@pytest.mark.parametrize(("path", "words"), [("missing.md", "does not exist"), (".", "no inbox or discussion record")])
+def test_nothing_to_check_is_wrong_usage(path, words):
+    result = talklint("check", path)
+    assert (result.code, result.out) == (2, "")
+    assert words in result.err

@@ -1,0 +1,322 @@
+"""The inbox reader, and the edges of the inbox rules."""
+
+import shutil
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from conftest import talklint
+from samples import ANSWERED, INBOX, INBOX_PATH, SENT, ding, findings, inbox, parse, reply, rules, swap
+
+OTHER = ding("Second.", ding_id="f00d42")
+SIGNATURE = f"— basecamp @ {SENT}"
+
+
+def unread(count, **changes):
+    return [ding(f"Question {number}?", ding_id=f"abc00{number}", **changes) for number in range(count)]
+
+
+def test_the_sample_gives_these_values():
+    data = parse(INBOX)
+    assert data["persona"] == "ridge-001"
+    assert data["dings"][0] == {
+        "from_persona": "basecamp",
+        "to_persona": "ridge-001",
+        "ding_id": "3fa9c1",
+        "ding_at": "2026-03-02T09:15:00Z",
+        "session_context": "after the import change",
+        "expects_reply": True,
+        "replied": True,
+        "body": "Did the smaller batches stop the import from timing out?",
+        "replies": [
+            {"by": "ridge-001", "at": "2026-03-03T08:00:00Z", "body": "Yes. The slowest batch now takes 40 seconds."}
+        ],
+        "marker": "3fa9c1",
+        "signed": True,
+    }
+    assert [it["replied"] for it in data["dings"]] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        INBOX.replace("\n\n", "\n"),
+        INBOX.replace("\n", "  \n"),
+        INBOX.replace("\n", "\r"),
+        INBOX.removesuffix("\n\n---\n"),
+        INBOX.replace("\n---\n\n<!--", "\n<!--"),
+        INBOX.replace("-->\n", "-->\n\n"),
+        INBOX.replace("— ", "-- "),
+        INBOX.replace("reply by", "Reply By"),
+        INBOX.replace("Inbox: ", "inbox："),
+        INBOX.replace("ding_id: 3fa9c1", 'ding_id: "3fa9c1"  # from the script'),
+        INBOX.replace("replied: true", "replied: True"),
+        "---\ntags: inbox\n---\n" + INBOX,
+        INBOX.replace("> Notes", f"```\n{ding()}```\n\n> Notes"),
+        INBOX.replace("> Notes", "```\n> Notes"),
+    ],
+    ids=range(14),
+)
+def test_other_ways_to_write_it(text):
+    assert parse(text) == parse(INBOX)
+    assert rules(text) == []
+
+
+def test_the_protocols_example_filled_in():
+    """Ordinal markers, and no blank lines."""
+    first = ding(
+        "哼，新的排程真的比較快嗎？", reply("報告，快了一倍。"), replied="true", session_context='"排程上線後"'
+    )
+    text = swap(inbox(first, OTHER), "ding-e51b07", "ding-001", "ding-f00d42", "ding-002", "\n\n", "\n")
+    assert [(it["marker"], len(it["replies"])) for it in parse(text)["dings"]] == [("001", 1), ("002", 0)]
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("ding_id", ["007350", "53e237", "5319E7", "123456", "0b0101", "000000"])
+def test_an_id_is_never_a_number(ding_id):
+    text = inbox(ding(ding_id=ding_id))
+    assert parse(text)["dings"][0]["ding_id"] == ding_id
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("name", ["007", "no", "null", "true", "山脊", "ridge 2", "2026-01-01"])
+def test_a_name_is_source_text(name):
+    text = inbox(ding(from_persona=name))
+    assert parse(text)["dings"][0]["from_persona"] == name
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Above.\n\n---\n\nBelow.",
+        "Why is it\nreplied: false\nstill?",
+        f"Write this:\n\n### reply by ridge-001 @ {ANSWERED}\n\nand go on.",
+        "Look:\n\n```python\nprint(1)",
+        f"Like so:\n\n```\n{ding('x', ding_id='aaaaaa', ding_at=ANSWERED)}```",
+        f"Like so:\n\n```\n{ding('x', ding_id='aaaaaa')}```",
+        f"You wrote:\n\n— ridge-001 @ {SENT}\n\nIs it so?",
+        "---\nreplied: true\n---",
+        "a\u2028b\x0cc\x85d",
+    ],
+    ids=range(9),
+)
+def test_a_body_runs_to_its_own_signature(body):
+    text = inbox(ding(body, reply(body.replace("— ridge", "— hill")), replied="true"), OTHER)
+    first, second = parse(text)["dings"]
+    assert (first["body"], second["body"]) == (body, "Second.")
+    assert [it["body"] for it in first["replies"]] == [body.replace("— ridge", "— hill")]
+    assert rules(text) == []
+
+
+def test_open_fences_in_two_dings_do_not_pair_up():
+    text = inbox(ding("```\none"), ding("```\ntwo", ding_id="f00d42"))
+    assert [it["body"] for it in parse(text)["dings"]] == ["```\none", "```\ntwo"]
+
+
+def test_an_unsigned_body_ends_at_the_first_reply_or_the_next_ding():
+    text = inbox(ding("One.", reply(), replied="true"), ding("Two.", ding_id="abc123"), OTHER).replace(SIGNATURE, "", 2)
+    assert [(it["body"], it["signed"]) for it in parse(text)["dings"]] == [
+        ("One.", False),
+        ("Two.", False),
+        ("Second.", True),
+    ]
+    assert rules(text) == ["hand-edited-ding"] * 2
+
+
+def test_a_fake_reply_is_reported_at_its_flag():
+    (finding,) = findings(inbox(ding(replied="true")))
+    assert finding[1:7] == (14, 1, 14, 14, "fake-reply", "error")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(
+            "",
+            "...",
+            "……。",
+            "—",
+            "\u200b",
+            "\u3164",
+            "<!-- later -->",
+            "<!--\nlater\n-->",
+            "TODO",
+            "（待补充）",
+            "待回覆",
+        ),
+        *(
+            "[reply]",
+            "{{reply}}",
+            "<your reply here>",
+            "### Answer",
+            "— ridge-001",
+            "```\n```",
+            "&nbsp;",
+            "<br>",
+            "- [ ]",
+        ),
+        *("TODO: answer this", "(empty)", "（無內容）", "<p></p>", "TODO" + " " * 300 + "\n..."),
+    ],
+    ids=lambda body: body[:20],
+)
+def test_a_reply_that_says_nothing(body):
+    assert rules(inbox(ding(replies=reply(body), replied="true"))) == ["fake-reply"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["已閱", "ack received", "好", "No.", "👍", "42", "The TODO is done.", "```\nmake clean\n```", "#12 fixes it"],
+)
+def test_a_reply_that_says_something(body):
+    assert rules(inbox(ding(replies=reply(body), replied="true"))) == []
+    assert rules(inbox(ding(replies=reply(body)))) == ["unmarked-reply"]
+
+
+def test_only_the_recipient_can_reply():
+    assert rules(inbox(ding(replies=reply(by="basecamp"), replied="true"))) == ["fake-reply"]
+
+
+def test_an_fyi_needs_no_reply():
+    assert rules(inbox(ding(expects_reply="false", replied="true"))) == []
+
+
+def test_an_empty_reply_before_a_real_one_is_no_dialogue():
+    assert rules(inbox(ding(replies=reply("") + reply(), replied="true"))) == []
+
+
+def test_five_unread_pass_and_more_are_reported_once():
+    assert rules(inbox(*unread(5))) == []
+    assert rules(inbox(*unread(6, expects_reply="false"))) == ["unread-backlog"]
+    (finding,) = findings(inbox(*unread(8)))
+    assert "8 unread" in finding.message
+    assert "ding escalate" in finding.help
+
+
+def test_a_long_ding_is_counted_without_white_space():
+    assert rules(inbox(ding("字 \n" * 300))) == []
+    assert rules(inbox(ding("字" * 301))) == ["long-ding"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"ding_id": "12"}, "must look like a7f3c2"),
+        ({"ding_id": "a7f3cg"}, "must look like a7f3c2"),
+        ({"ding_at": "2026-02-30T09:00:00Z"}, "must look like 2026-"),
+        ({"ding_at": "2026-03-06 09:00"}, "must look like 2026-"),
+        ({"ding_at": "2026-03-06T09:00:00"}, "must look like 2026-"),
+        ({"ding_at": "yesterday"}, "must look like 2026-"),
+        ({"replied": "yes"}, "must be true or false"),
+        ({"replied": '"true"'}, "must be true or false"),
+        ({"replied": None}, "`replied` is missing"),
+        ({"to_persona": ""}, "is empty"),
+        ({"to_persona": "[a, b]"}, "must be text"),
+        ({"replied": None, "replyed": "false"}, "did you mean `replied`"),
+        ({"priority": "high"}, "is not a known key"),
+        ({"body": ""}, "`body` is empty"),
+    ],
+)
+def test_a_bad_field_is_one_violation_at_its_line(changes, words):
+    (finding,) = findings(inbox(ding(**changes), OTHER))
+    assert finding.rule == "schema-violation"
+    assert words in finding.message
+    key, value = list(changes.items())[-1]
+    if value:
+        assert finding.excerpt == f"{key}: {value}"
+
+
+@pytest.mark.parametrize(
+    ("broken", "words"),
+    [
+        (ding(replied="true", session_context="[open"), "broken YAML"),
+        (ding(replied="true\nreplied: false"), "`replied` twice"),
+        (swap(ding(replied="true"), "replied: ", "replied："), "half-width colon"),
+        (swap(ding(), "false\n---\n", "false\n"), "never closed"),
+        ("<!-- ding-abc123 -->\n\nNo block.\n\n", "no YAML block"),
+        (ding(session_context="[" * 30 + "]" * 30), "limit of 20"),
+        (ding(a="&a x", b="[" + "*a, " * 21 + "]"), "limit of 20"),
+        (ding(session_context="x" * 70000), "limit of 65536"),
+        (ding(session_context="a\x07b"), "broken YAML"),
+    ],
+    ids=range(9),
+)
+def test_a_malformed_ding_is_not_judged_but_the_others_are(broken, words):
+    first, second = findings(inbox(broken, ding(ding_id="f00d42", replied="true")))
+    assert (first.rule, second.rule, second.subject) == ("malformed-ding", "fake-reply", "f00d42")
+    assert words in first.message
+
+
+def test_aliases_that_multiply_are_refused():
+    levels = {f"k{n}": f"&a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 30)}
+    assert rules(inbox(ding(k0="&a0 x", **levels))) == ["malformed-ding"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("<!-- ding-e51b07 -->\n", "", "has no marker"),
+        ("ding-e51b07", "ding-e51b08", "does not match"),
+        (SIGNATURE, "", "has no signature"),
+        (SIGNATURE, f"— summit @ {SENT}", "should be"),
+        (f"— ridge-001 @ {ANSWERED}", "", "has no signature"),
+        (f"### reply by ridge-001 @ {ANSWERED}", "", "lacks its full heading"),
+        (ANSWERED, "2026-03-06T16:59:00+08:00", "dated before"),
+    ],
+)
+def test_a_hand_edit(old, new, words):
+    (finding,) = findings(swap(inbox(ding(replies=reply(), replied="true")), old, new))
+    assert finding.rule == "hand-edited-ding"
+    assert words in finding.message
+
+
+def test_ids_are_the_same_in_either_case():
+    assert rules(inbox(ding(), ding(ding_id="E51B07"))) == ["duplicate-ding-id"]
+
+
+def test_the_folder_names_the_owner_before_the_title_does(passing):
+    text = swap(inbox(ding()), "Inbox: ridge-001", "Inbox: basecamp")
+    assert rules(text) == ["wrong-inbox"]
+    assert rules(text, INBOX_PATH) == []
+
+
+def test_a_misaddressed_ding_is_one_fault():
+    assert rules(inbox(ding(to_persona="summit", replies=reply(), replied="true"))) == ["wrong-inbox"]
+
+
+@pytest.mark.parametrize(
+    ("sender", "crosses"),
+    [("other", True), ("harbour", True), ("other/basecamp", True), ("basecamp", False), ("stranger", False)],
+)
+def test_another_actors_sender(passing, sender, crosses):
+    for persona in ("harbour", "basecamp"):
+        Path("constitution/other/personas", persona).mkdir(parents=True)
+    assert rules(inbox(ding(from_persona=sender)), INBOX_PATH) == ["cross-actor-ding"] * crosses
+
+
+def test_spawning_is_checked_only_in_a_constitution_tree():
+    assert rules(INBOX, "notes/personas/ridge-001/inbox.md") == []
+    assert rules(INBOX, INBOX_PATH) == ["unspawned-persona"]
+
+
+def test_a_letter_takes_three_inboxes_and_one_sender(passing):
+    personas = Path(INBOX_PATH).parents[1]
+    shutil.copytree(personas / "ridge-002", personas / "ridge-003")
+
+    def send(persona, sender):
+        text = inbox(ding(from_persona=sender)).replace("ridge-001", persona)
+        (personas / persona / "inbox.md").write_text(text, "utf-8")
+        return talklint("check", "constitution", "--format", "json").rules
+
+    assert send("ridge-001", "basecamp") == send("ridge-002", "basecamp") == send("ridge-003", "summit") == []
+    assert send("ridge-003", "basecamp") == ["ding-as-letter"] * 3
+
+
+def test_waiting_is_reported_only_when_asked_for():
+    def sent(days):
+        return inbox(ding(ding_at=f"{datetime.now(UTC) - timedelta(days):%Y-%m-%dT%H:%M:%SZ}"))
+
+    assert rules(sent(15)) == []
+    Path("talklint.toml").write_text('rules.unanswered-ding = "warning"')
+    assert (rules(sent(13)), rules(sent(15))) == ([], ["unanswered-ding"])

@@ -1,0 +1,124 @@
+"""The protocol's methods, and the process that serves them."""
+
+import asyncio
+import gc
+import os
+import sys
+from importlib.metadata import version
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from talklint.lsp.actions import KINDS, code_actions
+from talklint.lsp.buffers import Buffers
+from talklint.lsp.verdict import SOURCE, Verdict
+from talklint.reporters.rule_pages import rule_page
+
+_LOOK_AROUND_SECONDS = 1.0
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # Whole texts: these files are small, and pygls misplaces a ranged change after a U+2028 or a form feed.
+        super().__init__(SOURCE, version("talklint"), types.TextDocumentSyncKind.Full)
+        # pygls's own handlers keep a second copy of each text, and a future for every change they have ever seen.
+        for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE):
+            del self.protocol.fm.builtin_features[method]
+        self.buffers = Buffers(self)
+        self.shut_down = False
+
+
+def _look_around(ls: Server) -> None:
+    if not ls.shut_down:
+        asyncio.get_running_loop().call_later(_LOOK_AROUND_SECONDS, _look_around, ls)
+        ls.buffers.look_around()
+
+
+def _initialized(ls: Server, params: types.InitializedParams) -> None:
+    _look_around(ls)
+
+
+def _shutdown(ls: Server, params: None) -> None:
+    ls.shut_down = True
+
+
+def _did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    ls.buffers.open(document.uri, document.text, document.version)
+
+
+def _did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    if params.content_changes:
+        ls.buffers.change(params.text_document.uri, params.content_changes[-1].text, params.text_document.version)
+
+
+def _did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    ls.buffers.save(params.text_document.uri)
+
+
+def _did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.buffers.close(params.text_document.uri)
+
+
+def _did_change_outside(ls: Server, params: object) -> None:
+    ls.buffers.look_around()
+
+
+def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    buffer = ls.buffers.current(params.text_document.uri)
+    if buffer is None or not isinstance(verdict := buffer.result, Verdict):
+        return None
+    found = verdict.at(types.Range(params.position, params.position))
+    if not found:
+        return None
+    names = dict.fromkeys(finding.rule for finding, _ in found)
+    pages = (rule_page(verdict.config.rules[name], verdict.config.lang, level=3) for name in names)
+    client = ls.client_capabilities.text_document
+    formats = client and client.hover and client.hover.content_format
+    kind = types.MarkupKind.PlainText if formats and "markdown" not in formats else types.MarkupKind.Markdown
+    return types.Hover(types.MarkupContent(kind, "\n\n---\n\n".join(pages)), found[-1][1].range)
+
+
+def _code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    buffer = ls.buffers.current(params.text_document.uri)
+    if buffer is None or not isinstance(verdict := buffer.result, Verdict):
+        return []
+    client = ls.client_capabilities.workspace
+    versioned = client and client.workspace_edit and client.workspace_edit.document_changes
+    document = types.OptionalVersionedTextDocumentIdentifier(buffer.uri, buffer.version)
+
+    def rewrite(data: bytes) -> types.WorkspaceEdit:
+        edit = verdict.positions.edit_to(data.decode())
+        # With the version, a client refuses the edit once the text has moved on.
+        if versioned:
+            return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, [edit])])
+        return types.WorkspaceEdit(changes={document.uri: [edit]})
+
+    return list(code_actions(verdict, params.range, params.context.only, rewrite))
+
+
+def create_server() -> Server:
+    server = Server()
+    server.feature(types.INITIALIZED)(_initialized)
+    server.feature(types.SHUTDOWN)(_shutdown)
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_did_change)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_did_save)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_did_close)
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_did_change_outside)
+    server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(_did_change_outside)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(list(KINDS)))(_code_action)
+    return server
+
+
+def serve() -> None:
+    # The protocol gets standard output to itself; whatever else is printed goes to standard error.
+    protocol = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    server = create_server()
+    # The command line all but turns the collector off, which suits only a short run.
+    gc.freeze()
+    gc.set_threshold(5_000)
+    server.start_io(sys.stdin.buffer, protocol)
+    sys.exit(0 if server.shut_down else 1)

@@ -1,0 +1,81 @@
+"""What the engine says about one version of a buffer."""
+
+import logging
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from talklint.catalogue import say
+from talklint.engine.config import Config
+from talklint.engine.linter import Linter, Outcome
+from talklint.errors import TalklintError
+from talklint.formats.detect import kind_by_place, kind_by_title
+from talklint.formats.vocabulary import vocabulary
+from talklint.lsp.positions import Positions, touches
+from talklint.lsp.wording import word
+from talklint.model.finding import ERROR, INFO, WARNING, Finding
+from talklint.text.source import BOM, encode, with_lf
+
+SOURCE = "talklint"
+_SEVERITIES = {
+    ERROR: types.DiagnosticSeverity.Error,
+    WARNING: types.DiagnosticSeverity.Warning,
+    INFO: types.DiagnosticSeverity.Information,
+}
+_log = logging.getLogger(__name__)
+
+
+class Verdict(NamedTuple):
+    path: str
+    linter: Linter
+    config: Config
+    outcome: Outcome
+    positions: Positions
+    diagnostics: list[types.Diagnostic]
+    """One for each of the outcome's findings."""
+
+    def at(self, place: types.Range) -> list[tuple[Finding, types.Diagnostic]]:
+        pairs = zip(self.outcome.findings, self.diagnostics, strict=True)
+        return [(finding, diagnostic) for finding, diagnostic in pairs if touches(diagnostic.range, place)]
+
+
+class Fault(NamedTuple):
+    """Why a buffer could not be checked."""
+
+    message: str
+    diagnostics: list[types.Diagnostic]
+
+
+def judge(linter: Linter, path: str, text: str, positions: Positions) -> Verdict | Fault | None:
+    """None for other Markdown, and for what the configuration excludes."""
+    lang = "en"
+    try:
+        config = linter.configs.for_file(path)
+        lang = config.lang
+        outcome = None if config.matches("exclude", path) else linter.lint(path, encode(text), only_ours=True)
+    except TalklintError as error:
+        return _fault(error.message(lang), path, text, lang)
+    except Exception as error:
+        # A bug in one rule must not raise a pop-up on every keystroke, or leave old findings standing.
+        _log.exception("Checking %s failed", path)
+        return _fault(f"{type(error).__name__}: {error}", path, text, lang)
+    if outcome is None:
+        return None
+    diagnostics = [_diagnostic(finding, positions, lang) for finding in outcome.findings]
+    return Verdict(path, linter, config, outcome, positions, diagnostics)
+
+
+def _diagnostic(finding: Finding, positions: Positions, lang: str) -> types.Diagnostic:
+    message = f"{finding.message}\n{say('report.help', lang)} {finding.help}" if finding.help else finding.message
+    return types.Diagnostic(
+        positions.range_of(finding), message, _SEVERITIES[finding.severity], code=finding.rule, source=SOURCE
+    )
+
+
+def _fault(problem: str, path: str, text: str, lang: str) -> Fault:
+    message = word("not-checked", lang, problem=problem)
+    if not (kind_by_place(path) or kind_by_title(with_lf(text.removeprefix(BOM)), vocabulary())):
+        return Fault(message, [])
+    # A message fades, and a file with no diagnostics looks as if it had passed.
+    top = types.Range(types.Position(0, 0), types.Position(0, 0))
+    return Fault(message, [types.Diagnostic(top, message, types.DiagnosticSeverity.Error, source=SOURCE)])

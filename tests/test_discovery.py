@@ -7,7 +7,7 @@ import pytest
 from conftest import git, talklint
 from samples import ENGLISH, HANS, HANT, INBOX, between
 from talklint.engine.config import Configs, Settings
-from talklint.engine.discovery import find_targets
+from talklint.engine.discovery import find_targets, walk_unignored
 from talklint.workspace.layout import shown
 
 
@@ -77,6 +77,11 @@ def test_gitignore_is_followed_but_not_for_discussions(in_git):
 def test_a_skills_records_are_found_where_all_of_dot_claude_is_ignored():
     write({".gitignore": ".claude/\n", ".claude/skills/mengdie/output/discussions/a.md": HANS})
     assert len(found()) == len(found(".claude")) == 1
+
+
+def test_a_walk_for_folders_alone():
+    write({".gitignore": "build/", "a/b/c.md": "", "build/d/e.md": "", ".git/HEAD": ""})
+    assert sorted(map(shown, walk_unignored(".", []))) == [".", "a", "a/b"]
 
 
 def test_the_configuration_adds_and_excludes():

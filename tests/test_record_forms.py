@@ -64,6 +64,40 @@ CHINESE_FORMS = {
             "梦蝶讨论记录\n====",
         )
     },
+    **{
+        f"above the header {text}": swap(HANS, "**日期**", f"{text}\n\n**日期**")
+        for text in ("## 夜场的共识与分歧", "## 讨论信息", "## 目录\n- [开场陈述](#a)\n- [结论](#b)")
+    },
+    **{
+        f"above the discussion {text}": swap(HANS, "## 讨论过程", f"{text}\n\n## 讨论过程")
+        for text in (
+            "## 背景\n生意不好。",
+            "## 上次的结论\n先调查。",
+            "## 回顾\n**共识**：先调查。\n**保留分歧点**：\n1. 门票",
+        )
+    },
+    **{
+        f"below the conclusion {text}": swap(HANS, "\n---\n**记录", f"\n{text}\n\n---\n**记录")
+        for text in (
+            "## 质量自检\n- 共识结论：有依据\n- 保留分歧点：真实",
+            "【行动建议】\n1. 先调查\n2. 再试行",
+            "### 建议\n1. 先调查",
+            "> 注：以上由模型生成。",
+            "## 安可\n（用户未追问）",
+        )
+    },
+    **{
+        f"follow-up {label}": swap(HANS, "**沈岚**：唐果，", f"{label}唐果，")
+        for label in (
+            "**追问1**：",
+            "追问：",
+            "- 追问（沈岚）：",
+            "**【追问】沈岚**：",
+            "主持人追问：",
+            "#### 主持人追问\n",
+        )
+    },
+    "turns as a table": sub(sub(HANS, TURN + r"\n", r"| \1 | \2 |"), PHASE, r"\n### \1\n| 发言人 | 内容 |\n|---|---|"),
     "colon inside the bold": sub(HANS, FIELD, r"**\1：**"),
     "header without bold": sub(HANS, FIELD, r"\1："),
     "header as a list": sub(sub(HANS, r"^- (..（)", r"  - \1"), FIELD, r"- **\1**："),
@@ -128,6 +162,7 @@ CHINESE_FORMS = {
     "phases at level 4": sub(HANS, PHASE, r"#### \1"),
     "phases in bold": sub(HANS, PHASE, r"**\1**"),
     "phases in brackets": sub(HANS, PHASE, r"【\1】"),
+    "phases between dashes": sub(HANS, PHASE, r"—— \1 ——"),
     "phases without a space": sub(HANS, PHASE, r"###\1"),
     "no discussion title": swap(HANS, "## 讨论过程\n", ""),
     "short phase titles": phases("### 开场", "### 第1轮", "### 第 2 轮", "### 自由发言"),
@@ -157,6 +192,8 @@ CHINESE_FORMS = {
             r"🎤 **\1**：\2",
             r"**🎤 \1**：\2",
             r"*\1*：\2",
+            r"**\1｜嘉宾**：\2",
+            r"#### \1的发言\n\2",
             r"[20:15] **\1**：\2",
             r"**\1**（20:15）：\2",
             r"**\1**：\2\n---",
@@ -359,6 +396,14 @@ def test_a_turn_runs_to_the_next_speaker(more):
     said = "我反对每天延长，夜间的人工成本太高。"
     text = swap(HANS, said, said + more)
     assert [turn["text"] for turn in parse(text)["phases"][0]["turns"]][1:-1] == [said + more]
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("before", ["### 第二轮", "### 自由讨论", "## 结论"])
+@pytest.mark.parametrize("labels", [("**共识**：", "**分歧**："), ("- 共识：", "- 分歧："), ("【共识】", "【分歧】")])
+def test_a_hosts_summing_up_is_not_the_conclusion(before, labels):
+    text = swap(HANS, before, "**沈岚**：先理一理。\n\n{}夜场有人来。\n{}门票。\n\n".format(*labels) + before)
+    assert parse(text)["conclusions"] == parse(HANS)["conclusions"]
     assert rules(text) == []
 
 

@@ -38,6 +38,8 @@ def free(content):
         "[陆远]选择跳过本轮",
         "（陆远在一旁听着）",
         "<!-- **陆远**：我同意。 -->",
+        "**沈岚**：我记一下。\n\n| 人 | 看法 |\n|---|---|\n| 陆远 | 房租要涨 |",
+        "**陆远的观点**：房租要涨",
         "```\n**陆远**：我同意。\n```",
     ],
 )
@@ -217,6 +219,11 @@ def test_one_phase_out_of_place_is_one_finding():
     phase = HANS[HANS.index("### 自由讨论") : HANS.index("## 结论")]
     assert rules(swap(HANS, phase, "", "### 开场陈述", phase + "### 开场陈述")) == ["phase-order"]
     assert rules(swap(HANS, phase, "") + "\n" + phase) == ["phase-order"]
+
+
+def test_a_conclusion_above_the_discussion_is_one_finding():
+    conclusion = HANS[HANS.index("## 结论") : HANS.index("---\n**记录")]
+    assert rules(swap(HANS, conclusion, "", "## 讨论过程", conclusion + "## 讨论过程")) == ["phase-order"]
 
 
 def test_a_stranger_is_a_speaker_only_in_more_than_one_phase():

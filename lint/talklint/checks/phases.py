@@ -57,6 +57,8 @@ def phase_order(talk: Talk, rule: Rule) -> Iterator[Problem]:
             yield Problem(phase.title, phase.kind, phase=Term(f"phase.{phase.kind}"), earlier=earlier)
             # One phase that came too early is one fault, however many it overtook.
             latest = rank
+            if after_conclusion:
+                return
         # A host's summing-up between two rounds is not the closing.
         if phase.kind in REQUIRED_PHASES or talk.vocabulary.find(phase.title.folded, ("summary",)) is None:
             latest = max(latest, rank)

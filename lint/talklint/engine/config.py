@@ -38,7 +38,8 @@ class Config:
         self.path = path
         self.data = data
         self._settings = settings
-        self.lang: str = settings.lang or data.get("lang", "en")
+        self.chosen_lang: str | None = settings.lang or data.get("lang")
+        self.lang = self.chosen_lang or "en"
         self.strict: bool = data.get("strict", False)
         self._check_names("labels.", data.get("labels", {}), data_file("vocabulary"), "config.unknown-key")
         self.vocabulary = vocabulary(data.get("labels"))

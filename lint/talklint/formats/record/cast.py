@@ -14,6 +14,8 @@ from talklint.text.fold import fold, is_han
 from talklint.text.words import earliest, stands_alone
 
 _NOTE = re.compile(r"\(([^()]*)\)")
+# What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
+_ROLE_OR_TURN = re.compile(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
 _DECORATION = re.compile(r"^[\W_]+|\*\*|[\W_]+$")
 
 
@@ -115,6 +117,8 @@ class Cast:
         if name := self._one(words, loosely=False):
             return Speaker(name)
         at = self.names.exact_at(words, 0)
+        if at and _ROLE_OR_TURN.match(words, at):
+            return Speaker(self.names.exact[words[:at]], qualified=True)
         verb = earliest(words[max(at, 1) :], self._vocabulary.words["speech-verb"])
         if verb is None:
             return Speaker(name) if (name := self._one(words, loosely=True)) else None

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from talklint.formats.record.cast import Cast, name_in
-from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, TEXT, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, ROW, RULE, TEXT, Line, Page
 from talklint.formats.record.positions import PositionReader
-from talklint.formats.record.titles import stands_alone
+from talklint.formats.record.titles import part_named, stands_alone
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Disagreement
 from talklint.model.span import Span
@@ -64,18 +64,33 @@ def afterword_at(page: Page, cast: Cast, lines: Sequence[Line]) -> int:
         following = lines[index + 1]
         if lines[index].style == RULE and following.style == TEXT and _shape(page, following) == "prose":
             return index
+    reader = PositionReader(page, cast)
+    if lines and lines[0].bullet[:1].isdigit():
+        for index, line in enumerate(lines):
+            if _is_other_title(page, reader, line):
+                return index
     count = len(lines)
-    while count and not lines[count - 1].indent and _shape(page, lines[count - 1]) == "prose":
+    while count and page.folded[lines[count - 1].start] not in " \t" and _shape(page, lines[count - 1]) == "prose":
         count -= 1
     prose = next((line for line in lines[count:] if line.style != RULE), None)
     if count == 0 or prose is None:
         return len(lines)
     last = lines[count - 1]
     after_reason = _detail_named(last.label, page.vocabulary) == REASON and last.rest < last.end < prose.start - 1
-    is_detail = _detail_named(prose.label, page.vocabulary) or PositionReader(page, cast).starts_with_side(
-        prose.body, prose.end
-    )
+    is_detail = _detail_named(prose.label, page.vocabulary) or reader.starts_with_side(prose.body, prose.end)
     return count if after_reason and not is_detail else len(lines)
+
+
+def _is_other_title(page: Page, reader: PositionReader, line: Line) -> bool:
+    """`【行动建议】` or `### Next steps`, below a numbered list of disagreements."""
+    if line.style not in (HEADING, BOLD, BRACKET) or line.indent or line.bullet or not stands_alone(page, line):
+        return False
+    return not (
+        _NUMBERED_TOPIC.match(page.folded, line.body, line.end)
+        or part_named(page, line)
+        or _detail_named(line.label, page.vocabulary)
+        or reader.starts_with_side(line.body, line.end)
+    )
 
 
 def _starts_item(page: Page, reader: PositionReader, line: Line, first: Line) -> bool:

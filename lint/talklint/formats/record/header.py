@@ -16,6 +16,7 @@ from talklint.model.span import Passage, Span
 
 FIELDS = ("date", "topic", "host", "participants", "status", "continues")
 _REQUIRED_FIELDS = FIELDS[:4]
+_LATEST_HEADER = 30
 
 
 class _Entry(NamedTuple):
@@ -109,18 +110,31 @@ def _sharing_a_line(page: Page, entry: _Entry, missing: Sequence[str]) -> list[_
     return [*parts, _Entry(name, entry.line, page.field(start, entry.line.end), entry.below)] if parts else []
 
 
+def _body_start(page: Page, lines: Sequence[Line], first: int) -> int:
+    return next((at for at in range(first, len(lines)) if _is_body_title(page, lines[at])), len(lines))
+
+
+def _first_field(page: Page, lines: Sequence[Line]) -> int:
+    """Where the fields start, if a subtitle or a table of contents above them looked like the body."""
+    entries = [entry for entry in _entries(page, lines[:_LATEST_HEADER]) if entry.name]
+    return lines.index(entries[0].line) if len({entry.name for entry in entries}) > 1 else 0
+
+
 def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
     """The header, and the lines after it."""
     title, title_topic = _title(page)
     after_title = [line for line in page.lines if title is None or line.start > title.start]
-    count = next((at for at, line in enumerate(after_title) if _is_body_title(page, line)), len(after_title))
+    front_matter = _entries(page, page.lines[: max(len(page.lines) - len(after_title) - 1, 0)])
+    count = _body_start(page, after_title, 0)
     entries = _entries(page, after_title[:count])
+    if not entries and len(front_matter) < 2 and (first := _first_field(page, after_title)):
+        count = _body_start(page, after_title, first)
+        entries = _entries(page, after_title[first:count])
     # Titles of no known kind after the last field may be the first phases.
     unknown = None
     while entries and not entries[-1].name:
         unknown = entries.pop().line
     count = after_title.index(unknown) if unknown else count
-    front_matter = _entries(page, page.lines[: max(len(page.lines) - len(after_title) - 1, 0)])
 
     chosen: dict[str, _Entry] = {}
     for entry in (*entries, *front_matter):

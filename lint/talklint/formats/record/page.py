@@ -28,7 +28,7 @@ _LINE = re.compile(
     .*""",
     re.MULTILINE | re.VERBOSE,
 )
-_BOLD_START = re.compile(r"[^\w*\\]{0,4}(\*\*|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?")
+_BOLD_START = re.compile(r"[^\w*\\]{0,4}(\*\*|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
 _BRACKET_START = re.compile(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
 _NUMBERING = re.compile(
     r"[\W_]*+(?:(?:(?:\d[\d.]*+\ufe0f?\u20e3?|[一二三四五六七八九十]{1,2}|[ivx]{1,4})(?=[^\w-])(?! ?轮)"
@@ -109,7 +109,7 @@ def _shape(text: str, body: int, end: int, heading: bool, listed: bool) -> tuple
 def bare_title(title: str) -> str:
     """A folded title without its emoji, numbering and emphasis: `💬 四、**自由讨论**` is `自由讨论`."""
     numbering = _NUMBERING.match(title)
-    bare = title[numbering.end() if numbering else 0 :].replace("**", "").strip(" *_#:】]")
+    bare = title[numbering.end() if numbering else 0 :].replace("**", "").strip(" *_#:】]—=")
     return _SPACED_NUMBER.sub(r"第\1", bare) if "第 " in bare else bare
 
 

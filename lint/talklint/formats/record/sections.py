@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from talklint.formats.record.cast import Cast
 from talklint.formats.record.disagreements import afterword_at
-from talklint.formats.record.page import BOLD, BRACKET, HEADING, RULE, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, RULE, Line, Page
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOLLOW_UP, FOOTER, part_named, stands_alone
 from talklint.model.discussion import (
     CLOSING,
@@ -13,6 +13,7 @@ from talklint.model.discussion import (
     DISAGREEMENTS,
     ENCORE,
     LAYERS,
+    OPENING,
     OTHER,
     PHASE_ORDER,
     REQUIRED_PHASES,
@@ -82,7 +83,9 @@ class _Cutter:
         for other in following:
             kind = part_named(self.page, other)
             if kind in LAYERS and kind != named:
-                return named != CONCLUSION or other is following[0] or is_marked
+                if named == CONCLUSION:
+                    return other is following[0] or is_marked
+                return line.style == HEADING or not self._is_interim(named, following)
             if kind in (*PHASE_ORDER, CONCLUSION, named) and stands_alone(self.page, other):
                 return False
             if not other.bullet and self.cast.speaker(other):
@@ -90,6 +93,19 @@ class _Cutter:
         return is_marked or (
             named == CONSENSUS and self.sections[-1].kind in (ENCORE, ENCORE_ROUND, CLOSING) and "结论" in line.label
         )
+
+    def _is_interim(self, named: str, following: Sequence[Line]) -> bool:
+        """A host who sums up with `**共识**：` and `**分歧**：` is followed by a phase or the real conclusion."""
+        layers = {named}
+        for line in following:
+            kind = part_named(self.page, line)
+            if kind in (ENCORE, FOOTER) or len(layers) == len(LAYERS):
+                break
+            if kind in LAYERS:
+                layers.add(kind)
+            elif kind in (*PHASE_ORDER, CONCLUSION) and not line.bullet and stands_alone(self.page, line):
+                return line.style != PLAIN
+        return False
 
     def _below_phase(self, line: Line) -> bool:
         return self.phase_title is not None and 0 < self.phase_title.level < line.level
@@ -187,7 +203,8 @@ class _Cutter:
         if named == section.kind:
             return False
         if section.kind not in LAYERS or section.title is None:
-            return True
+            # A checklist under a title of its own may name the layers.
+            return not (section.kind == NOTES and line.bullet and line.rest < line.end)
         if line.style == BRACKET or (line.style == HEADING and line.level <= (section.title.level or 6)):
             return True
         comes_later = LAYERS.index(named) > LAYERS.index(section.kind)
@@ -195,9 +212,25 @@ class _Cutter:
         return line.indent <= section.title.indent and (alike or (comes_later and not line.bullet))
 
 
+def _after_recap(page: Page, sections: Sequence[Section], lines: Sequence[Line]) -> int:
+    """Where the discussion starts, if the conclusion of an earlier one is recalled above it."""
+    first = next((it for it in sections if it.kind in (*REQUIRED_PHASES, CONCLUSION, *LAYERS)), None)
+    if first is None or first.title is None or first.kind in REQUIRED_PHASES:
+        return 0
+    for index in range(lines.index(first.title) + 1, len(lines)):
+        line = lines[index]
+        if part_named(page, line) in (DISCUSSION, OPENING) and not line.bullet and stands_alone(page, line):
+            concludes_again = any(part_named(page, later) == CONSENSUS for later in lines[index:])
+            return index if concludes_again or page.vocabulary.has("last-time", page.folded[: first.title.end]) else 0
+    return 0
+
+
 def cut_sections(page: Page, cast: Cast, lines: Sequence[Line]) -> list[Section]:
+    cut = _Cutter(page, cast, lines).cut()
+    if start := _after_recap(page, cut, lines):
+        cut = _Cutter(page, cast, lines[start:]).cut()
     sections = []
-    for section in _Cutter(page, cast, lines).cut():
+    for section in cut:
         if section.kind == DISAGREEMENTS and (at := afterword_at(page, cast, section.lines)) < len(section.lines):
             sections += [section._replace(lines=section.lines[:at]), Section(NOTES, None, section.lines[at:])]
         else:

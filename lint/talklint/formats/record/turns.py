@@ -10,7 +10,7 @@ from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, RULE, TE
 from talklint.formats.record.sections import ENCORE_ROUND, Section
 from talklint.formats.record.titles import FOLLOW_UP
 from talklint.formats.speech import MARKS, is_speech, without_stage_directions
-from talklint.model.discussion import CLOSING, ENCORE, Mention, Turn
+from talklint.model.discussion import CLOSING, ENCORE, FREE, REQUIRED_PHASES, Mention, Turn
 from talklint.model.span import Passage
 from talklint.text.words import earliest
 
@@ -65,11 +65,13 @@ class TurnReader:
     def read(self, section: Section) -> Spoken:
         spoken = Spoken([], [], [], {})
         current = self._opened_by_title(section)
+        rows = self._rows(section)
         for line in section.lines:
             if line.style == RULE:
                 continue
-            skips = self._skip_note(line) if self.skip_phrases else ()
-            following = None if skips else self._opened_by(line, current, section.kind)
+            row = rows.get(line) if rows else None
+            skips = self._skip_note(line) if self.skip_phrases and not row else ()
+            following = None if skips else row or self._opened_by(line, current, section.kind)
             if skips or following:
                 self._close(current, spoken)
                 spoken.skips.extend(skips)
@@ -98,7 +100,8 @@ class TurnReader:
             return None
         speaker = self.cast.speaker(line) or self._asker(line, kind)
         if speaker:
-            if speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and current and not line.bullet:
+            is_unusual = speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and not line.bullet
+            if is_unusual and current and not (speaker.as_host and speaker.follow_up):
                 return self._narrated(line, current)
             start = (
                 line.rest + 1
@@ -117,10 +120,28 @@ class TurnReader:
 
     def _asker(self, line: Line, kind: str) -> Speaker | None:
         """`**追问**：…` is the host's, except in the encore, where the user asks."""
-        if line.style == BOLD and kind not in (ENCORE, ENCORE_ROUND):
-            is_follow_up = name_in(line.label) in self.vocabulary.sets["follow-up"]
-            return self.cast.named_by("主持人追问") if is_follow_up else None
-        return None
+        if not line.label or kind in (ENCORE, ENCORE_ROUND):
+            return None
+        words = name_in(line.label)
+        found = self.vocabulary.find(words, ("follow-up",))
+        if found is None or found[1] or (line.style != BOLD and "?" not in self.page.folded[line.rest : line.end]):
+            return None
+        asker = self.cast.named_by(words[found[2] :].strip(MARKS + "0123456789一二三") or "主持人")
+        return asker._replace(follow_up=True) if asker and (asker.as_host or asker.name in self.cast.hosts) else None
+
+    def _rows(self, section: Section) -> dict[Line, _Open]:
+        """The turns of a phase that is written as a table. Beside other turns, a table is part of a speech."""
+        if section.kind not in REQUIRED_PHASES or not (rows := self.page.table(section.lines)):
+            return {}
+        labelled = [speaker for line in section.lines if (speaker := self.cast.speaker(line))]
+        if labelled and (section.kind == FREE or not all(it.as_host or it.name in self.cast.hosts for it in labelled)):
+            return {}
+        turns = {}
+        for line, (name, *said) in rows:
+            if said and (speaker := self.cast.named_by(name.folded)):
+                turns[line] = _Open(line, Mention(name.start, name.end, speaker.name, True), said[0].start, speaker)
+                turns[line].end = self.page.trim(said[0].start, line.end, " |").end
+        return turns
 
     def _narrated(self, line: Line, current: _Open | None) -> _Open | None:
         """`甲敲着桌子说：「…」`, unless it is a quotation in someone's speech."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, fill
+from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, built_in_rules, fill
 from talklint.checks import checks_for
 from talklint.engine.config import Config, Configs, Settings
 from talklint.engine.shape import schema_problems
@@ -55,6 +55,10 @@ def conflict_marker(text: str) -> Span | None:
     return next((Span(*marker.span()) for marker in markers if not covering(fences, marker.start())), None)
 
 
+def unreadable_cause(error: Unreadable) -> str:
+    return fill(built_in_rules()["unreadable-file"].wording("message", error.cause), "en", {"detail": error.detail})
+
+
 class Linter:
     def __init__(self, settings: Settings | None = None, workspace: Workspace | None = None) -> None:
         self.settings = settings or Settings()
@@ -96,7 +100,8 @@ class Linter:
         if document is None:
             return self._only("unknown-format", Problem(Span(0, 0)), path, source, config)
         if as_concluded and isinstance(document, Discussion):
-            document = document._replace(header=document.header._replace(in_progress=False))
+            ended = document._replace(header=document.header._replace(in_progress=False))
+            return self._judge(ended, path, source, config, earlier)._replace(document=document)
         return self._judge(document, path, source, config, earlier)
 
     def read(self, path: str, data: bytes | None = None) -> Document:

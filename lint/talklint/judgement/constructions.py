@@ -61,7 +61,7 @@ class Grammar:
 
     def _expand(self, slot: str) -> list[str]:
         """`都{good}|各有` as the words that it stands for."""
-        words = []
+        words: list[str] = []
         for choice in slot.split("|"):
             if "{" in choice:
                 parts = _CLASS.split(choice)

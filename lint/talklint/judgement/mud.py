@@ -15,6 +15,8 @@ PERMISSIVE = "permissive"
 HINT = "hint"
 _HAN_LEAD_BYTE = re.compile(rb"[\xe4-\xe9]")
 _ENGLISH = re.compile(r"[a-z] [a-z]++ [a-z]")
+# A line end inside an English sentence
+_WRAP = re.compile(r"\n(?<=[a-z, ]\n)(?=[a-z])")
 _SENTENCE_END = re.compile(r"[。.!?;\n|]")
 _CLAUSE = re.compile(r"([^,;:。.!?\n—…]++)([,;:。.!?\n—…]*+)")
 # In units: Chinese characters, or about as much English
@@ -43,7 +45,7 @@ def blessings(folded: str) -> Iterator[Match]:
     if has_han(folded):
         yield from _grammar("zh").matches(folded)
     if _ENGLISH.search(folded):
-        yield from _grammar("en").matches(folded)
+        yield from _grammar("en").matches(_WRAP.sub(" ", folded))
 
 
 def mud_in(folded: str, matches: Sequence[Match], may_concede: bool) -> Match | None:

@@ -1,7 +1,7 @@
 """What every command shares: its language, its configuration, and how it prints and fails."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from talklint.errors import TalklintError
 
 if TYPE_CHECKING:
     from talklint.engine.config import Config, Settings
+    from talklint.model.finding import Finding
 
 INTERRUPTED = 130
 Command = Callable[..., None]
@@ -60,6 +61,13 @@ class Session:
             print_json(data)
         else:
             self.show(*lines)
+
+    def warn(self, findings: Sequence["Finding"], warnings: Sequence[str] = ()) -> None:
+        """Tell what a write that went ahead has left behind."""
+        from talklint.reporters.terminal import one_line
+
+        for line in (*map(one_line, findings), *(f"talklint: {warning}" for warning in warnings)):
+            self.show(line, err=True)
 
     def fail(self, error: TalklintError) -> None:
         from talklint.reporters.terminal import excerpts

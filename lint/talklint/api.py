@@ -1,0 +1,70 @@
+"""The Python API. docs/api.md describes it; every other module may change."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from talklint.engine import run
+from talklint.engine.config import Settings
+from talklint.engine.discovery import Target
+from talklint.engine.linter import Linter
+from talklint.engine.selfcheck import SelfCheck, saved_conclusion, self_check
+from talklint.errors import Refused, TalklintError, UsageError
+from talklint.formats.data import document_data
+from talklint.model.discussion import Discussion
+from talklint.model.finding import Finding, Report
+from talklint.model.inbox import Inbox
+from talklint.text.source import encode
+from talklint.writers.casting import Skills
+from talklint.writers.dings import Dings, Receipt
+from talklint.writers.record_file import Saved
+from talklint.writers.records import Records
+
+__all__ = [
+    "Dings",
+    "Discussion",
+    "Finding",
+    "Inbox",
+    "Receipt",
+    "Records",
+    "Refused",
+    "Report",
+    "Saved",
+    "SelfCheck",
+    "Settings",
+    "Skills",
+    "TalklintError",
+    "UsageError",
+    "check_paths",
+    "check_text",
+    "parse",
+    "saved_conclusion",
+    "selfcheck",
+    "to_data",
+]
+Path = str | os.PathLike[str]
+
+
+def check_paths(paths: Path | Iterable[Path], settings: Settings | None = None, jobs: int = 1) -> Report:
+    """Check files and folders, in up to `jobs` processes."""
+    names = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
+    return run.check_paths(names, run.Checker(settings or Settings()), jobs)
+
+
+def check_text(text: str, path: Path = "<text>", settings: Settings | None = None) -> Report:
+    """Check `text` as if it were the file at `path`."""
+    return run.Checker(settings or Settings()).check(Target(os.fspath(path), named=True), encode(text))
+
+
+def parse(path: Path = "<text>", text: str | None = None, settings: Settings | None = None) -> Inbox | Discussion:
+    """The typed document in the file, or in `text`."""
+    return Linter(settings).read(os.fspath(path), None if text is None else encode(text))
+
+
+def to_data(document: Inbox | Discussion) -> dict[str, Any]:
+    """The document as `talklint parse` prints it."""
+    return document_data(document)
+
+
+def selfcheck(path: Path, settings: Settings | None = None) -> SelfCheck:
+    return self_check(os.fspath(path), settings)

@@ -1,0 +1,56 @@
+"""`talklint skills`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from talklint.cli.session import Session, in_session
+
+if TYPE_CHECKING:
+    from talklint.formats.skills import Skill
+
+_SECTIONS = ("description", "core_traits", "speech_dna", "relationship_dynamics")
+
+
+def _show_all(session: Session, found: list[tuple["Skill", dict[str, float]]]) -> None:
+    from talklint.text.words import clip
+
+    data = [{key: getattr(it, key) for key in ("name", "persona", "path", "description")} | more for it, more in found]
+    lines = [f"{it.name}  {it.persona}  {clip(it.description, 70)}" for it, _ in found]
+    session.answer(data, *lines or [session.say("skills.none")])
+
+
+@click.group()
+def skills() -> None:
+    """Look up the persona skills in .claude/skills, here and in the home folder."""
+
+
+@skills.command("list")
+@in_session("json")
+def list_skills(session: Session) -> None:
+    """List them."""
+    from talklint.writers.casting import Skills
+
+    _show_all(session, [(skill, {}) for skill in Skills().all])
+
+
+@skills.command()
+@click.argument("name")
+@in_session("json")
+def show(session: Session, name: str) -> None:
+    """Print one's description, core traits, speech DNA and relationships."""
+    from talklint.writers.casting import Skills
+
+    skill = Skills().get(name)
+    sections = (f"\n## {session.say(f'skills.{key}')}\n\n{getattr(skill, key) or '-'}" for key in _SECTIONS)
+    session.answer(skill._asdict(), f"# {skill.persona} ({skill.name})", *sections)
+
+
+@skills.command()
+@click.argument("topic")
+@in_session("json")
+def match(session: Session, topic: str) -> None:
+    """Suggest 2 to 4 participants for a topic, ranked by their descriptions."""
+    from talklint.writers.casting import Skills
+
+    _show_all(session, [(skill, {"score": round(score, 2)}) for skill, score in Skills().match(topic)])

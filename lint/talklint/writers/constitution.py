@@ -1,0 +1,86 @@
+"""Finding the constitution folder, and a persona in it."""
+
+import os
+import re
+from functools import cached_property
+
+from talklint.engine.config import Config
+from talklint.errors import Refused, UsageError
+from talklint.text.words import clip, nearest
+from talklint.workspace.layout import PERSONAS, Place, repository_folders, shown, usual_root
+from talklint.workspace.neighbours import Workspace
+
+# What is a path, or no folder's name on Windows, or would be read as an option or a signature
+_NOT_A_NAME = r'(?i)[/\\:*?"<>|@]|^[-.\s]|[.\s]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)'
+_LONGEST_NAME = 64
+
+
+def checked_name(name: str) -> str:
+    if not name or len(name) > _LONGEST_NAME or not name.isprintable() or re.search(_NOT_A_NAME, name):
+        raise UsageError("ding.bad-name", name=clip(name))
+    return name
+
+
+def _search() -> str:
+    """The one folder in this repository that has `<actor>/personas`."""
+    from talklint.engine.discovery import walk_unignored
+
+    above = repository_folders(os.curdir)
+    top = above[-1] if os.path.exists(os.path.join(above[-1], ".git")) else above[0]
+    folders = (*above, *walk_unignored(top, ["*", "!*/", ".git/"]))
+    roots = sorted({os.path.dirname(os.path.dirname(it)) for it in folders if os.path.basename(it) == PERSONAS})
+    if len(roots) != 1:
+        raise UsageError("ding.many-roots" if roots else "ding.no-root", roots=[shown(root) for root in roots])
+    return roots[0]
+
+
+class Constitution:
+    def __init__(self, root: str | None, actor: str | None, config: Config) -> None:
+        self._root = root or config.folder("root")
+        self.actor: str | None = actor or config.data.get("actor")
+        self.workspace = Workspace()
+
+    @cached_property
+    def root(self) -> str:
+        if self._root and not os.path.isdir(self._root):
+            raise UsageError("check.no-such-path", path=self._root)
+        return os.path.abspath(self._root or usual_root(os.curdir) or _search())
+
+    @cached_property
+    def personas(self) -> dict[str, list[str]]:
+        """By actor."""
+        return {
+            actor: names for actor, names in self.workspace.actors(self.root).items() if names or actor == self.actor
+        }
+
+    def place(self, persona: str) -> Place:
+        """Where `persona` would be, under the given actor or the only one that fits."""
+        return Place(self.root, self.actor_of(persona), checked_name(persona))
+
+    def actor_of(self, persona: str, sender: str = "") -> str:
+        if self.actor:
+            return checked_name(self.actor)
+        scores = {actor: 2 * (sender in names) + (persona in names) for actor, names in self.personas.items()}
+        best = [actor for actor, score in scores.items() if score == max(scores.values())]
+        if len(best) == 1:
+            return best[0]
+        if best and not scores[best[0]]:
+            everyone = {name for names in self.personas.values() for name in names}
+            raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
+        raise UsageError("ding.which-actor", actors=best)
+
+    def other_actor(self, name: str, own: str) -> str | None:
+        """The actor that `name` is or belongs to, unless that is `own`."""
+        if name == own or name in self.personas.get(own, ()):
+            return None
+        parts = re.split(r"[/:@]", name)
+        return next((it for it, names in self.personas.items() if it != own and (it in parts or name in names)), None)
+
+    def require(self, place: Place, exit_code: int) -> None:
+        """A mistyped name is an error, and not an empty inbox."""
+        if not os.path.isdir(os.path.join(self.root, place.actor)):
+            close = nearest(place.actor, set(self.personas) - {place.actor}) or "-"
+            raise Refused("ding.unknown-actor", exit_code=exit_code, name=place.actor, nearest=close)
+        if not os.path.isdir(place.folder):
+            close = nearest(place.persona, self.personas.get(place.actor, ())) or "-"
+            raise Refused("ding.unknown-persona", exit_code=exit_code, name=place.persona, nearest=close)

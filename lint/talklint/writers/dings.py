@@ -1,0 +1,294 @@
+"""Sending, answering, listing and escalating dings."""
+
+import os
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from typing import NamedTuple
+
+from talklint.catalogue import INBOX, say
+from talklint.engine.config import Settings
+from talklint.engine.linter import Linter
+from talklint.errors import Refused, TalklintError, UsageError
+from talklint.formats.replies import says_something
+from talklint.model.finding import Finding
+from talklint.model.inbox import Ding, Inbox
+from talklint.text.escape import tidy
+from talklint.text.fold import same
+from talklint.text.source import encode
+from talklint.text.words import nearest, shell_word
+from talklint.workspace.layout import Place, place_of, repository_top, shown
+from talklint.writers import ding_text
+from talklint.writers.constitution import Constitution, checked_name
+from talklint.writers.gate import opened
+from talklint.writers.inbox_file import InboxEdit, edit_inbox
+from talklint.writers.language import language_for
+from talklint.writers.save import create, current
+
+# The exit codes of persona_ding.py
+SELF_ADDRESSED, UNSPAWNED, NO_INBOX, ALREADY_REPLIED = 2, 3, 4, 6
+_BROADCAST_CHARACTERS = 120
+
+
+class Receipt(NamedTuple):
+    """What was written. `warnings` tell of a broadcast or a commit that failed after it."""
+
+    path: str
+    ding_ids: list[str]
+    findings: list[Finding]
+    warnings: list[str]
+    dialogue: str | None = None
+
+
+class Dings:
+    """The inboxes under one constitution folder, or the one file `inbox`."""
+
+    def __init__(
+        self,
+        root: str | None = None,
+        actor: str | None = None,
+        *,
+        inbox: str | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self._settings = settings or Settings()
+        self._config = Linter(self._settings).configs.for_folder(os.curdir)
+        self._root, self._actor, self._inbox = root, actor, inbox
+
+    def _begin(self) -> tuple[Linter, Constitution]:
+        # Both remember what they read, and personas may be spawned between two calls.
+        return Linter(self._settings), Constitution(self._root, self._actor, self._config)
+
+    def _existing(self, tree: Constitution, persona: str | None, exit_code: int = NO_INBOX) -> tuple[str, Place | None]:
+        if self._inbox:
+            path, place = self._inbox, place_of(self._inbox)
+        elif persona := persona or self._config.data.get("persona"):
+            place = tree.place(persona)
+            tree.require(place, exit_code)
+            path = place.inbox
+        else:
+            raise UsageError("ding.no-persona")
+        if (self._inbox or exit_code == NO_INBOX) and not os.path.exists(path):
+            raise Refused("ding.no-inbox", exit_code=exit_code, path=shown(path))
+        return path, place
+
+    def send(
+        self,
+        sender: str,
+        recipient: str,
+        body: str,
+        *,
+        expects_reply: bool = True,
+        session_context: str = "",
+        force: bool = False,
+        broadcast: bool = False,
+        commit: bool = False,
+    ) -> Receipt:
+        linter, tree = self._begin()
+        place = self._route(tree, sender, recipient)
+        if not force and not tree.workspace.is_spawned(place):
+            known = tree.personas.get(place.actor)
+            spawned = [it for it in known or () if tree.workspace.is_spawned(place._replace(persona=it))]
+            close = nearest(recipient, spawned) if known else nearest(place.actor, set(tree.personas) - {place.actor})
+            key, name = ("ding.unspawned", recipient) if known else ("ding.unknown-actor", place.actor)
+            raise Refused(key, exit_code=UNSPAWNED, name=name, nearest=close or "-")
+        if not (body := tidy(body)):
+            raise Refused("ding.empty-body")
+        announce = self._announcer(linter, place.inbox, broadcast, commit)
+        ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
+        if context := tidy(session_context):
+            ding["session_context"] = context
+
+        def plan(edit: InboxEdit) -> None:
+            ding["ding_id"] = ding_text.new_id({it.id.lower() for it in edit.inbox.dings})
+            edit.add(ding | {"ding_at": ding_text.timestamp(datetime.now(UTC))})
+
+        blank = ding_text.inbox_text(recipient, language_for(body, linter, place.inbox))
+        try:
+            added = edit_inbox(linter, place.inbox, plan, force, blank)
+        except Refused as refusal:
+            if any(finding.rule == "unread-backlog" for finding in refusal.findings):
+                root = f"--root {shell_word(self._root)} " if self._root else ""
+                options = (
+                    f"{root}--actor {shell_word(place.actor)} --from {shell_word(sender)} --to {shell_word(recipient)}"
+                )
+                raise Refused("ding.backlog", findings=refusal.findings, name=recipient, options=options) from None
+            raise
+        ding_id = str(ding["ding_id"])
+        meta = f"tag:self-ding;from-persona:{sender};to-persona:{recipient};ding-id:{ding_id}"
+        warnings = announce(f"{sender} -> {recipient} ({ding_id})", place.actor, sender, body, meta)
+        return Receipt(shown(place.inbox), [ding_id], added, warnings)
+
+    @staticmethod
+    def _route(tree: Constitution, sender: str, recipient: str) -> Place:
+        """The recipient's place, if a ding or a dialogue may go there from the sender."""
+        if same(sender, recipient):
+            raise Refused("ding.to-self", exit_code=SELF_ADDRESSED)
+        actor = tree.actor_of(recipient, sender)
+        for name in (sender, recipient):
+            if other := tree.other_actor(name, actor):
+                raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
+            checked_name(name)
+        return Place(tree.root, actor, recipient)
+
+    def reply(
+        self,
+        persona: str | None,
+        ding_id: str,
+        body: str,
+        *,
+        force: bool = False,
+        broadcast: bool = False,
+        commit: bool = False,
+    ) -> Receipt:
+        return self._answer(persona, ding_id, tidy(body), force, broadcast, commit)
+
+    def ack(self, persona: str | None, ding_id: str, *, broadcast: bool = False, commit: bool = False) -> Receipt:
+        """Mark a ding read, with a formulaic acknowledgement if it still expects a reply."""
+        return self._answer(persona, ding_id, None, False, broadcast, commit)
+
+    def _answer(
+        self, persona: str | None, ding_id: str, body: str | None, force: bool, broadcast: bool, commit: bool
+    ) -> Receipt:
+        linter, tree = self._begin()
+        path, place = self._existing(tree, persona)
+        config = linter.configs.for_file(path)
+        announce = self._announcer(linter, path, broadcast, commit)
+        written: dict[str, str] = {}
+
+        def plan(edit: InboxEdit) -> None:
+            ding = edit.find(ding_id)
+            by = ding.recipient or (place.persona if place else edit.inbox.persona)
+            settled = edit.is_answered(ding) or (body is None and ding.fields.get("expects_reply") is False)
+            if settled and not force and (body is not None or ding.fields.get("replied") is True):
+                raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
+            text = say("written.ack", language_for(ding.body, linter, path)) if body is None else body
+            if not says_something(text, config.vocabulary, by):
+                raise Refused("ding.empty-reply")
+            if body is None and settled:
+                edit.mark_replied(ding)
+            else:
+                edit.answer(ding, by, text)
+            written.update(id=ding.id, by=by, text=text)
+
+        added = edit_inbox(linter, path, plan, force)
+        meta = f"tag:self-ding-reply;ding-id:{written['id']}"
+        subject = f"{written['by']} replies to {written['id']}"
+        warnings = announce(subject, place.actor if place else "", written["by"], written["text"], meta)
+        return Receipt(shown(path), [written["id"]], added, warnings)
+
+    def _announcer(self, linter: Linter, path: str, broadcast: bool, commit: bool) -> Callable[..., list[str]]:
+        """Refuse now what can't be done after the write."""
+        config = linter.configs.for_file(path)
+        config = config if "broadcast" in config.data else self._config
+        if broadcast and "broadcast" not in config.data:
+            raise UsageError("ding.no-broadcast")
+        if commit and not repository_top(os.path.dirname(os.path.realpath(path))):
+            raise UsageError("git.no-repository", path=shown(path))
+
+        def after(
+            subject: str, actor: str = "", persona: str = "", body: str = "", meta: str = "", also: Sequence[str] = ()
+        ) -> list[str]:
+            if not broadcast and not commit:
+                return []
+            from talklint.writers import announce
+
+            values = {"actor": actor, "persona": persona, "body": body[:_BROADCAST_CHARACTERS], "meta": meta}
+            warnings = (
+                announce.commit([path, *also], subject, config.lang) if commit else None,
+                announce.broadcast(config, values) if broadcast else None,
+            )
+            return [warning for warning in warnings if warning]
+
+        return after
+
+    def inbox(self, persona: str | None) -> tuple[str, Inbox]:
+        """The path of a persona's inbox, and what it holds."""
+        linter, tree = self._begin()
+        path, _ = self._existing(tree, persona, exit_code=2)
+        return shown(path), self._read(linter, path)
+
+    @staticmethod
+    def _read(linter: Linter, path: str) -> Inbox:
+        _, inbox = opened(linter, path, INBOX, current(path) or b"")
+        assert isinstance(inbox, Inbox)
+        return inbox
+
+    def inboxes(self) -> list[tuple[Place, Inbox | None]]:
+        """Every inbox of the actor, or of all actors. One that can't be read is None."""
+        linter, tree = self._begin()
+        if tree.actor:
+            tree.require(Place(tree.root, checked_name(tree.actor), ""), exit_code=2)
+        places = [
+            Place(tree.root, actor, persona)
+            for actor, personas in tree.personas.items()
+            for persona in personas
+            if tree.actor in (None, actor)
+        ]
+        found: list[tuple[Place, Inbox | None]] = []
+        for place in places:
+            try:
+                found += [(place, self._read(linter, place.inbox))] if os.path.exists(place.inbox) else []
+            except Refused:
+                found.append((place, None))
+        return found
+
+    def escalate(self, persona: str | None, body: str = "", *, commit: bool = False) -> Receipt:
+        """Open a dialogue chain that quotes the unread dings, and answer each with a pointer to it."""
+        linter, tree = self._begin()
+        path, place = self._existing(tree, persona)
+        inbox = self._read(linter, path)
+        unread = [ding for ding in inbox.dings if ding.unread and ding.fault is None]
+        if not unread:
+            raise Refused("ding.nothing-unread", path=shown(path))
+        announce = self._announcer(linter, path, False, commit)
+        # An inbox outside a constitution folder keeps its letters beside it.
+        folder = os.path.dirname(os.path.abspath(path))
+        place = place or Place(
+            os.path.join(folder, "constitution"), self._actor or "unknown", checked_name(inbox.persona)
+        )
+        lang = language_for(body or unread[0].body, linter, path)
+        dialogue = _open_dialogue(place, sorted({it.sender for it in unread}), tidy(body), unread, lang)
+        pointer = os.path.relpath(dialogue, os.path.dirname(place.root)).replace(os.sep, "/")
+        quoted = {(ding.id, ding.body) for ding in unread}
+
+        def plan(edit: InboxEdit) -> None:
+            for ding in edit.inbox.dings:
+                if ding.unread and ding.fault is None and (ding.id, ding.body) in quoted:
+                    if edit.is_answered(ding):
+                        edit.mark_replied(ding)
+                    else:
+                        edit.answer(ding, ding.recipient or place.persona, say("written.escalated", lang, path=pointer))
+
+        try:
+            added = edit_inbox(linter, path, plan)
+        except TalklintError:
+            os.remove(dialogue)
+            raise
+        warnings = announce(f"{place.persona} escalates {len(unread)} dings", also=[dialogue])
+        return Receipt(shown(path), [ding.id for ding in unread], added, warnings, shown(dialogue))
+
+    def open_dialogue(self, sender: str, recipient: str, body: str, *, commit: bool = False) -> Receipt:
+        """For a sender whom a full inbox blocks. The inbox is not touched."""
+        linter, tree = self._begin()
+        place = self._route(tree, sender, recipient)
+        tree.require(place, UNSPAWNED)
+        if not (body := tidy(body)):
+            raise Refused("ding.empty-body")
+        self._announcer(linter, place.inbox, False, commit)
+        lang = language_for(body, linter, place.inbox)
+        dialogue = _open_dialogue(place._replace(persona=sender), [recipient], body, (), lang)
+        warnings = self._announcer(linter, dialogue, False, commit)(f"{sender} opens a dialogue with {recipient}")
+        return Receipt(shown(dialogue), [], [], warnings, shown(dialogue))
+
+
+def _open_dialogue(place: Place, others: list[str], body: str, dings: Sequence[Ding], lang: str) -> str:
+    folder = os.path.join(os.path.dirname(place.root), "letters", place.persona, "dialogues")
+    now = datetime.now(UTC)
+    data = encode(
+        ding_text.dialogue_text(place.actor, place.persona, others, ding_text.timestamp(now), body, dings, lang)
+    )
+    if b"\0" in data or data.decode(errors="ignore").encode() != data:
+        raise Refused("save.unstorable", field="body", path=shown(folder))
+    names = (f"{now + timedelta(seconds=later):%Y%m%dT%H%M%SZ}_outgoing.md" for later in count())
+    return create((os.path.join(folder, name) for name in names), lambda _: data)

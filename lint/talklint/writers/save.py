@@ -1,0 +1,113 @@
+"""Saving a file so that nothing acknowledged is lost: a lock, an atomic replace and a read-back."""
+
+import errno
+import os
+import stat
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from talklint.errors import Refused
+from talklint.model.errors import Unreadable
+from talklint.text.source import read_bytes
+from talklint.workspace.layout import shown
+
+# It holds the locks and half-written files, and hides itself from git.
+SCRATCH = ".talklint"
+_TRIES = 3
+_LOCK_SECONDS = 60
+
+
+def current(path: str) -> bytes | None:
+    """The file's bytes, or None if there is none."""
+    try:
+        return read_bytes(path) if os.path.exists(path) else None
+    except Unreadable as error:
+        from talklint.engine.linter import unreadable_cause
+
+        raise Refused("save.failed", path=shown(path), problem=unreadable_cause(error)) from error
+
+
+def rewrite(path: str, change: Callable[[bytes | None], bytes]) -> None:
+    """Replace the file by what `change` makes of it. If another writer comes first, `change` runs again."""
+    target = os.path.realpath(path)
+    # Before the lock, so that a refusal creates nothing and holds nobody up.
+    old = current(target)
+    new = change(old)
+    if new == old:
+        return
+    from filelock import FileLock
+
+    folder, name = os.path.split(target)
+    scratch = os.path.join(folder, SCRATCH)
+    try:
+        _make_scratch(scratch)
+        with FileLock(os.path.join(scratch, f"{name}.lock")).acquire(_LOCK_SECONDS, poll_interval=0.005):
+            if (latest := current(target)) != old:
+                new = change(latest)
+            replace(target, new, os.path.join(scratch, f"{name}.new"))
+    except OSError as error:
+        raise Refused("save.failed", path=shown(path), problem=error.strerror or error) from error
+
+
+def _make_scratch(scratch: str) -> None:
+    os.makedirs(scratch, exist_ok=True)
+    ignore = os.path.join(scratch, ".gitignore")
+    if not os.path.exists(ignore) or not os.path.getsize(ignore):
+        with open(ignore, "ab") as file:
+            file.write(b"*\n")
+
+
+def replace(target: str, data: bytes, temporary: str) -> None:
+    """Put `data` in place whole or not at all. On Windows, a reader can make that fail for a moment."""
+    for attempt in range(1, _TRIES + 1):
+        try:
+            return _replace_once(target, data, temporary)
+        except OSError:
+            with suppress(OSError):
+                os.remove(temporary)
+            if attempt == _TRIES:
+                raise
+            time.sleep(0.1 * attempt)
+    return None
+
+
+def _replace_once(target: str, data: bytes, temporary: str) -> None:
+    old = os.stat(target) if os.path.exists(target) else None
+    if old and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    with suppress(FileNotFoundError):
+        os.remove(temporary)
+    with open(temporary, "xb") as file:
+        if old:
+            if hasattr(os, "chown"):
+                with suppress(OSError):
+                    os.chown(temporary, old.st_uid, old.st_gid)
+            os.chmod(temporary, stat.S_IMODE(old.st_mode))
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(temporary, target)
+    with open(target, "rb") as saved:
+        if saved.read() != data:
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+
+class _Taken(Exception):
+    pass
+
+
+def create(paths: Iterable[str], content: Callable[[str], bytes]) -> str:
+    """Write a new file at the first of `paths` that is free, and return that path."""
+    for path in paths:
+
+        def change(old: bytes | None, path: str = path) -> bytes:
+            if old is not None:
+                raise _Taken
+            return content(path)
+
+        with suppress(_Taken):
+            if not os.path.lexists(path):
+                rewrite(path, change)
+                return path
+    raise Refused("save.exists", path=shown(path))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from talklint.formats.record.cast import Cast, Speaker, name_in
-from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, RULE, TEXT, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, ROW, RULE, TEXT, Line, Page
 from talklint.formats.record.sections import ENCORE_ROUND, Section
 from talklint.formats.record.titles import FOLLOW_UP
 from talklint.formats.speech import MARKS, is_speech, without_stage_directions
@@ -131,13 +131,13 @@ class TurnReader:
 
     def _rows(self, section: Section) -> dict[Line, _Open]:
         """The turns of a phase that is written as a table. Beside other turns, a table is part of a speech."""
-        if section.kind not in REQUIRED_PHASES or not (rows := self.page.table(section.lines)):
+        if section.kind not in REQUIRED_PHASES or ROW not in [line.style for line in section.lines]:
             return {}
         labelled = [speaker for line in section.lines if (speaker := self.cast.speaker(line))]
         if labelled and (section.kind == FREE or not all(it.as_host or it.name in self.cast.hosts for it in labelled)):
             return {}
         turns = {}
-        for line, (name, *said) in rows:
+        for line, (name, *said) in self.page.table(section.lines):
             if said and (speaker := self.cast.named_by(name.folded)):
                 turns[line] = _Open(line, Mention(name.start, name.end, speaker.name, True), said[0].start, speaker)
                 turns[line].end = self.page.trim(said[0].start, line.end, " |").end

@@ -138,7 +138,8 @@ def _only_side(talk: Talk, disagreement: Disagreement) -> str | None:
     if len(holders) != 1 or (name := holders.pop()) is None:
         return None
     # The other side may be named in passing, or in the reason.
-    whole = talk.record.folded[disagreement.start : disagreement.end]
+    start = disagreement.start if " vs" in disagreement.topic.folded else disagreement.topic.end
+    whole = talk.record.folded[start : disagreement.end]
     others = (fold(person.name) for person in talk.record.header.participants[:50] if person.name != name)
     forms = [
         form for other in others for form in (other, *other.split(), *([other[-2:]] if not other.isascii() else []))
@@ -171,14 +172,9 @@ def _is_reworded(one: Claim, other: Claim, most: float) -> bool:
 def _has_stock_reason(disagreement: Disagreement) -> bool:
     """A reason that would fit any two people: 两人性情不同."""
     reason = disagreement.reason.folded if disagreement.reason else ""
-    if (
-        len(reason) > (60 if reason.isascii() else 14)
-        or reason.startswith("对")
-        or "人对" in reason
-        or "方对" in reason
-    ):
-        return False
-    return earliest(reason, data_file("evidence")["stock-reasons"]) is not None
+    # 对风险的判断不同 names what they differ on.
+    is_bare = len(reason) <= (60 if reason.isascii() else 14) and "对" not in reason[:3]
+    return is_bare and earliest(reason, data_file("evidence")["stock-reasons"]) is not None
 
 
 @check
@@ -187,7 +183,7 @@ def invented_quote(talk: Talk, rule: Rule) -> Iterator[Problem]:
     quotes = ((content, quote) for content in layers for quote in attributed_quotes(content.folded))
     for content, (start, end) in islice(quotes, _MOST_QUOTES):
         words = content.folded[start:end]
-        if not was_said(words, talk.evidence.everything, rule.options["min-support"]):
-            if words not in fold(talk.record.topic):
-                place = Span(content.start + start, content.start + end)
-                yield Problem(place, clip(talk.record.text[place.start : place.end]))
+        is_topic = words in fold(talk.record.topic)
+        if not is_topic and not was_said(words, talk.evidence.everything, rule.options["min-support"]):
+            place = Span(content.start + start, content.start + end)
+            yield Problem(place, clip(talk.record.text[place.start : place.end]))

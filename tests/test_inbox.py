@@ -48,6 +48,7 @@ def test_the_sample_gives_these_values():
         INBOX.replace("\n---\n\n<!--", "\n<!--"),
         INBOX.replace("-->\n", "-->\n\n"),
         INBOX.replace("— ", "-- "),
+        INBOX.replace("Inbox: ridge-001", "Inbox (ridge-001)"),
         INBOX.replace("reply by", "Reply By"),
         INBOX.replace("Inbox: ", "inbox："),
         INBOX.replace("ding_id: 3fa9c1", 'ding_id: "3fa9c1"  # from the script'),
@@ -56,7 +57,7 @@ def test_the_sample_gives_these_values():
         INBOX.replace("> Notes", f"```\n{ding()}```\n\n> Notes"),
         INBOX.replace("> Notes", "```\n> Notes"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_other_ways_to_write_it(text):
     assert parse(text) == parse(INBOX)
@@ -176,6 +177,12 @@ def test_a_reply_that_says_something(body):
 
 def test_only_the_recipient_can_reply():
     assert rules(inbox(ding(replies=reply(by="basecamp"), replied="true"))) == ["fake-reply"]
+
+
+@pytest.mark.parametrize("by", ["`ridge-001` @", "demo/ridge-001 @", "ridge-001 at", "ridge-001 —", "**ridge-001** @"])
+def test_a_reply_under_an_odd_heading_is_no_fake(by):
+    text = swap(inbox(ding(replies=reply(), replied="true")), "by ridge-001 @", f"by {by}")
+    assert rules(text) == ["hand-edited-ding"]
 
 
 def test_an_fyi_needs_no_reply():

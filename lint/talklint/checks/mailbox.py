@@ -65,9 +65,13 @@ class Mailbox:
 
     @cached_property
     def options(self) -> str:
-        """The options by which a `talklint ding` command, run from here, finds this inbox."""
-        place = self.place
-        if place is None or place.actor.startswith((".", "-")) or place.persona.startswith((".", "-")):
-            return f"--inbox {shell_word(shown(self.path))}"
-        root = "" if _usual_root(os.getcwd()) == place.root else f"--root {shell_word(shown(place.root))} "
-        return f"{root}--actor {shell_word(place.actor)} --persona {shell_word(place.persona)}"
+        return ding_options(self.path)
+
+
+def ding_options(path: str) -> str:
+    """The options by which a `talklint ding` command, run from here, finds this inbox."""
+    place = place_of(path)
+    if place is None or place.actor.startswith((".", "-")) or place.persona.startswith((".", "-")):
+        return f"--inbox {shell_word(shown(path))}"
+    root = "" if _usual_root(os.getcwd()) == place.root else f"--root {shell_word(shown(place.root))} "
+    return f"{root}--actor {shell_word(place.actor)} --persona {shell_word(place.persona)}"

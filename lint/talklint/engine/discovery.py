@@ -1,7 +1,7 @@
 """Finding our files among a repository's many."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -26,8 +26,10 @@ def find_targets(paths: Iterable[str], configs: Configs) -> list[Target]:
     targets: dict[str, Target] = {}
     for path in paths:
         if os.path.isdir(path):
-            for found in _claimed(path, configs):
-                targets.setdefault(os.path.abspath(found.path), found)
+            for found in walk(path, lambda file: is_ours(file, configs)):
+                is_locked = os.path.isdir(found)
+                if not (is_locked and configs.for_file(found).matches("exclude", found, is_folder=True)):
+                    targets.setdefault(os.path.abspath(found), Target(found, named=is_locked))
         elif os.path.lexists(path):
             targets[os.path.abspath(path)] = Target(path, True)
         elif expanded := _expand(path):
@@ -44,8 +46,8 @@ def _expand(pattern: str) -> list[str]:
     return glob.glob(pattern, recursive=True)
 
 
-def _claimed(top: str, configs: Configs) -> Iterator[Target]:
-    """Our files that git doesn't ignore, any in an ignored `output/discussions`, and folders that can't be read."""
+def walk(top: str, wanted: Callable[[str], bool] = bool) -> Iterator[str]:
+    """The `wanted` Markdown that git doesn't ignore or is in `output/discussions`, and folders that can't be read."""
     errors: list[Exception] = []
     files: list[str] = []
     folders: list[str] = []
@@ -56,22 +58,19 @@ def _claimed(top: str, configs: Configs) -> Iterator[Target]:
         locked = [folder for folder in folders if not os.access(folder, os.R_OK | os.X_OK)]
         if not locked:
             raise UsageError("check.cannot-walk", path=top, problem=errors[0])
-        for folder in locked:
-            if not configs.for_file(folder).matches("exclude", folder, is_folder=True):
-                yield Target(folder, True)
-    # Asking for Markdown outranks a file's own line in .gitignore, so the few that are ours get a second look.
+        yield from locked
+    # Asking for Markdown outranks a file's own line in .gitignore, so the few that are wanted get a second look.
     listing = cache(lambda folder: set(map(os.path.basename, _unignored(folder or os.curdir, [], max_depth=1))))
-    for path in files:
-        if is_ours(path, configs) and (
-            _in_discussions(path) or os.path.basename(path) in listing(os.path.dirname(path))
-        ):
-            yield Target(path, False)
+    for path in filter(wanted, files):
+        if _in_discussions(path) or os.path.basename(path) in listing(os.path.dirname(path)):
+            yield path
     seen = set(map(os.path.normpath, files))
     for discussions in _discussion_folders(top, folders):
         for folder, _, names in os.walk(discussions):
             for name in names:
-                if (path := os.path.normpath(os.path.join(folder, name))) not in seen and is_ours(path, configs):
-                    yield Target(path, False)
+                path = os.path.normpath(os.path.join(folder, name))
+                if name.lower().endswith(MARKDOWN_SUFFIXES) and path not in seen and wanted(path):
+                    yield path
 
 
 def _in_discussions(path: str) -> bool:
@@ -120,17 +119,21 @@ def _unignored(top: str, errors: list[Exception], **options: Any) -> Iterator[st
 
 
 def is_ours(path: str, configs: Configs) -> bool:
-    """Whether a walk claims this file: by its place, by the configuration or by its title."""
+    return claimed_as(path, configs) is not None
+
+
+def claimed_as(path: str, configs: Configs) -> str | None:
+    """The format as which a walk claims this file: by its place, by the configuration or by its title."""
     config = configs.for_file(path)
     if config.matches("exclude", path):
-        return False
-    if kind_by_place(path) or config.kind_of(path):
-        return True
+        return None
+    if kind := kind_by_place(path) or config.kind_of(path):
+        return kind
     if not path.lower().endswith(MARKDOWN_SUFFIXES) or not os.path.isfile(path):
-        return False
+        return None
     try:
         with open(path, "rb", buffering=0) as file:
             head = file.read(HEAD_BYTES)
     except OSError:
-        return False
-    return kind_by_title(with_lf(head.decode(errors="ignore").removeprefix(BOM)), config.vocabulary) is not None
+        return None
+    return kind_by_title(with_lf(head.decode(errors="ignore").removeprefix(BOM)), config.vocabulary)

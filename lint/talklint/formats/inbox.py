@@ -218,4 +218,5 @@ def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
         if suffix is not None:
             title = Span(*heading)
             persona = re.split(r"\s[(·—|-]|（", words[suffix:].strip(" \t\u3000:：—–-·*`#"))[0].strip(" *`")
+            persona = persona[1:-1] if persona.startswith("(") and persona.endswith(")") else persona
     return Inbox(text, title, persona, tuple(dings), _comments_between_messages(text, dings))

@@ -34,7 +34,10 @@ def real_replies(ding: Ding, vocabulary: Vocabulary) -> list[Reply]:
 
 
 def is_from_recipient(reply: Reply, ding: Ding) -> bool:
-    return not reply.by or same(reply.by, ding.recipient)
+    """A heading written by hand may say more than the name: `demo/ridge-001`, `ridge-001 at noon`."""
+    if not reply.by or same(reply.by, ding.recipient):
+        return True
+    return same(reply.by.split()[0].rpartition("/")[2].strip("`,"), ding.recipient)
 
 
 def is_answered(ding: Ding, vocabulary: Vocabulary) -> bool:

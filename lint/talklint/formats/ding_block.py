@@ -13,6 +13,8 @@ MAX_BLOCK_CHARACTERS = 65536
 _BOOLEAN_KEYS = frozenset(("expects_reply", "replied"))
 # persona_ding.py puts the context between quotes without escaping it.
 _UNESCAPED_CONTEXT = r'(?ms)^session_context: ("(.*)")[ \t]*\n(?=expects_reply:)'
+# The same on one line, wherever a hand has moved it to
+_UNESCAPED_CONTEXT_LINE = r'(?m)^session_context: ("(.*)")[ \t]*$'
 # replied：false, replied:false
 _MISTYPED_COLON = rf"(?m)^({'|'.join(KEYS)})(?:[ \t]*：|:(?=[^ \t\n]))"
 
@@ -55,7 +57,7 @@ def _fault(source: str, offset: int, error: yaml.YamlError) -> BlockFault:
 
 
 def _requoted_context(source: str) -> Edit | None:
-    context = re.search(_UNESCAPED_CONTEXT, source)
+    context = re.search(_UNESCAPED_CONTEXT, source) or re.search(_UNESCAPED_CONTEXT_LINE, source)
     if context is None:
         return None
     edit = Edit(*context.span(1), yaml.quoted(context[2]))

@@ -22,6 +22,7 @@ from talklint.text.words import clip, earliest
 # Fewer words than this say too little to be called invented.
 _SHORTEST_CLAIM = 3
 _SHORTEST_LONE_SENTENCE = 6
+_SURELY_OWN = 0.5
 _SENTENCE = re.compile(r"(?:[^。!?;.\n]|\.(?! ))+")
 _NUMBER = re.compile(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
 _MOST_QUOTES = 200
@@ -71,14 +72,17 @@ def _view_problem(talk: Talk, holder: Mention, passage: Passage, options: Mappin
     subject = f"{name} {clip(passage.folded)}"
     said = evidence.said_by(name)
     own = claim.pairs_in(said)
-    if own < 0.3:
+    if own < _SURELY_OWN:
         other, theirs = evidence.likeliest_holder(claim, name)
-        if theirs - 2 * own >= options["min-margin"] and (support := evidence.best_line(claim, other)):
+        # The more of it the holder said, the further ahead the other must be.
+        lead = theirs - own - min(own, _SURELY_OWN / 2)
+        if lead >= options["min-margin"] and (support := evidence.best_line(claim, other)):
             line = talk.record.text.count("\n", 0, support.line.start) + 1
-            return Problem(
-                passage, subject, case="someone-else", name=name, claim=clip(passage.text), other=other, line=line
-            )
-        if claim.support(said, options["min-support"]) < options["min-support"] and not talk.has_mud(passage):
+            values: dict[str, Any] = {"name": name, "claim": clip(passage.text), "other": other, "line": line}
+            return Problem(passage, subject, case="someone-else", **values)
+        least = options["min-support"]
+        is_from_roster = not own and claim.pairs_in(evidence.description_of(name)) >= options["min-margin"]
+        if (is_from_roster or claim.support(said, least) < least) and not talk.has_mud(passage):
             return Problem(passage, subject, name=name, claim=clip(passage.text))
     if idea := _unspoken_idea(talk, passage):
         return Problem(idea, subject, case="term", name=name, claim=talk.record.text[idea.start : idea.end])
@@ -161,7 +165,8 @@ def _sides_agree(talk: Talk, conclusion: Conclusion, disagreement: Disagreement,
         agreed = talk.evidence.claim(consensus.folded).text if consensus and not conclusion.no_consensus else ""
         likeness = min(one.support(other.text) for one, other in permutations(sides, 2))
         alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / 3
-    return alike and len({earliest(side.text, data_file("evidence")["negation"]) is None for side in sides}) == 1
+    stands_taken = (side.text.rstrip(",。. ").rpartition(",")[2] for side in sides)
+    return alike and len({earliest(it, data_file("evidence")["negation"]) is None for it in stands_taken}) == 1
 
 
 def _is_reworded(one: Claim, other: Claim, most: float) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from talklint.cli import LANGUAGES
-from talklint.errors import TalklintError
+from talklint.errors import TalklintError, UsageError
 
 if TYPE_CHECKING:
     from talklint.engine.config import Config, Settings
@@ -98,6 +98,8 @@ def in_session(*formats: str) -> Callable[[Command], Command]:
                 command(session, **options)
             except TalklintError as error:
                 session.fail(error)
+            except UnicodeEncodeError:
+                session.fail(UsageError("check.not-unicode"))
             except KeyboardInterrupt:
                 sys.exit(INTERRUPTED)
 

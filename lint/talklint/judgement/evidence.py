@@ -53,6 +53,9 @@ class Evidence:
             self._claims[folded] = Claim(folded, self._names)
         return self._claims[folded]
 
+    def description_of(self, name: str) -> str:
+        return fold(next((it.description for it in self._record.header.participants if it.name == name), ""))
+
     def spoke(self, name: str) -> bool:
         return name in self._speeches
 

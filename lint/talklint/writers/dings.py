@@ -13,14 +13,13 @@ from talklint.errors import Refused, TalklintError, UsageError
 from talklint.formats.replies import says_something
 from talklint.model.finding import Finding
 from talklint.model.inbox import Ding, Inbox
-from talklint.text.escape import tidy
 from talklint.text.fold import same
 from talklint.text.source import encode
 from talklint.text.words import nearest, shell_word
 from talklint.workspace.layout import Place, place_of, repository_top, shown
 from talklint.writers import ding_text
 from talklint.writers.constitution import Constitution, checked_name
-from talklint.writers.gate import opened
+from talklint.writers.gate import opened, storable
 from talklint.writers.inbox_file import InboxEdit, edit_inbox
 from talklint.writers.language import language_for
 from talklint.writers.save import create, current
@@ -92,18 +91,18 @@ class Dings:
             close = nearest(recipient, spawned) if known else nearest(place.actor, set(tree.personas) - {place.actor})
             key, name = ("ding.unspawned", recipient) if known else ("ding.unknown-actor", place.actor)
             raise Refused(key, exit_code=UNSPAWNED, name=name, nearest=close or "-")
-        if not (body := tidy(body)):
+        if not (body := storable(body)):
             raise Refused("ding.empty-body")
         announce = self._announcer(linter, place.inbox, broadcast, commit)
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
-        if context := tidy(session_context):
+        if context := storable(session_context):
             ding["session_context"] = context
 
         def plan(edit: InboxEdit) -> None:
             ding["ding_id"] = ding_text.new_id({it.id.lower() for it in edit.inbox.dings})
             edit.add(ding | {"ding_at": ding_text.timestamp(datetime.now(UTC))})
 
-        blank = ding_text.inbox_text(recipient, language_for(body, linter, place.inbox))
+        blank = ding_text.inbox_text(recipient, language_for(body, linter.configs.for_file(place.inbox)))
         try:
             added = edit_inbox(linter, place.inbox, plan, force, blank)
         except Refused as refusal:
@@ -141,7 +140,7 @@ class Dings:
         broadcast: bool = False,
         commit: bool = False,
     ) -> Receipt:
-        return self._answer(persona, ding_id, tidy(body), force, broadcast, commit)
+        return self._answer(persona, ding_id, storable(body), force, broadcast, commit)
 
     def ack(self, persona: str | None, ding_id: str, *, broadcast: bool = False, commit: bool = False) -> Receipt:
         """Mark a ding read, with a formulaic acknowledgement if it still expects a reply."""
@@ -162,7 +161,7 @@ class Dings:
             settled = edit.is_answered(ding) or (body is None and ding.fields.get("expects_reply") is False)
             if settled and not force and (body is not None or ding.fields.get("replied") is True):
                 raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
-            text = say("written.ack", language_for(ding.body, linter, path)) if body is None else body
+            text = say("written.ack", language_for(ding.body, config)) if body is None else body
             if not says_something(text, config.vocabulary, by):
                 raise Refused("ding.empty-reply")
             if body is None and settled:
@@ -247,8 +246,8 @@ class Dings:
         place = place or Place(
             os.path.join(folder, "constitution"), self._actor or "unknown", checked_name(inbox.persona)
         )
-        lang = language_for(body or unread[0].body, linter, path)
-        dialogue = _open_dialogue(place, sorted({it.sender for it in unread}), tidy(body), unread, lang)
+        lang = language_for(body or unread[0].body, linter.configs.for_file(path))
+        dialogue = _open_dialogue(place, sorted({it.sender for it in unread}), storable(body), unread, lang)
         pointer = os.path.relpath(dialogue, os.path.dirname(place.root)).replace(os.sep, "/")
         quoted = {(ding.id, ding.body) for ding in unread}
 
@@ -273,10 +272,10 @@ class Dings:
         linter, tree = self._begin()
         place = self._route(tree, sender, recipient)
         tree.require(place, UNSPAWNED)
-        if not (body := tidy(body)):
+        if not (body := storable(body)):
             raise Refused("ding.empty-body")
         self._announcer(linter, place.inbox, False, commit)
-        lang = language_for(body, linter, place.inbox)
+        lang = language_for(body, linter.configs.for_file(place.inbox))
         dialogue = _open_dialogue(place._replace(persona=sender), [recipient], body, (), lang)
         warnings = self._announcer(linter, dialogue, False, commit)(f"{sender} opens a dialogue with {recipient}")
         return Receipt(shown(dialogue), [], [], warnings, shown(dialogue))
@@ -288,7 +287,5 @@ def _open_dialogue(place: Place, others: list[str], body: str, dings: Sequence[D
     data = encode(
         ding_text.dialogue_text(place.actor, place.persona, others, ding_text.timestamp(now), body, dings, lang)
     )
-    if b"\0" in data or data.decode(errors="ignore").encode() != data:
-        raise Refused("save.unstorable", field="body", path=shown(folder))
     names = (f"{now + timedelta(seconds=later):%Y%m%dT%H%M%SZ}_outgoing.md" for later in count())
     return create((os.path.join(folder, name) for name in names), lambda _: data)

@@ -9,6 +9,7 @@ from talklint.errors import Refused
 from talklint.formats.schema import dotted
 from talklint.model.errors import Unreadable
 from talklint.model.finding import ERROR, WARNING, Finding
+from talklint.text.escape import tidy
 from talklint.text.source import Source
 from talklint.workspace.layout import shown
 
@@ -56,3 +57,10 @@ def admit(linter: Linter, path: str, kind: str, old: bytes | None, after: Outcom
     if not force and (warnings := [finding for finding in added if finding.severity == WARNING]):
         raise Refused("save.adds-warning", findings=warnings)
     return added
+
+
+def storable(text: str) -> str:
+    """`text` as it will be read back. Half of an emoji, or an argument in another encoding, is no text."""
+    if "\0" in text or text.encode(errors="ignore").decode() != text:
+        raise Refused("save.not-text")
+    return tidy(text)

@@ -1,6 +1,6 @@
 """The language in which a writer's own words go into a file."""
 
-from talklint.engine.linter import Linter
+from talklint.engine.config import Config
 from talklint.text.fold import is_han, is_traditional
 
 
@@ -10,6 +10,6 @@ def script_of(text: str) -> str:
     return "zh-Hant" if is_traditional(text) else "zh-Hans"
 
 
-def language_for(text: str, linter: Linter, path: str) -> str:
+def language_for(text: str, config: Config) -> str:
     """The language that was asked for, or else that of the user's `text`."""
-    return linter.settings.lang or linter.configs.for_file(path).data.get("lang") or script_of(text)
+    return config.chosen_lang or script_of(text)

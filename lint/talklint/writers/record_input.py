@@ -11,9 +11,9 @@ from talklint.formats.data import Data
 from talklint.formats.record.names import Names
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Participant
-from talklint.text.escape import tidy
 from talklint.text.fold import fold
 from talklint.text.words import clip, nearest
+from talklint.writers.gate import storable
 
 
 def load_data(text: str, source: str) -> Any:
@@ -41,7 +41,7 @@ class People:
         self.everyone = list(dict.fromkeys((*(person.name for person in participants), *hosts)))
 
     def find(self, written: str) -> str | None:
-        form = fold(written).strip()
+        form = fold(storable(written))
         if exact := next((name for name in self.everyone if fold(name) == form), None):
             return exact
         if form in self._vocabulary.sets["host"] and len(self.hosts) == 1:
@@ -56,40 +56,44 @@ class People:
 
     def or_stranger(self, written: str) -> str:
         """For the rule `unknown-speaker` to report."""
-        return self.find(written) or tidy(written)
+        return self.find(written) or storable(written)
 
     def turn(self, turn: Data) -> Data:
         speaker = self.or_stranger(turn["speaker"])
-        return {"speaker": speaker, "text": tidy(turn["text"]), "host": turn.get("host", speaker in self.hosts)}
+        return {"speaker": speaker, "text": storable(turn["text"]), "host": turn.get("host", speaker in self.hosts)}
 
     def talk(self, phase: Data) -> Data:
         skips = dict.fromkeys(map(self.named, phase.get("skips", ())))
         return {"turns": [self.turn(turn) for turn in phase["turns"]], "skips": list(skips)}
 
     def encore(self, encore: Data) -> Data:
-        return {"question": tidy(encore.get("question", "")), **self.talk(encore), "summary": tidy(encore["summary"])}
+        return {
+            "question": storable(encore.get("question", "")),
+            **self.talk(encore),
+            "summary": storable(encore["summary"]),
+        }
 
     def conclusion(self, conclusion: Data) -> Data:
         views = [
             {
                 "participant": self.or_stranger(view["participant"]),
-                "view": tidy(view["view"]),
-                "disagreement": tidy(view.get("disagreement", "")),
+                "view": storable(view["view"]),
+                "disagreement": storable(view.get("disagreement", "")),
             }
             for view in conclusion.get("views", ())
         ]
         disagreements = [
             {
-                "topic": tidy(each["topic"]),
+                "topic": storable(each["topic"]),
                 "positions": [
-                    {"participant": self.or_stranger(it["participant"]), "position": tidy(it["position"])}
+                    {"participant": self.or_stranger(it["participant"]), "position": storable(it["position"])}
                     for it in each.get("positions", ())
                 ],
-                "reason": tidy(each.get("reason", "")),
+                "reason": storable(each.get("reason", "")),
             }
             for each in conclusion["disagreements"]
         ]
-        return {"consensus": tidy(conclusion["consensus"]), "views": views, "disagreements": disagreements}
+        return {"consensus": storable(conclusion["consensus"]), "views": views, "disagreements": disagreements}
 
 
 def whole_record(given: Any, source: str, vocabulary: Vocabulary, lang: str) -> tuple[Data, People]:
@@ -102,12 +106,14 @@ def whole_record(given: Any, source: str, vocabulary: Vocabulary, lang: str) -> 
     require_valid("discussion", given, source, lang)
     for index, conclusion in enumerate(given.get("conclusions", ())):
         require_valid("conclusion", conclusion, f"{source}: conclusions[{index}]", lang, whole=True)
-    roster = [{key: tidy(it.get(key, "")) for key in ("name", "skill", "description")} for it in given["participants"]]
+    roster = [
+        {key: storable(it.get(key, "")) for key in ("name", "skill", "description")} for it in given["participants"]
+    ]
     participants = [Participant(0, 0, **person) for person in roster]
     hosts = map(People(participants, (), vocabulary).or_stranger, given["hosts"])
     cast = People(participants, list(dict.fromkeys(hosts)), vocabulary)
     record = {
-        **{key: tidy(given[key]) for key in ("date", "topic", "continues") if key in given},
+        **{key: storable(given[key]) for key in ("date", "topic", "continues") if key in given},
         "participants": roster,
         "hosts": cast.hosts,
         "draft": given["draft"] and not given.get("conclusions"),

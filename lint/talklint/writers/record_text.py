@@ -111,7 +111,8 @@ class RecordText:
 
     def _disagreement(self, number: int, disagreement: Data) -> Iterator[str]:
         indent = " " * len(f"{number}. ")
-        yield f"{number}. {escape_field(disagreement['topic'])}"
+        topic = escape_field(disagreement["topic"])
+        yield f"{number}. \\ {topic}" if self._is_structure(topic) and topic[0] != "\\" else f"{number}. {topic}"
         if disagreement["positions"]:
             positions = " ".join(map(self._position, disagreement["positions"]))
             yield f"{indent}- {self._say('positions')}{self._colon}{positions}"

@@ -17,6 +17,7 @@ from talklint.text.fold import fold
 from talklint.text.source import encode
 from talklint.text.words import nearest
 from talklint.workspace.layout import shown
+from talklint.writers.gate import storable
 from talklint.writers.language import language_for
 from talklint.writers.record_file import RecordEdit, Saved, edit_record, vetted
 from talklint.writers.record_input import whole_record
@@ -94,7 +95,7 @@ class Records:
         if len(set(names)) < len(names):
             raise UsageError("record.same-name")
         words = " ".join((data.get("title", ""), record["topic"], *people.everyone))
-        lang = language_for(words, linter, inside)
+        lang = language_for(words, config)
         results = []
 
         def attempt(wary: bool) -> tuple[bytes, Data]:
@@ -131,7 +132,7 @@ class Records:
         return path
 
     def _require_speech(self, path: str, text: str) -> None:
-        if not is_speech(fold(text), self._linter.configs.for_file(path).vocabulary):
+        if not is_speech(fold(storable(text)), self._linter.configs.for_file(path).vocabulary):
             raise Refused("record.no-speech")
 
     def say(self, path: str, speaker: str, text: str, phase: str | None = None, *, force: bool = False) -> Saved:

@@ -1,0 +1,46 @@
+name: talklint
+description: Check persona inboxes and Mengdie discussion records, with annotations and a job summary
+inputs:
+  paths:
+    description: Files or folders, one a line
+    default: .
+  since:
+    description: Report only what this commit didn't have. Needs a checkout with fetch-depth 0
+    default: ""
+  strict:
+    description: Fail on warnings too
+    default: "false"
+  no-suppress:
+    description: Disregard talklint-ignore comments
+    default: "false"
+  config:
+    description: Use this configuration, and no nearer one
+    default: ""
+  sarif:
+    description: Also write a SARIF report to this file
+    default: ""
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.12"
+        update-environment: false
+    - name: Install talklint
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/talklint"
+        "$PYTHON" -m pip --python "$RUNNER_TEMP/talklint" install --quiet "$GITHUB_ACTION_PATH"
+    - name: Check
+      shell: bash
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_NO_SUPPRESS: ${{ inputs.no-suppress }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_SARIF: ${{ inputs.sarif }}
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"

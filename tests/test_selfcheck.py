@@ -1,0 +1,82 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from conftest import COMMAND, spawn, talklint
+from samples import ENGLISH, FAILING_RECORD, HANS, INBOX, between, swap
+from talklint import api
+
+
+def selfcheck(text, *more):
+    Path("talk.md").write_bytes(text.encode())
+    return talklint("selfcheck", "talk.md", *more)
+
+
+def states(text):
+    return {item["item"]: item["state"] for item in selfcheck(text, "--format", "json").json["checklist"]}
+
+
+def test_a_clean_record_gets_its_conclusion_word_for_word():
+    result = selfcheck(HANS)
+    assert result.code == 0
+    assert result.out.endswith(HANS[HANS.index("## 结论") : HANS.index("\n\n---\n**记录生成")] + "\n")
+    assert api.selfcheck("talk.md").passed
+
+
+def test_the_grid_and_each_claims_best_line():
+    data = selfcheck(ENGLISH, "--format", "json").json
+    assert data["grid"]["Nell"] == {"opening": 1, "round-1": 2, "round-2": 1, "free": 1}
+    claim = next(it for it in data["claims"] if it["claim"] == "A freeze makes Monday releases bigger")
+    assert claim["speaker"] == "Nell"
+    assert ENGLISH.split("\n")[claim["said_at"] - 1].endswith(claim["said"])
+    assert "Monday releases bigger" in claim["said"]
+
+
+def test_a_failure_says_the_next_step_and_gives_no_conclusion():
+    result = selfcheck(between(ENGLISH, "**Nell**: Friday deploys until", "**Mara**: Ivo"))
+    assert result.code == 1
+    assert "next: ask Nell in round 2" in result.out
+    assert "## Conclusion" not in result.out
+
+
+def test_ignore_comments_are_disregarded():
+    comments = "".join(f"<!-- talklint-ignore-file {it}: x -->\n" for it in ("mud-mixing", "silent-participant"))
+    failed = {item for item, state in states(comments + FAILING_RECORD).items() if state == "failed"}
+    assert failed == {"heard", "free", "no-mud"}
+
+
+def test_only_errors_and_the_checklist_fail_it():
+    assert (
+        selfcheck(swap(ENGLISH, "Even a new column", "No. No way. Never. Not once. Not ever. Even a new column")).code
+        == 0
+    )
+    assert "no other error" in selfcheck(swap(ENGLISH, "2026-03-24\n", "someday\n")).out
+
+
+def test_a_draft_says_whose_turn_it_is_and_what_is_needed():
+    draft = swap(
+        between(ENGLISH, "**Nell**: Friday deploys until", None), "**Host**", "**Status**: in progress\n**Host**"
+    )
+    result = selfcheck(draft)
+    assert result.code == 1
+    assert result.out.endswith("Next: Nell speaks in round 2.\n")
+    assert [states(draft)[it] for it in ("free", "follow-ups", "layers")] == ["failed", "failed", "waiting"]
+
+
+def test_standard_input_passes_only_if_it_is_saved():
+    piped = spawn("selfcheck", "-", stdin=HANS.encode())
+    assert (piped.code, "not saved" in piped.out) == (1, True)
+    selfcheck(HANS)
+    assert spawn("selfcheck", "-", "--stdin-filename", "talk.md", stdin=HANS.encode()).code == 0
+    with open("talk.md", "rb") as file:
+        assert subprocess.run([*COMMAND, "selfcheck", "-"], stdin=file, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "cause"), [(INBOX, 2, "not a discussion"), ("", 1, "empty"), ("# Hi", 1, "neither")]
+)
+def test_other_files_never_pass(text, code, cause):
+    result = selfcheck(text)
+    assert result.code == code
+    assert cause in result.err

@@ -12,7 +12,7 @@ KEYS = ("from_persona", "to_persona", "ding_id", "ding_at", "session_context", "
 MAX_BLOCK_CHARACTERS = 65536
 _BOOLEAN_KEYS = frozenset(("expects_reply", "replied"))
 # persona_ding.py puts the context between quotes without escaping it.
-_UNESCAPED_CONTEXT = r'(?ms)^session_context: ("(.*)")[ \t]*\n(?=(?:expects_reply|replied):|\Z)'
+_UNESCAPED_CONTEXT = r'(?ms)^session_context: ("(.*)")[ \t]*\n(?=expects_reply:)'
 # The same on one line, wherever a hand has moved it to
 _UNESCAPED_CONTEXT_LINE = r'(?m)^session_context: ("(.*)")[ \t]*$'
 # replied：false, replied:false

@@ -17,6 +17,9 @@ _HEADER_PARTS = ("date", "topic", "participants", "hosts", "persona")
 def schema_problems(document: Inbox | Discussion) -> Iterator[Problem]:
     if isinstance(document, Inbox):
         document = document._replace(dings=tuple(ding for ding in document.dings if ding.fault is None))
+    else:
+        # Of these the reader's types leave nothing for the schema to reject, and they are most of a record.
+        document = document._replace(phases=(), encores=())
     for path, case, values in schema.violations(
         INBOX if isinstance(document, Inbox) else DISCUSSION, document_data(document)
     ):

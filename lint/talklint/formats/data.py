@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from talklint.formats.ding_block import field_span
 from talklint.model.discussion import DISAGREEMENTS, VIEWS, Conclusion, Discussion, Phase
 from talklint.model.inbox import Ding, Inbox
 from talklint.model.span import Located, Span
@@ -120,6 +119,8 @@ def locate(document: Inbox | Discussion, path: Sequence[Any]) -> Located:
 
 
 def _locate_in_inbox(inbox: Inbox, path: Sequence[Any]) -> Located | None:
+    from talklint.formats.ding_block import field_span
+
     match path:
         case ["dings", int(index), "body"]:
             return inbox.dings[index].signature or field_span(inbox, inbox.dings[index], "")

@@ -35,6 +35,8 @@ def has_emoji(text: str) -> bool:
 
 def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     """Whether all of `folded` is template text: TODO, （待补充）, [结论], {{name}}, TODO: fill in."""
+    if folded[:1].isalnum() and not folded.startswith(vocabulary.words["placeholder"]):
+        return False
     text = folded.strip(' \t\n*_`「」"“”')
     if len(text) > 2 * _LONGEST_NON_SPEECH:
         return False
@@ -50,7 +52,7 @@ def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
     """False for punctuation, a stage direction, a placeholder or a note of silence."""
     words = without_stage_directions(folded).strip(MARKS)
     if len(words) > _LONGEST_NON_SPEECH:
-        return has_words(words)
+        return words[0].isalnum() or has_words(words)
     return has_words(words) and words not in vocabulary.sets["silence"] and not is_placeholder(folded, vocabulary)
 
 

@@ -32,7 +32,7 @@ class Vocabulary:
         return names[rank], start, start - minus_length
 
     def has(self, name: str, text: str) -> bool:
-        return earliest(text, self.words[name]) is not None
+        return any(map(text.__contains__, words := self.words[name])) and earliest(text, words) is not None
 
     def either(self, name: str) -> str:
         """A regular expression for any word of a list."""

@@ -5,13 +5,15 @@ Chinese gives characters and pairs of characters, and English gives word stems.
 
 import re
 from collections.abc import Callable, Container, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 
 from ahocorasick_rs import AhoCorasick
 
 from talklint.catalogue import data_file
 
-_WORD = re.compile(r"[a-z]{3,}|[0-9]{2,}|[^\W\x00-\x7f]+")
+_WORD = re.compile(r"[a-z]{3,}|[0-9]{2,}")
+_HAN_RUN = re.compile(r"[^\W\x00-\x7f的]+")
 _STEM_LENGTH = 6
 # A claim is a sentence or two. Its start says enough about a longer one.
 LONGEST_CLAIM = 600
@@ -31,6 +33,11 @@ def _stemmer() -> Callable[[str], str]:
     return stem
 
 
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return _stemmer()(word)[:_STEM_LENGTH].removesuffix("i")
+
+
 @cache
 def _thesaurus() -> tuple[AhoCorasick, list[list[str]]]:
     """A finder of every word that has synonyms, and the synonyms of each."""
@@ -40,29 +47,21 @@ def _thesaurus() -> tuple[AhoCorasick, list[list[str]]]:
 
 class Claim:
     def __init__(self, folded: str, names: Iterable[str] = ()) -> None:
-        self.text = folded[:LONGEST_CLAIM]
+        text = folded[:LONGEST_CLAIM]
         for name in names:
-            if name in self.text:
-                self.text = self.text.replace(name, " ")
+            text = text.replace(name, " ")
+        self.text = text
         empty = _empty()
-        self.units: set[str] = set()
-        self.pairs: set[str] = set()
-        for word in _WORD.findall(self.text):
-            if not word.isascii():
-                self.units.update(word)
-                for run in word.split("的"):
-                    self.pairs.update(map(str.__add__, run, run[1:]))
-            elif word not in empty:
-                stem = _stemmer()(word)[:_STEM_LENGTH].removesuffix("i")
-                self.units.add(stem)
-                self.pairs.add(stem)
-        self.units -= empty
-        self.pairs = {pair for pair in self.pairs if pair[0] not in empty or pair[1] not in empty or pair.isascii()}
-
-    @property
-    def size(self) -> int:
+        runs = _HAN_RUN.findall(text)
+        self.units = units = set("".join(runs)) - empty
+        self.pairs = {one + other for run in runs for one, other in pairwise(run) if one in units or other in units}
+        self.size = len(units) // 2
         """About how many words it has."""
-        return sum(2 if unit.isascii() else 1 for unit in self.units) // 2
+        if words := _WORD.findall(text):
+            stems = {_stem(word) for word in words if word not in empty}
+            self.size += len(stems)
+            self.units |= stems
+            self.pairs |= stems
 
     def pairs_in(self, speech: Container[str]) -> float:
         """The share of its wording that `speech` has."""

@@ -6,7 +6,7 @@ so the time is linear, and most of them are never even prepared.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ _GAP = re.compile(r" (\+|~\d+|\.\.\d+) ")
 _CLASS = re.compile(r"\{([a-z-]+)\}")
 CLAUSE_END = re.compile(r"[,;:。.!?\n|—…]")
 _LONGEST_FILLER = 8
+_LAST_BEFORE_HAN = "\u33ff"
 
 
 class Match(NamedTuple):
@@ -27,19 +28,14 @@ class Match(NamedTuple):
     group: str
 
 
-class _Construction(NamedTuple):
-    group: str
-    slots: Sequence[str]
-    gaps: Sequence[str]
-    anchor: int
-    ends_clause: bool
-
-
-def _construction(group: str, written: str) -> _Construction:
-    parts = _GAP.split(written.removesuffix(" $"))
-    anchor = next((index for index, slot in enumerate(parts[::2]) if slot.startswith("*")), 0)
-    slots = [slot.removeprefix("*") for slot in parts[::2]]
-    return _Construction(group, slots, parts[1::2], anchor, written.endswith(" $"))
+class _Construction:
+    def __init__(self, group: str, written: str) -> None:
+        parts = _GAP.split(written.removesuffix(" $"))
+        self.group = group
+        self.slots = [slot.removeprefix("*") for slot in parts[::2]]
+        self.gaps = parts[1::2]
+        self.anchor = next((index for index, slot in enumerate(parts[::2]) if slot.startswith("*")), 0)
+        self.ends_clause = written.endswith(" $")
 
 
 class Grammar:
@@ -51,10 +47,11 @@ class Grammar:
         self.words = cache(self._expand)
         self._automaton = cache(lambda slot: AhoCorasick(self.words(slot)))
         self._repetitions = [(group, re.compile(it)) for group, each in data["repetitions"].items() for it in each]
+        self._may_follow = cache(self._next_characters)
         anchored = defaultdict(list)
         for group, constructions in data["constructions"].items():
             for written in constructions:
-                construction = _construction(group, written)
+                construction = _Construction(group, written)
                 anchored[construction.slots[construction.anchor]].append(construction)
         self._anchored = [constructions for slot, constructions in anchored.items() for _ in self.words(slot)]
         self._anchors = AhoCorasick([word for slot in anchored for word in self.words(slot)])
@@ -73,12 +70,13 @@ class Grammar:
 
     def find(self, slot: str, text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
         """Where the words of `slot` stand in `text[start:end]`."""
-        start = max(start, 0)
-        return [
-            (start + left, start + right)
-            for _, left, right in self._automaton(slot).find_matches_as_indexes(text[start:end], overlapping=True)
-            if stands_alone(text, start + left, start + right)
-        ]
+        if start < 0:
+            start = 0
+        found = self._automaton(slot).find_matches_as_indexes(text[start:end], True)
+        if not found:
+            return []
+        spans = [(start + left, start + right) for _, left, right in found]
+        return spans if self.unit == 1 else [span for span in spans if stands_alone(text, *span)]
 
     def without(self, slot: str, text: str) -> str:
         """`text` with the words of `slot` and the spaces taken out."""
@@ -89,15 +87,32 @@ class Grammar:
 
     def matches(self, text: str) -> Iterator[Match]:
         for group, repetition in self._repetitions:
-            yield from (Match(*found.span(), group) for found in repetition.finditer(text))
+            for found in repetition.finditer(text):
+                yield Match(*found.span(), group)
         for index, start, end in self._anchors.find_matches_as_indexes(text, overlapping=True):
-            if not stands_alone(text, start, end):
+            if self.unit > 1 and not stands_alone(text, start, end):
                 continue
+            after = text[end : end + 1]
             for construction in self._anchored[index]:
+                if (
+                    after > _LAST_BEFORE_HAN
+                    and (may_follow := self._may_follow(construction))
+                    and after not in may_follow
+                ):
+                    continue
                 last = self._reach(construction, text, construction.anchor, end, 1)
                 first = None if last is None else self._reach(construction, text, construction.anchor, start, -1)
                 if first is not None and last is not None and not self._is_in_other_word(text, start, end, last):
                     yield Match(first, last, construction.group)
+
+    def _next_characters(self, construction: _Construction) -> set[str]:
+        """Those that can come right after the anchor; none if any can. One look at it rules out most anchors."""
+        anchor, gaps = construction.anchor, construction.gaps
+        if anchor == len(gaps):
+            following = "{particle}" if construction.ends_clause else ""
+        else:
+            following = f"{construction.slots[anchor + 1]}|{{filler}}" if gaps[anchor] == "+" else ""
+        return {word[0] for word in self.words(following) if word}
 
     def _reach(self, construction: _Construction, text: str, slot: int, at: int, step: int) -> int | None:
         """How far the slots after (or before) `slot` reach from its edge `at`, if they are all there."""
@@ -106,7 +121,7 @@ class Grammar:
             return at
         if following == len(construction.slots):
             return at if not construction.ends_clause or self._ends_clause(text, at) else None
-        gap = construction.gaps[min(slot, following)]
+        gap = construction.gaps[slot if step > 0 else following]
         width = self.unit * (_LONGEST_FILLER if gap == "+" else int(gap.lstrip("~.")))
         window = width + 8 * self.unit
         words = construction.slots[following]
@@ -132,7 +147,7 @@ class Grammar:
 
     def _ends_clause(self, text: str, at: int) -> bool:
         rest = CLAUSE_END.split(text[at : at + 8 * self.unit], 1)[0]
-        return not any(map(str.isalnum, self.without("{particle}", rest)))
+        return not rest or not any(map(str.isalnum, self.without("{particle}", rest)))
 
     def _is_in_other_word(self, text: str, start: int, end: int, last: int) -> bool:
         """有理 in 有理赔, or `a point` in `a point deducted`."""

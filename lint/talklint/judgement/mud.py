@@ -13,8 +13,9 @@ from talklint.judgement.mention import is_quoted
 PERMISSIVE = "permissive"
 # The group of those that count only beside another
 HINT = "hint"
-_HAN_LEAD_BYTE = re.compile(rb"[\xe4-\xe9]")
-_ENGLISH = re.compile(r"[a-z] [a-z]++ [a-z]")
+# A class of the 20,000 characters themselves would take a millisecond to compile.
+_HAN = re.compile(r"[^\x00-\u024f\W]")
+_ENGLISH = re.compile(r" [a-z]++[ \n][a-z]")
 # A line end inside an English sentence
 _WRAP = re.compile(r"\n(?<=[a-z, ]\n)(?=[a-z])")
 _SENTENCE_END = re.compile(r"[。.!?;\n|]")
@@ -27,8 +28,7 @@ _FURTHEST_POSITION = 300
 
 
 def has_han(text: str) -> bool:
-    # A range of UTF-8 lead bytes is far quicker to compile than a class of 20,000 characters.
-    return not text.isascii() and _HAN_LEAD_BYTE.search(text.encode()) is not None
+    return not text.isascii() and _HAN.search(text) is not None
 
 
 @cache

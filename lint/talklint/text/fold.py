@@ -5,13 +5,14 @@ Folding keeps the length, so an offset in folded text is an offset in the file.
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 _NARROW = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {
     **dict.fromkeys("\u3000\xa0\u2002\u2003\u2009\u200b\u202f\u2060\u2800\u3164\ufeff\uffa0", " "),
     **dict(zip("｡､｢｣‘’İ﹕︰", "。、「」''i::", strict=True)),
 }
 _FOLDABLE = re.compile(f"[！-～{''.join(list(_NARROW)[94:])}]")
+_LONGEST_NAME = 24
 _COMMON_MARKS = tuple((mark, _NARROW[mark]) for mark in "，：；？！（）")
 # Spellings that OpenCC leaves apart, because they differ in some other word.
 _SAME_WORDS = (("著", "着"), ("妳", "你"), ("纪录", "记录"), ("甚么", "什么"))
@@ -35,6 +36,10 @@ def narrow(text: str) -> str:
 
 
 def fold(text: str) -> str:
+    return _fold_name(text) if len(text) < _LONGEST_NAME else _fold(text)
+
+
+def _fold(text: str) -> str:
     text = narrow(text).lower()
     if text.isascii():
         return text
@@ -45,6 +50,10 @@ def fold(text: str) -> str:
     for variant, word in _SAME_WORDS:
         folded = folded.replace(variant, word)
     return folded
+
+
+# Each name is folded by several readers and checks.
+_fold_name = lru_cache(maxsize=1024)(_fold)
 
 
 def traditional(text: str) -> str:

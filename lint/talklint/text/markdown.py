@@ -74,30 +74,22 @@ def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
     return "".join(pieces) + text[kept:]
 
 
-def table_cells(text: str, rows: Sequence[Span]) -> list[list[Span]]:
-    """The cells of each row.
-
-    Hand-written tables have ragged rows, blank lines or no delimiter row, so the rows are parsed
-    under a header of our own that is wide enough for all of them.
-    """
-    lines = [text[start:end] for start, end in rows]
-    lines = [line if "|" in line else line.replace("｜", "|") for line in lines]
-    width = min(MAX_COLUMNS, max((line.strip("|").count("|") + 1 for line in lines), default=1))
-    body = "\n".join(line if line.startswith("|") else "|" + line for line in lines)
-    tokens = _parser("table").parse(f"{'|.' * width}|\n{'|-' * width}|\n{body}")
-    contents = [token.content for token in tokens if token.type == "inline"]
-    return [
-        _locate_cells(line, row.start, contents[width * number : width * (number + 1)])
-        for number, (row, line) in enumerate(zip(rows, lines, strict=True), 1)
-    ]
+def table_cells(text: str, rows: Sequence[Span]) -> list[list[tuple[int, int]]]:
+    """Where each row's cells start and end. Hand-written rows are ragged, so short ones are filled up."""
+    table = [_cells(text[start:end], start) for start, end in rows]
+    width = min(MAX_COLUMNS, max(map(len, table), default=1))
+    return [cells[:width] + [(cells[-1][1], cells[-1][1])] * (width - len(cells)) for cells in table]
 
 
-def _locate_cells(line: str, offset: int, contents: Sequence[str]) -> list[Span]:
+def _cells(row: str, at: int) -> list[tuple[int, int]]:
+    if "\\|" in row:
+        from markdown_it.rules_block.table import escapedSplit
+
+        pieces = [piece.replace("|", "\\|") for piece in escapedSplit(row)]
+    else:
+        pieces = row.split("|" if "|" in row else "｜")
     cells = []
-    at = 0
-    for content in contents:
-        written = content.replace("|", "\\|")
-        at = max(at, line.find(written, at))
-        cells.append(Span(offset + at, offset + min(at + len(written), len(line))))
-        at = cells[-1].end - offset
-    return cells
+    for piece in pieces:
+        cells.append((at, at + len(piece)))
+        at += len(piece) + 1
+    return cells[not pieces[0] : len(cells) - (not pieces[-1])] or cells[:1]

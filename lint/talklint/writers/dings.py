@@ -102,7 +102,9 @@ class Dings:
             ding["ding_id"] = ding_text.new_id({it.id.lower() for it in edit.inbox.dings})
             edit.add(ding | {"ding_at": ding_text.timestamp(datetime.now(UTC))})
 
-        blank = ding_text.inbox_text(recipient, language_for(body, linter.configs.for_file(place.inbox)))
+        def blank() -> str:
+            return ding_text.inbox_text(recipient, language_for(body, linter.configs.for_file(place.inbox)))
+
         try:
             added = edit_inbox(linter, place.inbox, plan, force, blank)
         except Refused as refusal:

@@ -80,14 +80,14 @@ class InboxEdit:
 
 
 def edit_inbox(
-    linter: Linter, path: str, plan: Callable[[InboxEdit], None], force: bool = False, blank: str = ""
+    linter: Linter, path: str, plan: Callable[[InboxEdit], None], force: bool = False, blank: Callable[[], str] = str
 ) -> list[Finding]:
     """Save what `plan` does to the inbox, which starts as `blank` if there is none. Return what that adds."""
     added: list[Finding] = []
 
     def change(old: bytes | None) -> bytes:
         is_blank = not (old or b"").strip(b" \t\r\n\xef\xbb\xbf")
-        source, inbox = opened(linter, path, INBOX, encode(blank) if is_blank else old or b"")
+        source, inbox = opened(linter, path, INBOX, encode(blank()) if is_blank else old or b"")
         assert isinstance(inbox, Inbox)
         edit = InboxEdit(path, inbox, linter.configs.for_file(path).vocabulary)
         plan(edit)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from talklint.formats.record.names import LONGEST_NAME, Names
+from talklint.formats.record.names import LONGEST_NAME, names_of
 from talklint.formats.record.page import BOLD, BRACKET, PLAIN, Line, Page
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Header, Mention
@@ -54,8 +54,9 @@ def _after_host_word(words: str, vocabulary: Vocabulary) -> str | None:
 class Cast:
     def __init__(self, page: Page, header: Header) -> None:
         self._page = page
+        self._folded = page.folded
         self._vocabulary = page.vocabulary
-        self.names = Names(header.participants, page.vocabulary)
+        self.names = names_of(header.participants, page.vocabulary)
         self.hosts = header.hosts
         self._off_roster = {fold(host): host for host in self.hosts if host not in self.names.exact.values()}
         self._nicknames: dict[str, str] = {}
@@ -63,14 +64,16 @@ class Cast:
 
     def speaker(self, line: Line) -> Speaker | None:
         """The participant or host whose turn `line` starts, going by its label alone."""
-        if not line.label:
+        if not (label := line.label):
             return None
-        if line.label not in self._speakers:
-            self._speakers[line.label] = self.named_by(line.label)
-        speaker = self._speakers[line.label]
-        if speaker and line.style in (BOLD, BRACKET) and line.rest < line.end and not self._is_set_off(line):
-            return None
-        return speaker
+        if label not in self._speakers:
+            self._speakers[label] = self.named_by(label)
+        speaker = self._speakers[label]
+        if speaker is None or line.style == PLAIN or (line.style == BOLD and self._folded[line.label_end - 1] == ":"):
+            return speaker
+        return (
+            None if line.style in (BOLD, BRACKET) and line.rest < line.end and not self._is_set_off(line) else speaker
+        )
 
     def adopt(self, labels: Iterable[str]) -> None:
         """Take a regular speaker such as 唐僧 for 唐三藏, if he alone has that surname and is otherwise unheard."""
@@ -83,7 +86,7 @@ class Cast:
 
     def _is_set_off(self, line: Line) -> bool:
         """`**甲**：…`, `**甲** — …` and `【甲】…` are turns; `**甲**说得对` is not."""
-        folded = self._page.folded
+        folded = self._folded
         if line.style == BRACKET:
             return folded[line.rest] != "(" or folded[line.label_end - 1] != "]"
         if ":" in folded[line.label_end - 3 : line.label_end] or folded[line.rest] in '「“"—–-':
@@ -181,9 +184,9 @@ class Cast:
         return self.stranger(written.start, written.end)
 
     def stranger(self, start: int, end: int) -> Mention:
-        form = name_in(self._page.folded[start : min(end, start + 200)])
-        at = self._page.folded.find(form, start, end)
-        if form and at >= 0 and stands_alone(self._page.folded, at, at + len(form)):
+        form = name_in(self._folded[start : min(end, start + 200)])
+        at = self._folded.find(form, start, end)
+        if form and at >= 0 and stands_alone(self._folded, at, at + len(form)):
             start, end = at, at + len(form)
         tied = self.names.resolve(form)
         slip = self.names.lookalike(form)

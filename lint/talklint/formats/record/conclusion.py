@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from talklint.formats.record.cast import Cast
 from talklint.formats.record.disagreements import read_disagreements
-from talklint.formats.record.page import BRACKET, HEADING, ROW, RULE, TEXT, Line, Page
+from talklint.formats.record.page import BRACKET, HEADING, ROW, RULE, Line, Page
 from talklint.formats.record.sections import NOTES, Section
 from talklint.formats.record.titles import CONCLUSION, stands_alone
 from talklint.formats.speech import MARKS
@@ -45,7 +45,7 @@ def _content(page: Page, section: Section) -> list[Line]:
         or (title.style != HEADING and title.style != BRACKET and stands_alone(page, title) and section.lines)
     ):
         return section.lines
-    rest = title._replace(start=title.rest, body=title.rest, indent=0, level=0, bullet="", style=TEXT, label="")
+    rest = Line(title.rest, title.end, title.rest)
     return [rest, *section.lines]
 
 
@@ -122,11 +122,14 @@ def _views(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[View]:
     columns = range(holder + 1, len(titles))
     view = next((at for at in columns if has_titles and page.vocabulary.has("view-column", titles[at])), holder + 1)
     for line, cells in rows[bool(has_titles) :]:
-        blank = page.passage(line.end, line.end)
-        said, dissent = (*cells[view:], blank, blank)[:2]
-        if any(cell.text for cell in cells[view + 2 :]):
+        said, dissent = cells[view : view + 2] if len(cells) > view + 1 else _padded(page, line, cells[view:])
+        if len(cells) > view + 2 and any(cell.text for cell in cells[view + 2 :]):
             dissent = page.field(dissent.start, page.trim(dissent.start, line.end, " |").end)
         yield View(line.start, line.end, cast.mention(cells[holder]), said, dissent)
+
+
+def _padded(page: Page, line: Line, cells: list[Passage]) -> list[Passage]:
+    return [*cells, *[page.passage(line.end, line.end)] * 2][:2]
 
 
 def _listed_views(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[View]:

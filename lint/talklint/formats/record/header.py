@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from talklint.formats.detect import first_heading, title_suffix
 from talklint.formats.record.dates import iso_date
-from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, TEXT, Line, Page, bare_title
-from talklint.formats.record.roster import host_names, read_roster
+from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, SPACE, TEXT, Line, Page, bare_title
+from talklint.formats.record.roster import host_names, marked_hosts, read_roster
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER, part_named, stands_alone
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import LAYERS, REQUIRED_PHASES, Header
@@ -44,7 +44,7 @@ def _title(page: Page) -> tuple[Passage | None, Passage | None]:
     span = first_heading(page.text)
     if span is None:
         return None, None
-    title = page.passage(*page.trim(*span))
+    title = page.passage(*span, SPACE)
     suffix = title_suffix(title.folded, page.vocabulary.words["record-title"])
     if suffix is None:
         return (None if _is_body_title(page, _line_at(page, title.start)) else title), None
@@ -92,8 +92,8 @@ def _entries(page: Page, lines: Sequence[Line]) -> list[_Entry]:
 
 def _value(page: Page, entry: _Entry) -> Passage:
     """The value on the field's line or, as in a `## 议题` section, on the next."""
-    below = [line for line in entry.below if line.style not in (RULE, ROW)]
-    if entry.value.text or not below or (below[0].style == BOLD and below[0].rest < below[0].end):
+    below = [] if entry.value.text else [line for line in entry.below if line.style not in (RULE, ROW)]
+    if not below or (below[0].style == BOLD and below[0].rest < below[0].end):
         return entry.value
     return page.field(below[0].body, below[0].end)
 
@@ -154,7 +154,7 @@ def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
     if title_topic and "topic" not in fields:
         fields["topic"] = title_topic
     roster = chosen.get("participants")
-    people, marked_hosts = read_roster(page, roster.line, roster.value, roster.below) if roster else ((), ())
+    people = read_roster(page, roster.line, roster.value, roster.below) if roster else ()
     written_date = fields.get("date")
     status = fields.get("status")
     header = Header(
@@ -164,7 +164,7 @@ def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
         lines={name: Span(entry.line.start, entry.line.end) for name, entry in chosen.items()},
         date=(iso_date(written_date.folded) or written_date.text) if written_date else "",
         participants=people,
-        hosts=host_names(page, fields["host"], people) if "host" in fields else marked_hosts,
+        hosts=host_names(page, fields["host"], people) if "host" in fields else marked_hosts(page, people),
         in_progress=status is not None and page.vocabulary.has("in-progress", status.folded),
     )
     return header, after_title[count:]

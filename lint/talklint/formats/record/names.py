@@ -1,8 +1,9 @@
 """Whom a short or other form of a name means. Everything here is folded text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from talklint.formats.vocabulary import Vocabulary
@@ -12,6 +13,7 @@ from talklint.text.words import nearest, stands_alone
 
 LONGEST_NAME = 40
 _MOST_COMPARED = 32
+_WORD = re.compile(r"[a-z\d]+|[\w·]+")
 _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
 
 
@@ -23,15 +25,32 @@ class Names:
         self._lengths = sorted({len(form) for form in self.exact}, reverse=True)
         self._resolved: dict[str, tuple[str, ...]] = {}
 
-    @cached_property
-    def _short_forms(self) -> dict[str, tuple[str, ...]]:
+    def _short_form(self, form: str) -> tuple[str, ...]:
         """紫霞 for 紫霞仙子, Jobs for Steve Jobs, Trump for 川普（trump-perspective）."""
+        if len(form) < 2 or form in self._vocabulary.sets["honorific"]:
+            return ()
+        if form.isascii() or " " in form:
+            return self._word_forms.get(form, ())
+        return tuple(name for full, name in self._having(form[0]) if form in full and (len(form) <= 8 or "·" in full))
+
+    @cached_property
+    def _word_forms(self) -> dict[str, tuple[str, ...]]:
         holders: dict[str, dict[str, None]] = defaultdict(dict)
         for person in self._people:
-            for form in self._forms_of(person):
+            for form in self._words_of(person):
                 holders[form][person.name] = None
-        honorifics = self._vocabulary.sets["honorific"]
-        return {form: tuple(names) for form, names in holders.items() if form not in honorifics}
+        return {form: tuple(names) for form, names in holders.items()}
+
+    @staticmethod
+    def _words_of(person: Participant) -> Iterator[str]:
+        name = fold(person.name)[:LONGEST_NAME]
+        latin = "".join(" " if is_han(character) else character for character in name) if " " not in name else name
+        for source in (latin.replace(".", " ").replace("·", " "), person.skill.replace("-", " ")):
+            words = [word for word in source.split()[:6] if word not in _SKILL_WORDS and len(word) > 1]
+            for start in range(len(words)):
+                yield from (" ".join(words[start:end]) for end in range(start + 1, len(words) + 1))
+        if person.skill:
+            yield person.skill
 
     @cached_property
     def _by_character(self) -> dict[str, dict[str, str]]:
@@ -43,28 +62,26 @@ class Names:
 
     def _having(self, characters: str) -> Iterable[tuple[str, str]]:
         """The folded and written names with any of these characters. A long roster is not searched whole."""
+        if len(characters) == 1:
+            return self._by_character.get(characters, {}).items()
         return {full: name for it in characters for full, name in self._by_character.get(it, {}).items()}.items()
 
-    def _forms_of(self, person: Participant) -> Iterator[str]:
-        name = fold(person.name)[:LONGEST_NAME]
-        if any(map(is_han, name)):
-            for start in range(len(name)):
-                yield from (name[start:end] for end in range(start + 2, min(start + 8, len(name)) + 1))
-        for source in (name.replace(".", " ").replace("·", " "), person.skill.replace("-", " ")):
-            words = [word for word in source.split()[:6] if word not in _SKILL_WORDS and len(word) > 1]
-            for start in range(len(words)):
-                yield from (" ".join(words[start:end]) for end in range(start + 1, len(words) + 1))
-        if person.skill:
-            yield person.skill
+    def _shares_nothing(self, form: str) -> bool:
+        return not form.isascii() and self._by_character.keys().isdisjoint(form)
+
+    def _may_start_with(self, character: str) -> bool:
+        if character.isascii():
+            return character.isalnum()
+        return character in self._by_character or character in "小老阿"
 
     def resolve(self, form: str) -> tuple[str, ...]:
         """The people whom `form` fits best: none, one, or several that it fits equally."""
         if name := self.exact.get(form):
             return (name,)
-        if not form or len(form) > LONGEST_NAME:
+        if not form or len(form) > LONGEST_NAME or self._shares_nothing(form):
             return ()
         if form not in self._resolved:
-            self._resolved[form] = self._short_forms.get(form) or self._by_title(form) or self._by_parts(form)
+            self._resolved[form] = self._short_form(form) or self._by_title(form) or self._by_parts(form)
         return self._resolved[form]
 
     def _by_title(self, form: str) -> tuple[str, ...]:
@@ -73,11 +90,11 @@ class Names:
         if form.isascii():
             words = form.replace(".", " ").split()
             bare = " ".join(word for word in words if word not in honorifics)
-            if bare in self._short_forms:
-                return self._short_forms[bare]
+            if found := self._short_form(bare):
+                return found
             # Steve Jobs, where the roster has Jobs
             return (
-                self._short_forms.get(words[1], ())
+                self._short_form(words[1])
                 if len(words) == 2 and words[1] in self.exact and not self._is_about(form)
                 else ()
             )
@@ -88,7 +105,7 @@ class Names:
             cores.append(form[-1])
         for core in cores:
             if len(core) > 1:
-                found = self._short_forms.get(core, ())
+                found = self._short_form(core)
             else:
                 found = tuple(name for _, name in self.with_surname(core))
                 if not found and len(form) > 1:
@@ -143,28 +160,32 @@ class Names:
         """The people whose name starts `text[start:end]`, and where the name ends."""
         if stop := self.exact_at(text, start):
             return (self.exact[text[start:stop]],), stop
-        if start >= end or text[start] not in self._initials:
+        if start >= end or not self._may_start_with(text[start]):
             return (), start
-        for stop in range(min(end, start + (24 if text[start].isascii() else 8)), start + 1, -1):
-            form = text[start:stop]
-            if stands_alone(text, start, stop) and form[-1].isalnum() and (found := self._leading_form(form)):
+        for stop in self._stops(text, start, end):
+            if found := self._leading_form(text[start:stop]):
                 return found, stop
         return (), start
 
+    @staticmethod
+    def _stops(text: str, start: int, end: int) -> list[int]:
+        """Where a name that starts at `start` may end, the furthest first."""
+        if text[start].isascii():
+            return [
+                word.end() for word in _WORD.finditer(text, start, min(end, start + 25)) if word.end() - start < 25
+            ][::-1]
+        word = _WORD.match(text, start, min(end, start + 8))
+        return list(range(word.end() if word else 0, start + 1, -1))
+
     def _leading_form(self, form: str) -> tuple[str, ...]:
-        if form in self._short_forms:
-            return self._short_forms[form]
+        if found := self._short_form(form):
+            return found
         if form.isascii():
             return self._by_title(form) if form.split()[0].rstrip(".") in self._vocabulary.sets["honorific"] else ()
         within = (name for full, name in self._having(form[0]) if _is_subsequence(form, full))
         if len(form) > 3 and (found := tuple(within)):
             return found
         return self._by_title(form) if len(form) < 6 else ()
-
-    @cached_property
-    def _initials(self) -> frozenset[str]:
-        forms = (*self._short_forms, *self._vocabulary.words["honorific"], "小", "老", "阿")
-        return frozenset(form[0] for form in forms if form)
 
     def lookalike(self, form: str) -> str | None:
         """The roster name that `form` is probably a slip for."""
@@ -185,6 +206,10 @@ class Names:
     def nearest(self, form: str) -> tuple[str, ...]:
         likely = dict(self._having(form[:4])) or self.exact
         return tuple(self.exact[full] for full in nearest(form, list(islice(likely, _MOST_COMPARED))))
+
+
+# The header and the turns of one record share it.
+names_of = lru_cache(maxsize=1)(Names)
 
 
 def _is_subsequence(short: str, full: str) -> bool:

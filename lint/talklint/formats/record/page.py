@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.span import Passage, Span
@@ -18,6 +17,7 @@ BRACKET = "bracket"
 PLAIN = "plain"
 RULE = "rule"
 ROW = "row"
+SPACE = " \t\n"
 
 _LINE = re.compile(
     r"""^([ \t>]*+)(?=\S)
@@ -37,20 +37,24 @@ _NUMBERING = re.compile(
 _SPACED_NUMBER = re.compile(r"第 ?(\d+) ?")
 
 
-class Line(NamedTuple):
-    start: int
-    end: int
-    indent: int
-    level: int
-    bullet: str
-    body: int
-    """Where the line starts after its indent, hashes and bullet."""
-    style: str
-    label: str
-    """Folded. Empty for text, a rule or a table row."""
-    label_end: int
-    rest: int
-    """Where the text after the label starts; `end` if there is none."""
+class Line:
+    """`body` is where it starts after its indent, hashes and bullet, and `rest` where the text after its label does.
+
+    The label is folded, and empty for text, a rule or a table row. Lines are read far more often than anything
+    else, and slots are quicker to read than a named tuple.
+    """
+
+    __slots__ = ("body", "bullet", "end", "indent", "label", "label_end", "level", "rest", "start", "style")
+
+    def __init__(self, start: int, end: int, body: int, indent: int = 0, level: int = 0, bullet: str = "") -> None:
+        self.start = start
+        self.end = end
+        self.indent = indent
+        self.level = level
+        self.bullet = bullet
+        self.body = self.label_end = self.rest = body
+        self.style = TEXT
+        self.label = ""
 
 
 def scan(text: str) -> list[Line]:
@@ -61,25 +65,28 @@ def scan(text: str) -> list[Line]:
         start, end = found.span()
         if text[end - 1] in " \t":
             end = start + len(found[0].rstrip())
-        body = found.start(4) if label else _body_start(text, found, end)
-        first = text[body : body + 1]
-        rest = label_end = body
-        if first == "\\" or body == end:
-            style, label = TEXT, ""
-        elif label and first not in "[【":
-            label_end = rest = body + len(label) + 1
-            style = BOLD if "**" in label or "__" in label else PLAIN
-            if style == BOLD and (label.count("**") + label.count("__")) % 2 and text.startswith(("**", "__"), rest):
-                label_end = rest = rest + 2
+        body = found.start(4) if label else _body_start(text, found, end) if indent or hashes or bullet else start
+        line = Line(start, end, body, len(indent), len(hashes), bullet)
+        lines.append(line)
+        if body >= end or (first := text[body]) == "\\":
+            continue
+        if label and first not in "[【":
+            rest = body + len(label) + 1
+            stars = label.count("**") + label.count("__")
+            style = BOLD if stars else PLAIN
+            if stars % 2 and text[rest : rest + 2] in ("**", "__"):
+                rest += 2
         elif first.isalnum() and not hashes:
-            style = ROW if text.count("|", body, end) > 1 and not bullet else TEXT
+            line.style = ROW if text.count("|", body, end) > 1 and not bullet else TEXT
+            continue
         else:
-            style, label, label_end = _shape(text, body, end, bool(hashes), bool(bullet))
-            rest = label_end
+            style, label, rest = _shape(text, body, end, bool(hashes), bool(bullet))
+        line.label_end = rest
         while rest < end and text[rest] in " \t":
             rest += 1
-        style = HEADING if hashes and label else style
-        lines.append(Line(start, end, len(indent), len(hashes), bullet, body, style, label, label_end, rest))
+        line.rest = rest
+        line.label = label
+        line.style = HEADING if hashes and label else style
     return lines
 
 
@@ -125,11 +132,15 @@ class Page:
         self.unfenced = markdown.overwrite(self.folded, self.fences, "\\")
         self.lines = scan(self.unfenced)
 
-    def passage(self, start: int, end: int) -> Passage:
-        text = self.text[start:end]
-        if self.comments and "<!--" in text:
-            text = self._without_comments(start, end)
-        return Passage(start, end, unescape(text) if "\\" in text else text, self.folded[start:end])
+    def passage(self, start: int, end: int, marks: str = "") -> Passage:
+        """The text in this span, without the `marks` around it."""
+        folded = self.folded[start:end]
+        if marks and len(stripped := folded.strip(marks)) < len(folded):
+            start = end - len(folded.lstrip(marks))
+            end, folded = start + len(stripped), stripped
+        text = self._without_comments(start, end) if self.comments else self.text[start:end]
+        # This skips the Python-level constructor of the commonest object.
+        return tuple.__new__(Passage, (start, end, unescape(text) if "\\" in text else text, folded))
 
     def _without_comments(self, start: int, end: int) -> str:
         pieces = []
@@ -141,7 +152,7 @@ class Page:
             start = comment.end
         return "".join(pieces) + self.text[start:end]
 
-    def trim(self, start: int, end: int, marks: str = " \t\n") -> Span:
+    def trim(self, start: int, end: int, marks: str = SPACE) -> Span:
         """Leave out the outer white space, or the outer `marks`."""
         text = self.folded[start:end]
         stripped = text.lstrip(marks)
@@ -150,11 +161,10 @@ class Page:
 
     def field(self, start: int, end: int) -> Passage:
         """A one-line value, without bold that wraps all of it or that its label left open."""
-        start, end = self.trim(start, end)
-        folded = self.folded[start:end]
-        if folded.startswith("**") and folded.endswith("**") and folded.count("**") == 2:
-            start, end = self.trim(start + 2, end - 2)
-        passage = self.passage(start, end)
+        passage = self.passage(start, end, SPACE)
+        start, end, _, folded = passage
+        if "**" in folded and folded.startswith("**") and folded.endswith("**") and folded.count("**") == 2:
+            passage = self.passage(start + 2, end - 2, SPACE)
         return passage._replace(text=unescape_field(passage.text)) if "br>" in folded else passage
 
     def value(self, line: Line) -> Passage:
@@ -170,7 +180,7 @@ class Page:
         if not content:
             at = start if start is not None else lines[0].start if lines else 0
             return Passage(at, at, "", "")
-        return self.passage(*self.trim(content[0].start if start is None else start, content[-1].end))
+        return self.passage(content[0].start if start is None else start, content[-1].end, SPACE)
 
     def table(self, lines: Sequence[Line]) -> list[tuple[Line, list[Passage]]]:
         """The rows among `lines` and their cells, without the delimiter row."""
@@ -183,7 +193,8 @@ class Page:
         if not rows:
             return []
         cells = markdown.table_cells(self.text, [Span(row.body, row.end) for row in rows])
-        return [(row, [self._cell(*span) for span in spans]) for row, spans in zip(rows, cells, strict=True)]
+        cell = self._cell if "\\|" in self.text else self.field
+        return [(row, [cell(start, end) for start, end in spans]) for row, spans in zip(rows, cells, strict=True)]
 
     def _cell(self, start: int, end: int) -> Passage:
         cell = self.field(start, end)

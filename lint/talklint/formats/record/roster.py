@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from talklint.formats.record.names import Names
+from talklint.formats.record.names import names_of
 from talklint.formats.record.page import HEADING, ROW, RULE, Line, Page
 from talklint.model.discussion import Participant
 from talklint.model.errors import Unreadable
@@ -14,6 +14,7 @@ MAX_PARTICIPANTS = 1000
 _NAME_END = re.compile(r"\(|[:,—–―]| - |--|(?<![a-z0-9])-|-(?![a-z0-9])|(?<=\S)\*\*|$")
 _PARENTHESES = re.compile(r"[ *]*\(([^()]*)\)")
 _SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
+_SEPARATOR = re.compile(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
 _LIST_ITEM = re.compile(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
 _HEAD_COUNT = re.compile(
     r"\(?(?:[共计等]{1,2} ?[\d一二两三四五六七八九十n]{1,3}|\d+) ?"
@@ -64,7 +65,7 @@ def _participant(page: Page, start: int, end: int) -> Participant | None:
         name_start += 1
     name_end = _NAME_END.search(folded, name_start, end)
     at = name_end.start() if name_end else end
-    name = page.passage(*page.trim(name_start, at, " *_】」"))
+    name = page.passage(name_start, at, " *_】」")
     if not name.text:
         return None
     skill = ""
@@ -76,9 +77,9 @@ def _participant(page: Page, start: int, end: int) -> Participant | None:
         if slug and not skill and slug[1] not in page.vocabulary.sets["host"]:
             skill, note = slug[1], slug[2]
         notes.append(note)
-    separator = re.match(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))", folded[at:end])
+    separator = _SEPARATOR.match(folded, at, end)
     if separator:
-        notes.append(page.field(at + separator.end(), end).text)
+        notes.append(page.field(separator.end(), end).text)
     return Participant(name.start, name.end, name.text, skill, "; ".join(filter(None, notes)))
 
 
@@ -116,10 +117,7 @@ def _listed(title: Line, inline: bool, below: Sequence[Line]) -> list[Line]:
     return [line for line in items if line.indent <= items[0].indent and line.start < stop]
 
 
-def read_roster(
-    page: Page, title: Line, value: Passage, below: Sequence[Line]
-) -> tuple[tuple[Participant, ...], tuple[str, ...]]:
-    """The participants, and the names of those whom the roster marks as host."""
+def read_roster(page: Page, title: Line, value: Passage, below: Sequence[Line]) -> tuple[Participant, ...]:
     inline = _people_in(page, value)
     people = [] if inline else list(_from_table(page, below))
     if not people:
@@ -133,7 +131,11 @@ def read_roster(
         people = [person for span in spans[: MAX_PARTICIPANTS + 1] if (person := _participant(page, *span))]
     if len(people) > MAX_PARTICIPANTS:
         raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
-    return tuple(people), tuple(person.name for person in people if _is_marked_as_host(page, person))
+    return tuple(people)
+
+
+def marked_hosts(page: Page, people: Sequence[Participant]) -> tuple[str, ...]:
+    return tuple(person.name for person in people if _is_marked_as_host(page, person))
 
 
 def _is_marked_as_host(page: Page, person: Participant) -> bool:
@@ -146,7 +148,7 @@ def _is_marked_as_host(page: Page, person: Participant) -> bool:
 
 def host_names(page: Page, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:
     """The hosts: by their roster names where they have one, else as written."""
-    names = Names(people, page.vocabulary)
+    names = names_of(tuple(people), page.vocabulary)
     if exact := names.exact.get(value.folded):
         return (exact,)
     turns = _TAKING_TURNS.search(value.folded)

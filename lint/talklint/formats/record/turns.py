@@ -1,12 +1,12 @@
 """The turns and skip notes of one section."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from talklint.formats.record.cast import Cast, Speaker, name_in
-from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, ROW, RULE, TEXT, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, ROW, RULE, SPACE, Line, Page
 from talklint.formats.record.sections import ENCORE_ROUND, Section
 from talklint.formats.record.titles import FOLLOW_UP
 from talklint.formats.speech import MARKS, is_speech, without_stage_directions
@@ -33,12 +33,14 @@ class Spoken(NamedTuple):
 class _Open:
     """A turn, a note or an encore's aside, while its lines are gathered."""
 
+    __slots__ = ("end", "line", "speaker", "start", "who")
+
     def __init__(self, line: Line, who: Mention | str, start: int, speaker: Speaker | None = None) -> None:
         self.line = line
         self.who = who
         self.speaker = speaker
         self.start = start
-        self.end = max(line.end, start)
+        self.end = line.end if line.end > start else start
 
 
 class TurnReader:
@@ -47,17 +49,17 @@ class TurnReader:
         self.cast = cast
         self.vocabulary = page.vocabulary
         self.skip_phrases = self.vocabulary.present("skip", page.folded)
-        styles: Counter[str] = Counter()
+        spoken = []
         unplaced: dict[tuple[str, str], set[int]] = defaultdict(set)
         for number, section in enumerate(sections):
             for line in section.lines:
                 if cast.speaker(line):
-                    styles[line.style] += 1
+                    spoken.append(line.style)
                 elif line.label and cast.could_be_name(line):
                     unplaced[line.style, name_in(line.label)].add(number)
-        self.styles = {style for style, uses in styles.items() if uses * 4 >= styles.total()}
+        self.styles = {style for style in set(spoken) if spoken.count(style) * 4 >= len(spoken)}
         self.strangers = {
-            key for key, phases in unplaced.items() if len(phases) > 1 and (key[0] in self.styles or not styles)
+            key for key, phases in unplaced.items() if len(phases) > 1 and (key[0] in self.styles or not spoken)
         }
         if self.strangers:
             cast.adopt(label for _, label in self.strangers)
@@ -91,7 +93,7 @@ class TurnReader:
         speaker = self.cast.speaker(title) or self.cast.named_by("主持人")
         assert speaker is not None
         who = Mention(title.end, title.end, speaker.name, True)
-        return _Open(title._replace(start=title.end, style=TEXT), who, title.end, speaker)
+        return _Open(Line(title.end, title.end, title.end, title.indent, bullet=title.bullet), who, title.end, speaker)
 
     def _opened_by(self, line: Line, current: _Open | None, kind: str) -> _Open | None:
         if line.label and kind in (ENCORE, ENCORE_ROUND) and (aside := self._aside(line)):
@@ -200,6 +202,7 @@ class TurnReader:
         if (
             line.end - line.body > _LONGEST_SKIP_NOTE + len(line.label)
             or self.page.unfenced[line.body : line.body + 1] == "\\"
+            or not any(map(self.page.folded[line.body : line.end].__contains__, self.skip_phrases))
         ):
             return []
         if self.cast.speaker(line) and (
@@ -225,8 +228,8 @@ class TurnReader:
     def _close(self, current: _Open | None, spoken: Spoken) -> None:
         if current is None:
             return
-        start, end = self.page.trim(current.start, current.end)
-        speech = self.page.passage(start, end)
+        speech = self.page.passage(current.start, current.end, SPACE)
+        start, end, _, folded = speech
         who = current.who
         if isinstance(who, str):
             if who and who not in spoken.asides:
@@ -237,10 +240,11 @@ class TurnReader:
         if start == end and who.start == who.end:
             return
         by_host = self._is_host(current)
-        said = is_speech(speech.folded, self.vocabulary)
-        if self.skip_phrases and by_host and (excused := list(self._skipping(start, end))):
+        said = is_speech(folded, self.vocabulary)
+        has_skip = bool(self.skip_phrases) and any(map(folded.__contains__, self.skip_phrases))
+        if has_skip and by_host and (excused := list(self._skipping(start, end))):
             spoken.skips.extend(excused)
-        elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(speech.folded):
+        elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(folded):
             spoken.skips.append(who)
             said = False
         follow_up = current.speaker is not None and current.speaker.follow_up

@@ -96,6 +96,7 @@ def rows(top: Path) -> Iterator[Row]:
         yield Row(name, check(folder), "Vale", vale(folder), 0.75, 7)
         yield Row(name, check(folder), "rumdl", rumdl(folder), float("inf"), 5)
     yield Row("one record", check(record), "Vale", vale(record), 0.75)
+    yield Row("one record, with options", Run([*check(record).command, "--format=json"]), "Vale", vale(record), 1)
     yield Row("one inbox", check(inbox), "Vale", vale(inbox), 0.75)
     yield Row("`selfcheck`", Run(["talklint", "selfcheck", record]), "Vale", vale(record), 0.75)
     yield Row("`hook` on a record", hook(record), "Vale", vale(record), 0.75)
@@ -140,10 +141,8 @@ def compare(top: Path, words: str) -> bool:
         met = ours <= row.limit * peer and memory < MOST_MEGABYTES
         all_met &= met
         limit = "" if row.limit == float("inf") else f"{row.limit}{'' if met else ' MISSED'}"
-        print(
-            f"| {row.name} | {ours:.0f} ms | {memory:.0f} MB | {row.peer_name} | {peer:.0f} ms | {ours / peer:.2f} | {limit} |",
-            flush=True,
-        )
+        cells = (row.name, f"{ours:.0f} ms", f"{memory:.0f} MB", row.peer_name, f"{peer:.0f} ms", f"{ours / peer:.2f}")
+        print(f"| {' | '.join(cells)} | {limit} |", flush=True)
     return all_met
 
 

@@ -46,7 +46,8 @@ def inbox(persona: str, dings: int, rng: random.Random, unread: int = 2) -> str:
         sender = f"ridge-{rng.randrange(900, 905)}"
         at = f"2026-{rng.randint(1, 12):02}-{rng.randint(10, 28)}T{rng.randint(10, 20)}:{rng.randint(10, 59)}:00Z"
         answered, later = number < dings - unread, at.replace(":00Z", ":59Z")
-        block = f'from_persona: {sender}\nto_persona: {persona}\nding_id: {ding_id:x}\nding_at: {at}\nsession_context: "run {rng.getrandbits(16)}"'
+        block = f"from_persona: {sender}\nto_persona: {persona}\nding_id: {ding_id:x}\nding_at: {at}"
+        block += f'\nsession_context: "run {rng.getrandbits(16)}"'
         parts.append(
             f"\n<!-- ding-{ding_id:x} -->\n---\n{block}\nexpects_reply: true\nreplied: {str(answered).lower()}\n---\n\n"
             f"{rng.choice(SENTENCES)}{rng.choice(SENTENCES)}\n\n— {sender} @ {at}\n"

@@ -1,6 +1,5 @@
 """Checks on whom a ding is from and to."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -33,21 +32,11 @@ def wrong_inbox(box: Mailbox, rule: Rule) -> Iterator[Problem]:
 def cross_actor_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
     if box.place is None or not box.in_constitution:
         return
-    own_actor = box.place.actor
-    actors = box.workspace.actors(box.place.root)
-
-    @cache
-    def other_actor(sender: str) -> str | None:
-        if sender == own_actor or sender in actors.get(own_actor, ()):
-            return None
-        # A sender may be written with its actor: other/basecamp, other@basecamp
-        parts = re.split(r"[/:@]", sender)
-        others = (actor for actor in actors if actor != own_actor)
-        return next((actor for actor in others if actor in parts or sender in actors[actor]), None)
-
+    root, own, _ = box.place
+    other_actor = cache(lambda sender: box.workspace.other_actor(root, own, sender))
     for ding in box.dings:
         if actor := other_actor(ding.sender):
-            yield Problem(box.field(ding, "from_persona"), ding.id, sender=ding.sender, actor=actor, own=own_actor)
+            yield Problem(box.field(ding, "from_persona"), ding.id, sender=ding.sender, actor=actor, own=own)
 
 
 @check

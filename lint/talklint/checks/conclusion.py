@@ -1,6 +1,5 @@
 """Checks on whether the conclusion is whole."""
 
-import re
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
@@ -13,9 +12,10 @@ from talklint.model.discussion import CONSENSUS, LAYERS, VIEWS, Conclusion, Disc
 from talklint.model.finding import Problem, Term
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
+from talklint.text.pattern import pattern
 from talklint.text.words import clip, nearest, occurrences
 
-_TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
+_TEMPLATE_TEXT = pattern(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
 _QUOTING = ("“", '"', "「", "`", "\\")
 _SLIP = 0.65
 _ELLIPSES = frozenset(("...", "…", "……", "......"))

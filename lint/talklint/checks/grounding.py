@@ -1,6 +1,5 @@
 """Checks on whether the conclusion holds only what was said."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations, islice, permutations
 from typing import Any
@@ -17,14 +16,15 @@ from talklint.model.discussion import Conclusion, Disagreement, Mention
 from talklint.model.finding import Problem
 from talklint.model.span import Passage, Span
 from talklint.text.fold import fold
+from talklint.text.pattern import pattern
 from talklint.text.words import clip, earliest
 
 # Fewer words than this say too little to be called invented.
 _SHORTEST_CLAIM = 3
 _SHORTEST_LONE_SENTENCE = 6
 _SURELY_OWN = 0.5
-_SENTENCE = re.compile(r"(?:[^。!?;.\n]|\.(?! ))+")
-_NUMBER = re.compile(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
+_SENTENCE = pattern(r"(?:[^。!?;.\n]|\.(?! ))+")
+_NUMBER = pattern(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
 _MOST_QUOTES = 200
 
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from talklint.cli.session import Command, Session, in_session
-from talklint.cli.texts import text_option
+from talklint.cli.options import Command, in_session, text_option
+from talklint.commands.session import Session
 
 if TYPE_CHECKING:
     from talklint.writers.dings import Dings, Receipt

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from talklint.cli import LANGUAGES
-from talklint.cli.session import Session, in_session
+from talklint.cli.options import config_option, in_session, lang_option
+from talklint.commands.session import Session
 
 _SETUPS = ("github", "pre-commit", "merge-driver", "claude")
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -45,8 +45,8 @@ def lsp() -> None:
 
 
 @click.command()
-@click.option("--config", metavar="FILE", help="Use this configuration, and no nearer one.")
-@click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
+@config_option
+@lang_option
 def hook(config: str | None, lang: str | None) -> None:
     """Answer a Claude Code hook event on standard input.
 

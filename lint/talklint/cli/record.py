@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from talklint.cli.session import Session, in_session
-from talklint.cli.texts import read_text, text_option
+from talklint.cli.options import in_session, text_option
+from talklint.commands.session import Session
+from talklint.commands.streams import read_text
 
 if TYPE_CHECKING:
     from talklint.writers.record_file import Saved

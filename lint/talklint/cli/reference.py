@@ -2,7 +2,9 @@
 
 import click
 
-from talklint.cli.session import Session, in_session, print_json, read_stdin
+from talklint.cli.options import in_session
+from talklint.commands.session import Session
+from talklint.commands.streams import print_json, read_stdin
 
 
 @click.command()

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from talklint.cli.session import Session, in_session
+from talklint.cli.options import in_session
+from talklint.commands.session import Session
 
 if TYPE_CHECKING:
     from talklint.formats.skills import Skill

@@ -91,11 +91,10 @@ def _discussion_folders(top: str, folders: list[str]) -> Iterator[str]:
             yield from glob.glob(os.path.join(glob.escape(folder), ".claude", "skills", "*", DISCUSSIONS))
 
 
-def walk_unignored(top: str, rules: list[str]) -> Iterator[str]:
-    """The folders that git doesn't ignore, and the files that a `!pattern` among `rules` asks for."""
-    files = [rule[1:] for rule in rules if rule.startswith("!") and not rule.endswith("/")]
+def walk_folders(top: str) -> Iterator[str]:
+    """The folders that git doesn't ignore."""
     # The walker drops the other files only if some are asked for.
-    return _unignored(top, [], overrides=[*files, ".git/HEAD", "!.git"])
+    return _unignored(top, [], overrides=[".git/HEAD", "!.git"])
 
 
 def _unignored(top: str, errors: list[Exception], **options: Any) -> Iterator[str]:

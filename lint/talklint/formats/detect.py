@@ -2,17 +2,19 @@
 
 import os
 import re
+from functools import cache
 
 from talklint.catalogue import DISCUSSION, INBOX
 from talklint.formats.vocabulary import Vocabulary
 from talklint.text.fold import fold
 from talklint.text.markdown import closed_fences, covering, has_fence
+from talklint.text.pattern import pattern
 
 HEAD_BYTES = 8192
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-_HEADING = re.compile(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
-_WORDS = re.compile(r"[^\W_]+")
+_HEADING = pattern(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
+_FRONT_MATTER = pattern(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
+_WORDS = pattern(r"[^\W_]+")
 
 
 def kind_by_place(path: str) -> str | None:
@@ -25,12 +27,17 @@ def kind_by_place(path: str) -> str | None:
     return None
 
 
+@cache
+def _unspaced(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(name.replace(" ", "") for name in names)
+
+
 def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
     """Where the suffix starts, if folded `title` is one of `names` and perhaps a suffix.
 
     `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
     """
-    wanted = {name.replace(" ", "") for name in names}
+    wanted = _unspaced(names)
     seen = ""
     found = None
     for word in _WORDS.finditer(title):

@@ -16,10 +16,11 @@ from talklint.model.span import Span
 from talklint.text.escape import unescape
 from talklint.text.fold import fold
 from talklint.text.markdown import closed_fences, comments, covering, has_fence
+from talklint.text.pattern import pattern
 
 # How far a body is followed through dings that it seems to quote in a fence.
 _MAX_QUOTED_DINGS = 32
-_BLANK_OR_COMMENT = re.compile(r"(?:\s|<!--[^\n]{0,500}?-->)*+")
+_BLANK_OR_COMMENT = pattern(r"(?:\s|<!--[^\n]{0,500}?-->)*+")
 
 
 class _Reader:

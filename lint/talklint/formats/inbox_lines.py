@@ -2,11 +2,11 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from talklint.formats.ding_block import KEYS
 from talklint.formats.vocabulary import Vocabulary
 from talklint.text.fold import fold, narrow
+from talklint.text.pattern import pattern
 
 RULE = "rule"
 MARKER = "marker"
@@ -14,7 +14,7 @@ SIGNATURE = "signature"
 REPLY = "reply"
 
 # The text is searched with a line end before it, because a literal start is much faster than "^".
-_STRUCTURE = re.compile(
+_STRUCTURE = pattern(
     r"""\n[ \t]*+(?:
         (?P<rule>---)[ \t]*+(?![^\n])
       | <!--[ \t]*+ding-(?P<marker>\w{0,40}+)[ \t]*+(?:-{1,2}>?)?[ \t]*+(?![^\n])      # <!-- ding-a7f3c2 -->
@@ -25,15 +25,18 @@ _STRUCTURE = re.compile(
     re.VERBOSE,
 )
 # A block may open with a key that is not ours, so look a few lines ahead for one that is.
-_BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
+_BLOCK_START = pattern(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
 
 
-class Structure(NamedTuple):
-    start: int
-    end: int
-    kind: str
-    name: str = ""
-    at: str = ""
+class Structure:
+    __slots__ = ("at", "end", "kind", "name", "start")
+
+    def __init__(self, start: int, end: int, kind: str, name: str = "", at: str = "") -> None:
+        self.start = start
+        self.end = end
+        self.kind = kind
+        self.name = name
+        self.at = at
 
 
 @cache
@@ -49,7 +52,8 @@ def structure_lines(text: str, vocabulary: Vocabulary) -> list[Structure]:
     narrowed = narrow(text)
     reply_heading = _reply_heading(vocabulary)
     for found in _STRUCTURE.finditer("\n" + narrowed):
-        start, end = found.start(), found.end() - 1
+        start, end = found.span()
+        end -= 1
         kind = found.lastgroup
         if kind == RULE:
             lines.append(Structure(start, end, RULE))
@@ -78,4 +82,6 @@ def signature_line(persona: str, at: str) -> str:
 
 def opens_block(text: str, rule: Structure) -> bool:
     """Whether ding keys follow this `---`."""
+    if text.startswith(("\n\n<!--", "\n<!--"), rule.end):
+        return False
     return _BLOCK_START.match(narrow(text[rule.end : rule.end + 600])) is not None

@@ -18,6 +18,9 @@ _SURELY_NO_PLACEHOLDER = 200
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
+    # Most replies start with plain words, as no markup, signature or placeholder does.
+    if body[:1].isalpha() and fold(body[:2]) not in vocabulary.starts("placeholder") and body[1:2].isalpha():
+        return True
     text = narrow(body)
     if not _MARKUP.isdisjoint(text):
         text = re.sub(_SAYS_NOTHING, "", text)

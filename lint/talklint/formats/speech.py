@@ -5,12 +5,13 @@ import unicodedata
 from functools import cache
 
 from talklint.formats.vocabulary import Vocabulary
+from talklint.text.pattern import pattern
 
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
-_LETTER = re.compile(r"[^\W_]")
+_LETTER = pattern(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
 _STAGE_DIRECTION = r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|(?<![*\w])\*[^*\n]{1,60}\*(?![*\w])"
-_SENTENCE_END = re.compile(r"[。!?.]+")
+_SENTENCE_END = pattern(r"[。!?.]+")
 _LONGEST_NON_SPEECH = 40
 
 

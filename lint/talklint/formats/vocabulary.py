@@ -19,6 +19,7 @@ class Vocabulary:
         for name, words in additions:
             self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
+        self.starts = cache(self._starts)
         self._automata: dict[str, AhoCorasick] = {}
 
     def find(self, text: str, names: Sequence[str]) -> tuple[str, int, int] | None:
@@ -33,6 +34,9 @@ class Vocabulary:
 
     def has(self, name: str, text: str) -> bool:
         return any(map(text.__contains__, words := self.words[name])) and earliest(text, words) is not None
+
+    def _starts(self, name: str) -> frozenset[str]:
+        return frozenset(word[:2] for word in self.words[name])
 
     def either(self, name: str) -> str:
         """A regular expression for any word of a list."""

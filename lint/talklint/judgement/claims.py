@@ -3,7 +3,6 @@
 Chinese gives characters and pairs of characters, and English gives word stems.
 """
 
-import re
 from collections.abc import Callable, Container, Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -11,9 +10,10 @@ from itertools import pairwise
 from ahocorasick_rs import AhoCorasick
 
 from talklint.catalogue import data_file
+from talklint.text.pattern import pattern
 
-_WORD = re.compile(r"[a-z]{3,}|[0-9]{2,}")
-_HAN_RUN = re.compile(r"[^\W\x00-\x7f的]+")
+_WORD = pattern(r"[a-z]{3,}|[0-9]{2,}")
+_HAN_RUN = pattern(r"[^\W\x00-\x7f的]+")
 _STEM_LENGTH = 6
 # A claim is a sentence or two. Its start says enough about a longer one.
 LONGEST_CLAIM = 600

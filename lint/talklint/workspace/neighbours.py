@@ -48,6 +48,15 @@ class Workspace:
         """Each actor's personas."""
         return {actor: self._files.folders(os.path.join(root, actor, PERSONAS)) for actor in self._files.folders(root)}
 
+    def other_actor(self, root: str, own: str, name: str) -> str | None:
+        """The actor that `name` is or belongs to, unless that is `own`."""
+        actors = self.actors(root)
+        if name == own or name in actors.get(own, ()):
+            return None
+        # A name may be written with its actor: other/basecamp, other@basecamp
+        parts = re.split(r"[/:@]", name)
+        return next((it for it in actors if it != own and (it in parts or name in actors[it])), None)
+
     def is_spawned(self, place: Place) -> bool:
         return self._files.is_file(os.path.join(place.folder, OVERLAY_FILE))
 

@@ -23,11 +23,11 @@ def checked_name(name: str) -> str:
 
 def _search() -> str:
     """The one folder in this repository that has `<actor>/personas`."""
-    from talklint.engine.discovery import walk_unignored
+    from talklint.engine.discovery import walk_folders
 
     above = repository_folders(os.curdir)
     top = above[-1] if os.path.exists(os.path.join(above[-1], ".git")) else above[0]
-    folders = (*above, *walk_unignored(top, ["*", "!*/", ".git/"]))
+    folders = (*above, *walk_folders(top))
     roots = sorted({os.path.dirname(os.path.dirname(it)) for it in folders if os.path.basename(it) == PERSONAS})
     if len(roots) != 1:
         raise UsageError("ding.many-roots" if roots else "ding.no-root", roots=[shown(root) for root in roots])
@@ -68,13 +68,6 @@ class Constitution:
             everyone = {name for names in self.personas.values() for name in names}
             raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
         raise UsageError("ding.which-actor", actors=best)
-
-    def other_actor(self, name: str, own: str) -> str | None:
-        """The actor that `name` is or belongs to, unless that is `own`."""
-        if name == own or name in self.personas.get(own, ()):
-            return None
-        parts = re.split(r"[/:@]", name)
-        return next((it for it, names in self.personas.items() if it != own and (it in parts or name in names)), None)
 
     def require(self, place: Place, exit_code: int) -> None:
         """A mistyped name is an error, and not an empty inbox."""

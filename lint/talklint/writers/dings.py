@@ -127,7 +127,7 @@ class Dings:
             raise Refused("ding.to-self", exit_code=SELF_ADDRESSED)
         actor = tree.actor_of(recipient, sender)
         for name in (sender, recipient):
-            if other := tree.other_actor(name, actor):
+            if other := tree.workspace.other_actor(tree.root, actor, name):
                 raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
             checked_name(name)
         return Place(tree.root, actor, recipient)

@@ -40,7 +40,8 @@ class RecordText:
                 return True
             label = scanned.label
             return any(name in label for name in self._names) or bool(self._vocabulary.find(label, _STRUCTURE_WORDS))
-        return False
+        # A line of quote marks alone counts as blank.
+        return ">" in folded
 
     def _labelled(self, label: str, text: str) -> str:
         # The first line follows its label, where it can't be structure.

@@ -1,6 +1,5 @@
 """Who speaks, going by a line's label."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,12 +10,13 @@ from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Header, Mention
 from talklint.model.span import Passage
 from talklint.text.fold import fold, is_han
+from talklint.text.pattern import pattern
 from talklint.text.words import earliest, stands_alone
 
-_NOTE = re.compile(r"\(([^()]*)\)")
+_NOTE = pattern(r"\(([^()]*)\)")
 # What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
-_ROLE_OR_TURN = re.compile(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
-_DECORATION = re.compile(r"^[\W_]+|\*\*|[\W_]+$")
+_ROLE_OR_TURN = pattern(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
+_DECORATION = pattern(r"^[\W_]+|\*\*|[\W_]+$")
 
 
 class Speaker(NamedTuple):

@@ -11,10 +11,11 @@ from talklint.formats.record.titles import part_named, stands_alone
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Disagreement
 from talklint.model.span import Span
+from talklint.text.pattern import pattern
 
 POSITIONS = "positions"
 REASON = "reason"
-_NUMBERED_TOPIC = re.compile(
+_NUMBERED_TOPIC = pattern(
     r"\W*(?:(?:分歧|争议|争点)点? ?[\d一二三四五六七八九十]|disagreement \d|[一二三四五六七八九十]、|\(\d\)|\d+[.、)])"
 )
 

@@ -1,6 +1,5 @@
 """Whom a short or other form of a name means. Everything here is folded text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -9,11 +8,12 @@ from itertools import islice
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Participant
 from talklint.text.fold import fold, is_han
+from talklint.text.pattern import pattern
 from talklint.text.words import nearest, stands_alone
 
 LONGEST_NAME = 40
 _MOST_COMPARED = 32
-_WORD = re.compile(r"[a-z\d]+|[\w·]+")
+_WORD = pattern(r"[a-z\d]+|[\w·]+")
 _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
 
 

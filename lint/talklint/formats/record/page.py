@@ -9,6 +9,7 @@ from talklint.model.span import Passage, Span
 from talklint.text import markdown
 from talklint.text.escape import unescape, unescape_field
 from talklint.text.fold import fold
+from talklint.text.pattern import pattern
 
 TEXT = "text"
 HEADING = "heading"
@@ -19,7 +20,7 @@ RULE = "rule"
 ROW = "row"
 SPACE = " \t\n"
 
-_LINE = re.compile(
+_LINE = pattern(
     r"""^([ \t>]*+)(?=\S)
     (?: (\#{1,6}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、))[ \t]*+ )?
     (?: \[\d\d?:\d\d(?::\d\d)?\][ ]*+ )?  # a transcript's [20:15]
@@ -28,13 +29,13 @@ _LINE = re.compile(
     .*""",
     re.MULTILINE | re.VERBOSE,
 )
-_BOLD_START = re.compile(r"[^\w*\\]{0,4}(\*\*|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
-_BRACKET_START = re.compile(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
-_NUMBERING = re.compile(
+_BOLD_START = pattern(r"[^\w*\\]{0,4}(\*\*|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
+_BRACKET_START = pattern(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
+_NUMBERING = pattern(
     r"[\W_]*+(?:(?:(?:\d[\d.]*+\ufe0f?\u20e3?|[一二三四五六七八九十]{1,2}|[ivx]{1,4})(?=[^\w-])(?! ?轮)"
     r"|第?.?(?:环节|阶段|部分|层).?(?=\W)|(?:phase|part|stage|layer|step) \w++)[\W_]*+)?"
 )
-_SPACED_NUMBER = re.compile(r"第 ?(\d+) ?")
+_SPACED_NUMBER = pattern(r"第 ?(\d+) ?")
 
 
 class Line:

@@ -8,13 +8,12 @@ from talklint.formats.record.page import Page
 from talklint.formats.speech import has_words
 from talklint.model.discussion import Mention, Position
 from talklint.text.escape import unescape, unescape_field
+from talklint.text.pattern import pattern
 from talklint.text.words import earliest
 
-_GROUP = re.compile(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
-_BOUNDARY = re.compile(
-    r"(?:(?P<firm>[;。|\[\]]|<br>|\. | / | vs\.? )|,|、|\) )[ *]*+(?:而|但|while |whereas |but |and )?"
-)
-_AND = re.compile(r"[、和与及跟]|,? and |, ")
+_GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
+_BOUNDARY = pattern(r"(?:(?P<firm>[;。|\[\]]|<br>|\. | / | vs\.? )|,|、|\) )[ *]*+(?:而|但|while |whereas |but |and )?")
+_AND = pattern(r"[、和与及跟]|,? and |, ")
 
 
 class PositionReader:

@@ -1,11 +1,11 @@
 """Which part of a record a line announces, going by its key words and its shape."""
 
-import re
 from functools import lru_cache
 
 from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, TEXT, Line, Page, bare_title
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ENCORE, LAYERS, OTHER, PHASE_ORDER
+from talklint.text.pattern import pattern
 
 DISCUSSION = "discussion"
 FOLLOW_UP = "follow-up"
@@ -13,7 +13,7 @@ CONCLUSION = "conclusion"
 FOOTER = "footer"
 _PARTS = (*LAYERS, CONCLUSION, ENCORE, *PHASE_ORDER, FOLLOW_UP)
 _LONGEST_PLAIN_TITLE = 30
-_SUBTITLE = re.compile(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
+_SUBTITLE = pattern(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
 
 
 @lru_cache(maxsize=4096)

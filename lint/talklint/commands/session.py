@@ -2,12 +2,10 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import click
-
-from talklint.cli import LANGUAGES
+from talklint.commands.streams import print_json, write
 from talklint.errors import TalklintError, UsageError
 
 if TYPE_CHECKING:
@@ -15,11 +13,10 @@ if TYPE_CHECKING:
     from talklint.model.finding import Finding
 
 INTERRUPTED = 130
-Command = Callable[..., None]
 
 
 class Session:
-    def __init__(self, lang: str | None, config: str | None, output: str) -> None:
+    def __init__(self, lang: str | None = None, config: str | None = None, output: str = "text") -> None:
         self._lang = lang
         self._config = config
         self.output = output
@@ -53,7 +50,7 @@ class Session:
         """Print text that may hold users' words."""
         from talklint.reporters.terminal import printable
 
-        click.echo(printable("\n".join(lines), keep="\n\t"), err=err)
+        write(printable("\n".join(lines), keep="\n\t") + "\n", err)
 
     def answer(self, data: Any, *lines: str) -> None:
         """Print `data` under `--format json`, and else `lines`."""
@@ -76,45 +73,16 @@ class Session:
         if self.output == "json":
             print_json({"error": message, "findings": [finding.to_data() for finding in error.findings]})
         elif error.findings:
-            click.echo(excerpts(error.findings, self.lang), err=True)
+            write(excerpts(error.findings, self.lang) + "\n", err=True)
         self.show(f"talklint: {message}", err=True)
         sys.exit(error.exit_code)
 
-
-def print_json(data: Any) -> None:
-    from talklint.reporters.data import as_json
-
-    click.echo(as_json(data))
-
-
-def in_session(*formats: str) -> Callable[[Command], Command]:
-    """Add the shared options, and pass the command a `Session` in their place."""
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def run(lang: str | None, config: str | None, output: str = "text", **options: Any) -> None:
-            session = Session(lang or click.get_current_context().find_root().params["lang"], config, output)
-            try:
-                command(session, **options)
-            except TalklintError as error:
-                session.fail(error)
-            except UnicodeEncodeError:
-                session.fail(UsageError("check.not-unicode"))
-            except KeyboardInterrupt:
-                sys.exit(INTERRUPTED)
-
-        if formats:
-            choice = click.Choice(("text", *formats))
-            click.option("--format", "output", type=choice, default="text", help="The form of the output.")(run)
-        click.option("--config", metavar="FILE", help="Use this configuration, and no nearer one.")(run)
-        click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")(run)
-        return run
-
-    return decorate
-
-
-def read_stdin() -> bytes:
-    from talklint.text.source import MAX_FILE_BYTES
-
-    # One byte past the limit is enough to be refused.
-    return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    def run(self, command: Callable[..., None], /, **options: Any) -> None:
+        try:
+            command(self, **options)
+        except TalklintError as error:
+            self.fail(error)
+        except UnicodeEncodeError:
+            self.fail(UsageError("check.not-unicode"))
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)

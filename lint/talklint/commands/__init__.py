@@ -1,0 +1,1 @@
+"""What commands do and print, apart from how their options are parsed."""

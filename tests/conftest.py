@@ -52,6 +52,8 @@ def spawn(*arguments, stdin=b"", env=None, **options):
 
 
 def git(*arguments, check=True):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     return subprocess.run(["git", *map(str, arguments)], capture_output=True, check=check, encoding="utf-8")
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from talklint.cli.options import Command, in_session, text_option
+from talklint.cli.options import Command, InOrder, in_session, text_option
 from talklint.commands.session import Session
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _acknowledge(session: Session, receipt: "Receipt", message: str) -> None:
     session.warn(receipt.findings, receipt.warnings)
 
 
-@click.group()
+@click.group(cls=InOrder)
 def ding() -> None:
     """Send, answer and list dings between personas.
 
@@ -89,7 +89,10 @@ def reply(session: Session, **options: Any) -> None:
 @_of_inbox
 @in_session("json")
 def ack(session: Session, **options: Any) -> None:
-    """Mark a ding read, with a formulaic acknowledgement if it expects a reply."""
+    """Mark a ding read.
+
+    One that expects a reply gets a formulaic acknowledgement.
+    """
     _acknowledge(session, _dings(session, options).ack(**options), "acknowledged")
 
 
@@ -98,7 +101,7 @@ def ack(session: Session, **options: Any) -> None:
 @_of_inbox
 @in_session("json")
 def list_dings(session: Session, persona: str | None, unread_only: bool, **options: Any) -> None:
-    """Show a persona's dings or, with no persona, every inbox's unread count."""
+    """Show a persona's dings, or every inbox's unread count."""
     from talklint.reporters import inboxes
 
     of_one = persona or options["inbox"]

@@ -18,7 +18,7 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("--source", metavar="URL@REV", help="talklint's git repository. [default: where it was installed from]")
 @in_session("json")
 def init(session: Session, setups: Sequence[str], source: str | None) -> None:
-    """Set up the CI gate, the git hooks or the agent in this repository.
+    """Set up CI, git or the agent in this repository.
 
     With no name, it sets up all four. It keeps what the files already hold.
     """

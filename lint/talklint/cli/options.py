@@ -15,6 +15,13 @@ config_option = click.option("--config", metavar="FILE", help="Use this configur
 lang_option = click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
 
 
+class InOrder(click.Group):
+    """Lists its commands in the order in which they are used."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
 def in_session(*formats: str) -> Callable[[Command], Command]:
     """Add the shared options, and pass the command a `Session` in their place."""
 
@@ -24,10 +31,14 @@ def in_session(*formats: str) -> Callable[[Command], Command]:
             lang = lang or click.get_current_context().find_root().params["lang"]
             Session(lang, config, output).run(command, **options)
 
+        # click lists options in reverse, and the command's own should come first.
+        own = run.__dict__.pop("__click_params__", [])
+        config_option(lang_option(run))
         if formats:
             choice = click.Choice(("text", *formats))
             click.option("--format", "output", type=choice, default="text", help="The form of the output.")(run)
-        return lang_option(config_option(run))
+        run.__dict__["__click_params__"] += own
+        return run
 
     return decorate
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from talklint.cli.options import in_session, text_option
+from talklint.cli.options import InOrder, in_session, text_option
 from talklint.commands.session import Session
 from talklint.commands.streams import read_text
 
@@ -64,7 +64,7 @@ def _parameters(session: Session, saved: "Saved") -> tuple[str, dict[str, Any]]:
     return session.say("record.parameters", count=len(header.participants), **values), values
 
 
-@click.group()
+@click.group(cls=InOrder)
 def record() -> None:
     """Keep a Mengdie discussion's record.
 
@@ -196,9 +196,9 @@ def encore(
 @_folder
 @in_session("json")
 def write(session: Session, file: str | None, source: str, force: bool, folder: str | None) -> None:
-    """Write a whole record, from JSON or YAML as `talklint parse` prints it.
+    """Write a whole record in one call.
 
-    FILE is by default named after the date and the topic. A conclusion must pass the self-check.
+    It takes JSON or YAML as `talklint parse` prints it. FILE is by default named after the date and the topic. A conclusion must pass the self-check.
     """
     records = _records(session, folder)
     saved = records.write(_load(source), file, force=force, source=source)
@@ -225,7 +225,7 @@ def show(session: Session, file: str | None, folder: str | None) -> None:
 @_folder
 @in_session("json")
 def resume(session: Session, folder: str | None) -> None:
-    """Show the latest record: its conclusion and open disagreements, or where its draft stopped."""
+    """Show the latest record's conclusion, or where it stopped."""
     records = _records(session, folder)
     saved = records.read()
     text, values = _parameters(session, saved)

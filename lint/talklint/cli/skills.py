@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from talklint.cli.options import in_session
+from talklint.cli.options import InOrder, in_session
 from talklint.commands.session import Session
 
 if TYPE_CHECKING:
@@ -21,9 +21,12 @@ def _show_all(session: Session, found: list[tuple["Skill", dict[str, float]]]) -
     session.answer(data, *lines or [session.say("skills.none")])
 
 
-@click.group()
+@click.group(cls=InOrder)
 def skills() -> None:
-    """Look up the persona skills in .claude/skills, here and in the home folder."""
+    """Look up persona skills.
+
+    They are in .claude/skills, here and in the home folder.
+    """
 
 
 @skills.command("list")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from importlib.metadata import distribution
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -40,7 +41,7 @@ def find_origin(given: str | None) -> Origin | None:
         raise UsageError("init.bad-source")
     installed = json.loads(distribution("talklint").read_text("direct_url.json") or "{}")
     url, commit = installed.get("url", ""), installed.get("vcs_info", {}).get("commit_id")
-    if url.startswith("file:") and "archive_info" not in installed:
+    if url.startswith("file:") and "archive_info" not in installed and shutil.which("git"):
         folder = url2pathname(urlsplit(url).path)
         is_checkout = output(folder, "rev-parse", "--show-prefix") == ""
         url = output(folder, "remote", "get-url", "origin") if is_checkout else None

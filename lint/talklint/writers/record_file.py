@@ -68,7 +68,10 @@ class RecordEdit:
         return phase
 
     def say(self, kind: str, turn: Data) -> None:
-        self._add_to_phase(kind, self._text.turn(turn))["turns"].append(turn)
+        phase = self._add_to_phase(kind, self._text.turn(turn))
+        phase["turns"].append(turn)
+        # A turn may say that someone skips the round.
+        del phase["skips"]
 
     def skip(self, kind: str, name: str) -> None:
         self._add_to_phase(kind, self._text.skip(name))["skips"].append(name)

@@ -206,6 +206,8 @@ class TurnReader:
             or not any(map(self.page.folded[line.body : line.end].__contains__, self.skip_phrases))
         ):
             return []
+        if line.label and self._aside(line):
+            return []
         if self.cast.speaker(line) and (
             line.style != BRACKET or not self.page.folded.startswith(self.skip_phrases, line.rest)
         ):

@@ -198,7 +198,8 @@ def encore(
 def write(session: Session, file: str | None, source: str, force: bool, folder: str | None) -> None:
     """Write a whole record in one call.
 
-    It takes JSON or YAML as `talklint parse` prints it. FILE is by default named after the date and the topic. A conclusion must pass the self-check.
+    It takes JSON or YAML as `talklint parse` prints it. FILE is by default named after the date and the topic.
+    A conclusion must pass the self-check.
     """
     records = _records(session, folder)
     saved = records.write(_load(source), file, force=force, source=source)

@@ -13,6 +13,7 @@ from talklint.text.words import nearest, stands_alone
 
 LONGEST_NAME = 40
 _MOST_COMPARED = 32
+_SAME_CALLING = (("老师", "教师"), ("医生", "医师", "大夫"))
 _WORD = pattern(r"[a-z\d]+|[\w·]+")
 _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
 
@@ -116,8 +117,14 @@ class Names:
                         if core in full[1:] and (len(full) > 3 or form[0] in "小阿")
                     )
             if found:
-                return found
+                return self._holders_of_title(form[len(core) :], found) if len(found) > 1 else found
         return ()
+
+    def _holders_of_title(self, title: str, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Of two with one surname, 岑老师 is the one whom the roster calls a 教师."""
+        words = next((group for group in _SAME_CALLING if title in group), (title,) if len(title) > 1 else ())
+        people = (it for it in self._people[:_MOST_COMPARED] if it.name in names)
+        return tuple(it.name for it in people if any(word in fold(it.description) for word in words)) or names
 
     def _by_parts(self, form: str) -> tuple[str, ...]:
         """西游悟空 for 西游记孙悟空, 豹子头林冲 for 林冲, 葛社工 for 葛文秀 the 社工."""

@@ -67,6 +67,22 @@ def inboxes(folder: Path, count: int, dings: int, rng: random.Random, unread: in
     return folder
 
 
+def note(rng: random.Random) -> str:
+    """Other Markdown: sections of prose, lists, tables and code, about as long as a record."""
+    parts = [f"# {rng.choice(SENTENCES)[:16]}"]
+    for _ in range(rng.randint(2, 12)):
+        lines = rng.sample(SENTENCES, 4)
+        detail = rng.choice(
+            (
+                "\n".join(f"- **{line[:4].strip()}**: {line}" for line in lines),
+                "| Key | Value |\n|---|---|\n" + "\n".join(f"| `{line[:4]}` | {line} |" for line in lines),
+                f"```sh\nrun --id {rng.getrandbits(24):x}\n```",
+            )
+        )
+        parts += [f"## {lines[0][:10]}", "".join(rng.sample(SENTENCES, 4)), detail]
+    return "\n\n".join(parts) + "\n"
+
+
 def repository(folder: Path, rng: random.Random) -> Path:
     """37,000 files, of which 1,800 are Markdown and 20 are ours."""
     records(folder, 10, rng)
@@ -76,9 +92,7 @@ def repository(folder: Path, rng: random.Random) -> Path:
     for number in range(37_000 - 31):
         place = folder / f"rooms/room-{number % 60}/day-{number % 1500}"
         if number < 1770:
-            title = rng.choice(("Notes", "会议纪要", rng.choice(SENTENCES)[:12]))
-            paragraphs = ("".join(rng.sample(SENTENCES, 4)) for _ in range(rng.randint(2, 16)))
-            save(place / f"note-{number}.md", f"# {title} {number}\n\n" + "\n\n".join(paragraphs) + "\n")
+            save(place / f"note-{number}.md", note(rng))
         else:
             save(place / f"message-{number}.json", "{}\n")
     return folder

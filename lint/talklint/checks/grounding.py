@@ -1,37 +1,35 @@
 """Checks on whether the conclusion holds only what was said."""
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations, islice, permutations
+from itertools import islice
 from typing import Any
 
 from talklint.catalogue import Rule, data_file
 from talklint.checks import check
 from talklint.checks.talk import Talk
 from talklint.formats.speech import is_placeholder
-from talklint.judgement.claims import LONGEST_CLAIM, Claim
+from talklint.judgement.claims import LONGEST_CLAIM, SHORTEST_CLAIM, Claim
 from talklint.judgement.evidence import stands
 from talklint.judgement.mention import is_quoted
 from talklint.judgement.quotes import attributed_quotes, was_said
-from talklint.model.discussion import Conclusion, Disagreement, Mention
+from talklint.judgement.sides import is_undiscussed, only_side, sides_agree
+from talklint.model.discussion import Conclusion, Mention
 from talklint.model.finding import Problem
 from talklint.model.span import Passage, Span
 from talklint.text.fold import fold
 from talklint.text.pattern import pattern
-from talklint.text.words import clip, earliest
+from talklint.text.words import clip
 
-# Fewer words than this say too little to be called invented.
-_SHORTEST_CLAIM = 3
 _SHORTEST_LONE_SENTENCE = 6
 _SURELY_OWN = 0.5
 _SENTENCE = pattern(r"(?:[^。!?;.\n]|\.(?! ))+")
-_NUMBER = pattern(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
 _MOST_QUOTES = 200
 
 
 def _judged(talk: Talk, passage: Passage) -> Claim | None:
     """The claim, unless it is too short to judge or another rule speaks for it."""
     claim = talk.evidence.claim(passage.folded)
-    return claim if claim.size >= _SHORTEST_CLAIM and not is_placeholder(passage.folded, talk.vocabulary) else None
+    return claim if claim.size >= SHORTEST_CLAIM and not is_placeholder(passage.folded, talk.vocabulary) else None
 
 
 @check
@@ -49,7 +47,7 @@ def ungrounded_consensus(talk: Talk, rule: Rule) -> Iterator[Problem]:
         elif len(sentences := list(_SENTENCE.finditer(consensus.folded[:LONGEST_CLAIM]))) > 1:
             for sentence in sentences:
                 part = talk.evidence.claim(sentence[0])
-                if part.size >= _SHORTEST_LONE_SENTENCE and part.support(said, least) < least * 0.6:
+                if part.size >= _SHORTEST_LONE_SENTENCE and part.support(said, least * 0.6) < least * 0.6:
                     start, end = (consensus.start + at for at in sentence.span())
                     yield Problem(Span(start, end), clip(talk.record.text[start:end]))
 
@@ -69,35 +67,41 @@ def _view_problem(talk: Talk, holder: Mention, passage: Passage, options: Mappin
     if claim is None:
         return None
     evidence, name = talk.evidence, holder.name
-    subject = f"{name} {clip(passage.folded)}"
-    said = evidence.said_by(name)
-    own = claim.pairs_in(said)
+    own = evidence.own_share(passage, name)
     if own < _SURELY_OWN:
         other, theirs = evidence.likeliest_holder(claim, name)
         # The more of it the holder said, the further ahead the other must be.
         lead = theirs - own - min(own, _SURELY_OWN / 2)
         if lead >= options["min-margin"] and (support := evidence.best_line(claim, other)):
             line = talk.record.text.count("\n", 0, support.line.start) + 1
-            values: dict[str, Any] = {"name": name, "claim": clip(passage.text), "other": other, "line": line}
-            return Problem(passage, subject, case="someone-else", **values)
+            return _about(name, passage, passage, case="someone-else", other=other, line=line)
         least = options["min-support"]
         is_from_roster = not own and claim.pairs_in(evidence.description_of(name)) >= options["min-margin"]
-        if (is_from_roster or claim.support(said, least) < least) and not talk.has_mud(passage):
-            return Problem(passage, subject, name=name, claim=clip(passage.text))
+        if (is_from_roster or claim.support(evidence.said_by(name), least) < least) and not talk.has_mud(passage):
+            return _about(name, passage, passage)
     if idea := _unspoken_idea(talk, passage):
-        return Problem(idea, subject, case="term", name=name, claim=talk.record.text[idea.start : idea.end])
+        return _about(name, passage, idea, case="term")
     return None
 
 
-def _unspoken_idea(talk: Talk, passage: Passage) -> Span | None:
+def _about(name: str, view: Passage, part: Passage, **values: Any) -> Problem:
+    return Problem(part, f"{name} {clip(view.folded)}", name=name, claim=clip(part.text), **values)
+
+
+def _unspoken_idea(talk: Talk, passage: Passage) -> Passage | None:
     """A named measure or theory that nobody named. In quotation marks it is the host's own label."""
     for ending in data_file("evidence")["named-idea"]:
-        at = passage.folded.find(ending)
-        if at >= 2 and (name := passage.folded[at - 2 : at]).isalpha() and "的" not in name:
+        if (
+            ending in passage.folded
+            and (at := passage.folded.find(ending)) >= 2
+            and (name := passage.folded[at - 2 : at]).isalpha()
+            and "的" not in name
+        ):
             end = at + len(ending)
             said = talk.evidence.everything
             if name not in said and ending not in said and not is_quoted(passage.folded, at, end):
-                return Span(passage.start + at - 2, passage.start + end)
+                start, end = passage.start + at - 2, passage.start + end
+                return Passage(start, end, talk.record.text[start:end], name + ending)
     return None
 
 
@@ -105,7 +109,11 @@ def _is_manufactured(talk: Talk, conclusion: Conclusion, passage: Passage) -> bo
     """A side of a disagreement that nobody discussed is not reported again."""
     rule = talk.rules["manufactured-disagreement"]
     disagreement = talk.disagreement_at(conclusion, passage.start)
-    return rule.level != "off" and disagreement is not None and _is_undiscussed(talk, disagreement, rule.options)
+    return (
+        rule.level != "off"
+        and disagreement is not None
+        and is_undiscussed(talk.evidence, disagreement, rule.options["min-support"])
+    )
 
 
 @check
@@ -115,71 +123,12 @@ def manufactured_disagreement(talk: Talk, rule: Rule) -> Iterator[Problem]:
             topic = disagreement.topic
             if not talk.attendance.held or is_placeholder(topic.folded, talk.vocabulary):
                 continue
-            if _is_undiscussed(talk, disagreement, rule.options):
+            if is_undiscussed(talk.evidence, disagreement, rule.options["min-support"]):
                 yield Problem(topic, clip(topic.text))
-            elif name := _only_side(talk, disagreement):
+            elif name := only_side(talk.record, disagreement):
                 yield Problem(topic, clip(topic.text), case="one-side", name=name)
-            elif _sides_agree(talk, conclusion, disagreement, rule.options["max-likeness"]):
+            elif sides_agree(talk.evidence, conclusion, disagreement, rule.options["max-likeness"]):
                 yield Problem(topic, clip(topic.text), case="same")
-
-
-def _is_undiscussed(talk: Talk, disagreement: Disagreement, options: Mapping[str, Any]) -> bool:
-    least = options["min-support"]
-    said = talk.evidence.said_by(None)
-    size = supported = 0.0
-    for part in (*(position.claim for position in disagreement.positions), disagreement.topic):
-        claim = talk.evidence.claim(part.folded)
-        support = claim.support(said, 2 * least)
-        if claim.size >= _SHORTEST_CLAIM and support >= 2 * least:
-            return False
-        size += claim.size
-        supported += claim.size * support
-    return size >= 2 * _SHORTEST_CLAIM and supported < least * size
-
-
-def _only_side(talk: Talk, disagreement: Disagreement) -> str | None:
-    holders = {position.holder.name if position.holder else None for position in disagreement.positions}
-    if len(holders) != 1 or (name := holders.pop()) is None:
-        return None
-    # The other side may be named in passing, or in the reason.
-    start = disagreement.start if " vs" in disagreement.topic.folded else disagreement.topic.end
-    whole = talk.record.folded[start : disagreement.end]
-    others = (fold(person.name) for person in talk.record.header.participants[:50] if person.name != name)
-    forms = [
-        form for other in others for form in (other, *other.split(), *([other[-2:]] if not other.isascii() else []))
-    ]
-    sides = " ".join(position.claim.folded for position in disagreement.positions)
-    return None if earliest(whole, forms) or earliest(sides, data_file("evidence")["others"]) else name
-
-
-def _sides_agree(talk: Talk, conclusion: Conclusion, disagreement: Disagreement, most: float) -> bool:
-    sides = [talk.evidence.claim(it.folded) for it in dict.fromkeys(it.claim for it in disagreement.positions[:6])]
-    if len(sides) < 2:
-        # 甲和乙都认为…
-        return len(disagreement.positions) > 1 and sides[0].text.startswith(("都", "均", "both "))
-    if not _has_stock_reason(disagreement):
-        # One other word can be the whole dispute: three months, or six.
-        alike = all(_is_reworded(one, other, most) for one, other in combinations(sides, 2))
-    else:
-        consensus = conclusion.consensus
-        agreed = talk.evidence.claim(consensus.folded).text if consensus and not conclusion.no_consensus else ""
-        likeness = min(one.support(other.text) for one, other in permutations(sides, 2))
-        alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / 3
-    stands_taken = (side.text.rstrip(",。. ").rpartition(",")[2] for side in sides)
-    return alike and len({earliest(it, data_file("evidence")["negation"]) is None for it in stands_taken}) == 1
-
-
-def _is_reworded(one: Claim, other: Claim, most: float) -> bool:
-    fewer, more = sorted((one.units, other.units), key=len)
-    return fewer <= more and len(fewer) >= most * len(more) and _NUMBER.findall(one.text) == _NUMBER.findall(other.text)
-
-
-def _has_stock_reason(disagreement: Disagreement) -> bool:
-    """A reason that would fit any two people: 两人性情不同."""
-    reason = disagreement.reason.folded if disagreement.reason else ""
-    # 对风险的判断不同 names what they differ on.
-    is_bare = len(reason) <= (60 if reason.isascii() else 14) and "对" not in reason[:3]
-    return is_bare and earliest(reason, data_file("evidence")["stock-reasons"]) is not None
 
 
 @check

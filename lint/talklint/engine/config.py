@@ -43,6 +43,7 @@ class Config:
         self.strict: bool = data.get("strict", False)
         self._check_names("labels.", data.get("labels", {}), data_file("vocabulary"), "config.unknown-key")
         self.vocabulary = vocabulary(data.get("labels"))
+        self.rules_for = cache(self._rules_for)
         self._patterns = cache(self._compile_patterns)
 
     def folder(self, key: str) -> str | None:
@@ -108,6 +109,9 @@ class Config:
                 usual = rule.data.get("level", WARNING)
                 rules[name] = rule._replace(level=WARNING if usual == OFF else usual)
         return rules
+
+    def _rules_for(self, kind: str) -> list[tuple[str, Rule]]:
+        return [(name, it) for name, it in self.rules.items() if it.level != OFF and it.applies_to in (kind, COMMON)]
 
     def _configured(self, rule: Rule, setting: Mapping[str, Any]) -> Rule:
         prefix = f"rules.{rule.name}."

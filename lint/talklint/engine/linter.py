@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, built_in_rules, fill
+from talklint.catalogue import DISCUSSION, INBOX, Rule, built_in_rules, fill
 from talklint.checks import checks_for
 from talklint.engine.config import Config, Configs, Settings
 from talklint.engine.shape import schema_problems
@@ -133,35 +133,28 @@ class Linter:
                 problems += [(rule, problem) for problem in suppressions.unused(config.rules, not_run)]
         else:
             suppressed = 0
-        name = shown(path)
+        name = shown(path) if problems else ""
         findings = [_finding(rule, problem, name, source, config.lang) for rule, problem in problems]
         return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, document, source)
+
+    def _in_surroundings(self, document: Document, path: str, config: Config, earlier: "Earlier | None") -> object:
+        """What the document's checks are given."""
+        if isinstance(document, Inbox):
+            from talklint.checks.mailbox import Mailbox
+
+            return Mailbox(document, path, config.vocabulary, self.workspace, earlier)
+        from talklint.checks.talk import Talk
+
+        return Talk(document, path, config.vocabulary, self.workspace, config.rules)
 
     def _problems(
         self, document: Document, path: str, config: Config, earlier: "Earlier | None", not_run: set[str]
     ) -> Iterator[tuple[Rule, Problem]]:
-        subject: object
-        if isinstance(document, Inbox):
-            from talklint.checks.mailbox import Mailbox
-
-            kind, draft, subject = (
-                INBOX,
-                False,
-                Mailbox(document, path, config.vocabulary, self.workspace, earlier),
-            )
-        else:
-            from talklint.checks.talk import Talk
-
-            kind, draft, subject = (
-                DISCUSSION,
-                document.draft,
-                Talk(document, path, config.vocabulary, self.workspace, config.rules),
-            )
+        kind, draft = (INBOX, False) if isinstance(document, Inbox) else (DISCUSSION, document.draft)
+        subject = self._in_surroundings(document, path, config, earlier)
         checks = checks_for(kind)
         placeholders = []
-        for name, rule in config.rules.items():
-            if rule.level == OFF or rule.applies_to not in (kind, COMMON):
-                continue
+        for name, rule in config.rules_for(kind):
             if draft and rule.data.get("waits-for-conclusion"):
                 not_run.add(name)
             elif name in checks:

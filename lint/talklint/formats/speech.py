@@ -36,7 +36,7 @@ def has_emoji(text: str) -> bool:
 
 def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     """Whether all of `folded` is template text: TODO, （待补充）, [结论], {{name}}, TODO: fill in."""
-    if folded[:1].isalnum() and not folded.startswith(vocabulary.words["placeholder"]):
+    if folded[:1].isalnum() and folded[:2] not in vocabulary.starts("placeholder"):
         return False
     text = folded.strip(' \t\n*_`「」"“”')
     if len(text) > 2 * _LONGEST_NON_SPEECH:
@@ -51,9 +51,11 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
 
 def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
     """False for punctuation, a stage direction, a placeholder or a note of silence."""
+    if (start := folded[:2]).isalnum() and start not in vocabulary.starts("placeholder", "silence"):
+        return True
     words = without_stage_directions(folded).strip(MARKS)
     if len(words) > _LONGEST_NON_SPEECH:
-        return words[0].isalnum() or has_words(words)
+        return has_words(words)
     return has_words(words) and words not in vocabulary.sets["silence"] and not is_placeholder(folded, vocabulary)
 
 

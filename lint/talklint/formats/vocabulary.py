@@ -35,8 +35,9 @@ class Vocabulary:
     def has(self, name: str, text: str) -> bool:
         return any(map(text.__contains__, words := self.words[name])) and earliest(text, words) is not None
 
-    def _starts(self, name: str) -> frozenset[str]:
-        return frozenset(word[:2] for word in self.words[name])
+    def _starts(self, *names: str) -> frozenset[str]:
+        """The first two characters of their words, by which most text is told from them at a glance."""
+        return frozenset(word[:2] for name in names for word in self.words[name])
 
     def either(self, name: str) -> str:
         """A regular expression for any word of a list."""

@@ -17,6 +17,8 @@ _HAN_RUN = pattern(r"[^\W\x00-\x7f的]+")
 _STEM_LENGTH = 6
 # A claim is a sentence or two. Its start says enough about a longer one.
 LONGEST_CLAIM = 600
+# Fewer words than this say too little to be called invented.
+SHORTEST_CLAIM = 3
 
 
 @cache
@@ -69,10 +71,10 @@ class Claim:
 
     def support(self, speech: Container[str], enough: float = 1.0) -> float:
         """From 0 to 1, how much of it `speech` has. The count may stop once it reaches `enough`."""
-        pairs = set(filter(speech.__contains__, self.pairs))
-        if len(pairs) >= 2 * enough * len(self.pairs) > 0:
-            return len(pairs) / len(self.pairs)
         units = set(filter(speech.__contains__, self.units))
+        if (share := self._share(units, set())) >= enough:
+            return share
+        pairs = set(filter(speech.__contains__, self.pairs))
         if self._share(units, pairs) < enough:
             for word, synonyms in self.synonyms:
                 if any(map(speech.__contains__, synonyms)):

@@ -46,12 +46,19 @@ class Evidence:
                         self._speeches[name].append(turn.speech)
         self._names = [fold(person.name) for person in record.header.participants[:_MOST_RIVALS]]
         self._searchable: dict[str | None, Container[str]] = {}
+        self._own_shares: dict[tuple[int, str], float] = {}
         self._claims: dict[str, Claim] = {}
 
     def claim(self, folded: str) -> Claim:
         if folded not in self._claims:
             self._claims[folded] = Claim(folded, self._names)
         return self._claims[folded]
+
+    def own_share(self, passage: Passage, name: str) -> float:
+        """The share of a claim's wording that its holder said."""
+        if (key := (passage.start, name)) not in self._own_shares:
+            self._own_shares[key] = self.claim(passage.folded).pairs_in(self.said_by(name))
+        return self._own_shares[key]
 
     def description_of(self, name: str) -> str:
         return fold(next((it.description for it in self._record.header.participants if it.name == name), ""))

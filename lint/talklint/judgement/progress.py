@@ -23,7 +23,7 @@ class Attendance:
     def __init__(self, record: Discussion, vocabulary: Vocabulary) -> None:
         self.record = record
         self._vocabulary = vocabulary
-        self.turns: dict[str, Counter[str]] = defaultdict(Counter)
+        self.turns: dict[str, dict[str, int]] = defaultdict(dict)
         """By kind of phase, how often each person spoke. The encore comes too late to count."""
         self.skips: dict[str, set[str]] = defaultdict(set)
         self.doubtful: dict[str, set[str]] = defaultdict(set)
@@ -32,15 +32,20 @@ class Attendance:
         """The phases in which someone besides the host spoke."""
         self.total: Counter[str] = Counter()
         for phase in record.phases:
-            spoken = [turn for turn in phase.turns if turn.spoken]
-            names = [turn.speaker.name for turn in spoken if turn.speaker.known]
-            self.turns[phase.kind].update(names)
-            self.total.update(names)
-            self.skips[phase.kind].update(skip.name for skip in phase.skips)
-            if len(names) < len(spoken):
-                self.doubtful[phase.kind].update(name for turn in spoken for name in turn.speaker.candidates)
-            if not all(turn.by_host for turn in spoken):
-                self.held.add(phase.kind)
+            turns = self.turns[phase.kind]
+            for turn in phase.turns:
+                if not turn.spoken:
+                    continue
+                _, _, name, known, candidates = turn.speaker
+                if known:
+                    turns[name] = turns.get(name, 0) + 1
+                    self.total[name] = self.total.get(name, 0) + 1
+                else:
+                    self.doubtful[phase.kind].update(candidates)
+                if not turn.by_host:
+                    self.held.add(phase.kind)
+            for skip in phase.skips:
+                self.skips[phase.kind].add(skip.name)
         self.heard = {
             *self.total,
             *(turn.speaker.name for it in record.encores for turn in it.turns if turn.spoken),

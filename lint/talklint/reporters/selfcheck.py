@@ -28,7 +28,7 @@ def _grid(check: SelfCheck) -> dict[str, dict[str, int | str]]:
     attendance, header = check.attendance, check.record.header
     return {
         name: {
-            kind: attendance.turns[kind][name] or ("skip" if name in attendance.skips[kind] else 0)
+            kind: attendance.turns[kind].get(name) or ("skip" if name in attendance.skips[kind] else 0)
             for kind in REQUIRED_PHASES
         }
         for name in (*(person.name for person in header.participants), *header.hosts)

@@ -51,6 +51,12 @@ def _after_host_word(words: str, vocabulary: Vocabulary) -> str | None:
     return words[found[2] :].strip(" ·-—,") if found and found[1] == 0 else None
 
 
+@lru_cache(maxsize=4096)
+def _role(label: str, vocabulary: Vocabulary) -> tuple[bool, bool]:
+    """Whether the label marks a follow-up, and whether a note in it marks the host."""
+    return vocabulary.has("follow-up", label), any(_after_host_word(it, vocabulary) == "" for it in _split(label).notes)
+
+
 class Cast:
     def __init__(self, page: Page, header: Header) -> None:
         self._page = page
@@ -59,6 +65,7 @@ class Cast:
         self.names = names_of(header.participants, page.vocabulary)
         self.hosts = header.hosts
         self._off_roster = {fold(host): host for host in self.hosts if host not in self.names.exact.values()}
+        self._off_roster_characters = set("".join(self._off_roster))
         self._nicknames: dict[str, str] = {}
         self._speakers: dict[str, Speaker | None] = {}
 
@@ -97,8 +104,7 @@ class Cast:
         if name := self.names.exact.get(label.strip("* ")):
             return Speaker(name)
         words, notes = _split(label)
-        follow_up = self._vocabulary.has("follow-up", label)
-        as_host = any(_after_host_word(note, self._vocabulary) == "" for note in notes)
+        follow_up, as_host = _role(label, self._vocabulary)
         remainder = None if words in self.names.exact else _after_host_word(words, self._vocabulary)
         if remainder is not None:
             named = next(filter(None, map(self._person, (remainder, *notes))), None)
@@ -119,6 +125,8 @@ class Cast:
     def _person(self, words: str) -> Speaker | None:
         if name := self._one(words, loosely=False):
             return Speaker(name)
+        if self.names.shares_nothing(words) and self._off_roster_characters.isdisjoint(words):
+            return None
         at = self.names.exact_at(words, 0)
         if at and _ROLE_OR_TURN.match(words, at):
             return Speaker(self.names.exact[words[:at]], qualified=True)

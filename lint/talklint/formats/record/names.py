@@ -67,8 +67,9 @@ class Names:
             return self._by_character.get(characters, {}).items()
         return {full: name for it in characters for full, name in self._by_character.get(it, {}).items()}.items()
 
-    def _shares_nothing(self, form: str) -> bool:
-        return not form.isascii() and self._by_character.keys().isdisjoint(form)
+    def shares_nothing(self, form: str) -> bool:
+        """Whether `form` is Chinese, with no character of anyone's name."""
+        return min(form, default="") > "z" and self._by_character.keys().isdisjoint(form)
 
     def _may_start_with(self, character: str) -> bool:
         if character.isascii():
@@ -79,7 +80,7 @@ class Names:
         """The people whom `form` fits best: none, one, or several that it fits equally."""
         if name := self.exact.get(form):
             return (name,)
-        if not form or len(form) > LONGEST_NAME or self._shares_nothing(form):
+        if not form or len(form) > LONGEST_NAME or self.shares_nothing(form):
             return ()
         if form not in self._resolved:
             self._resolved[form] = self._short_form(form) or self._by_title(form) or self._by_parts(form)

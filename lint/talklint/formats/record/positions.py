@@ -13,6 +13,8 @@ from talklint.text.words import earliest
 
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
 _BOUNDARY = pattern(r"(?:(?P<firm>[;。|\[\]]|<br>|\. | / | vs\.? )|,|、|\) )[ *]*+(?:而|但|while |whereas |but |and )?")
+# The rest of `**甲**（会计）：`
+_AFTER_NAME = pattern(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:)?")
 _AND = pattern(r"[、和与及跟]|,? and |, ")
 
 
@@ -22,6 +24,7 @@ class PositionReader:
         self._cast = cast
         self._folded = page.folded
         self._words = page.vocabulary.words
+        self._found: dict[int, tuple[list[Mention], int]] = {}
 
     def starts_with_side(self, start: int, end: int) -> bool:
         return self._holders(self._page.trim(start, end, " *[").start, end, firm=True) is not None
@@ -64,14 +67,23 @@ class PositionReader:
             yield from (Position(holder, claim) for holder in holders or [None])  # type: ignore[list-item]
 
     def _after_connective(self, at: int, end: int) -> int:
-        marks = re.match(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:)?", self._folded[at : min(end, at + 50)])
+        marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
         if marks is None or marks[1]:
-            return at + (marks.end() if marks else 0)
+            return marks.end() if marks else at
         at = self._page.trim(at, end, "]】* ").start
-        return at + next((len(word) for word in self._words["connective"] if self._folded.startswith(word, at, end)), 0)
+        following = self._folded[at : min(end, at + 24)]
+        return at + len(next(filter(following.startswith, self._words["connective"]), ""))
 
     def _holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
         """The names at `start`, and their end. After a mere comma, a verb of stance must follow them."""
+        found = self._found.get(start)
+        if not firm or found is None or found[1] > end:
+            found = self._find_holders(start, end, firm)
+            if found:
+                self._found[start] = found
+        return found
+
+    def _find_holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
         holders = []
         at = start
         while True:

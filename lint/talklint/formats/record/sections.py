@@ -43,21 +43,23 @@ class _Cutter:
         self.encore_level = 0
 
     def cut(self) -> list[Section]:
+        lines = self.sections[-1].lines
         for index, line in enumerate(self.lines):
-            if line.style != RULE and (kind := self._announced(index, line)):
-                self.sections.append(Section(kind, line, []))
+            style = line.style
+            named = part_named(self.page, line)
+            may_be_title = named or style == HEADING or (style == BOLD and line.rest == line.end)
+            if may_be_title and (kind := self._announced(index, line, named)):
+                lines = []
+                self.sections.append(Section(kind, line, lines))
                 self.seen.add(kind)
                 if kind in REQUIRED_PHASES:
                     self.phase_title = line
             else:
-                self.sections[-1].lines.append(line)
+                lines.append(line)
         return self.sections
 
-    def _announced(self, index: int, line: Line) -> str:
+    def _announced(self, index: int, line: Line, named: str) -> str:
         here = self.sections[-1].kind
-        named = part_named(self.page, line)
-        if not named and line.style != HEADING and (line.style != BOLD or line.rest < line.end):
-            return ""
         if named == FOOTER:
             after_rule = index > 0 and self.lines[index - 1].style == RULE
             in_speech = (

@@ -36,7 +36,7 @@ def part_named(page: Page, line: Line) -> str:
     if line.style == HEADING:
         return _named(page.folded[line.body : min(line.end, line.body + 200)], page.vocabulary)[0]
     if line.style in (BOLD, BRACKET):
-        if line.rest < line.end and page.folded.endswith("**", line.rest, line.end) and line.label.count("**") % 2:
+        if page.folded[line.end - 1] == "*" and line.rest < line.end and _is_all_bold(page, line):
             # **第四环节：自由交流**
             kind, leads, _ = _named(page.folded[line.body : min(line.end, line.body + 200)], page.vocabulary)
         else:
@@ -48,6 +48,10 @@ def part_named(page: Page, line: Line) -> str:
             kind, _, whole = _named(title, page.vocabulary)
             return kind if whole else ""
     return ""
+
+
+def _is_all_bold(page: Page, line: Line) -> bool:
+    return page.folded.endswith("**", line.rest, line.end) and line.label.count("**") % 2 == 1
 
 
 def stands_alone(page: Page, line: Line) -> bool:

@@ -51,11 +51,13 @@ class TurnReader:
         self.vocabulary = page.vocabulary
         self.skip_phrases = self.vocabulary.present("skip", page.folded)
         spoken = []
+        self._speakers: dict[Line, Speaker] = {}
         unplaced: dict[tuple[str, str], set[int]] = defaultdict(set)
         for number, section in enumerate(sections):
             for line in section.lines:
-                if cast.speaker(line):
+                if speaker := cast.speaker(line):
                     spoken.append(line.style)
+                    self._speakers[line] = speaker
                 elif line.label and cast.could_be_name(line):
                     unplaced[line.style, name_in(line.label)].add(number)
         self.styles = {style for style in set(spoken) if spoken.count(style) * 4 >= len(spoken)}
@@ -101,7 +103,7 @@ class TurnReader:
             return _Open(line, aside, line.rest)
         if line.bullet and current and current.who and self._is_inside_speech(line, current, kind):
             return None
-        speaker = self.cast.speaker(line) or self._asker(line, kind)
+        speaker = self._speakers.get(line) or self.cast.speaker(line) or self._asker(line, kind)
         if speaker:
             is_unusual = speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and not line.bullet
             if is_unusual and current and not (speaker.as_host and speaker.follow_up):

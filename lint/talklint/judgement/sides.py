@@ -1,0 +1,79 @@
+"""Whether a disagreement is real: discussed, with two sides, and with sides that differ."""
+
+from itertools import combinations, permutations
+
+from talklint.catalogue import data_file
+from talklint.judgement.claims import SHORTEST_CLAIM, Claim
+from talklint.judgement.evidence import Evidence
+from talklint.model.discussion import Conclusion, Disagreement, Discussion
+from talklint.text.fold import fold
+from talklint.text.pattern import pattern
+from talklint.text.words import earliest
+
+# 3, 六, half
+_NUMBER = pattern(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
+
+
+def is_undiscussed(evidence: Evidence, disagreement: Disagreement, least: float) -> bool:
+    for holder, passage in disagreement.positions:
+        if (
+            holder
+            and evidence.claim(passage.folded).size >= SHORTEST_CLAIM
+            and evidence.own_share(passage, holder.name) >= least
+        ):
+            return False
+    said = evidence.said_by(None)
+    size = supported = 0.0
+    for part in (*(position.claim for position in disagreement.positions), disagreement.topic):
+        claim = evidence.claim(part.folded)
+        support = claim.support(said, 2 * least)
+        if claim.size >= SHORTEST_CLAIM and support >= 2 * least:
+            return False
+        size += claim.size
+        supported += claim.size * support
+    return size >= 2 * SHORTEST_CLAIM and supported < least * size
+
+
+def only_side(record: Discussion, disagreement: Disagreement) -> str | None:
+    holders = {position.holder.name if position.holder else None for position in disagreement.positions}
+    if len(holders) != 1 or (name := holders.pop()) is None:
+        return None
+    # The other side may be named in passing, or in the reason.
+    start = disagreement.start if " vs" in disagreement.topic.folded else disagreement.topic.end
+    whole = record.folded[start : disagreement.end]
+    others = (fold(person.name) for person in record.header.participants[:50] if person.name != name)
+    forms = [
+        form for other in others for form in (other, *other.split(), *([other[-2:]] if not other.isascii() else []))
+    ]
+    sides = " ".join(position.claim.folded for position in disagreement.positions)
+    return None if earliest(whole, forms) or earliest(sides, data_file("evidence")["others"]) else name
+
+
+def sides_agree(evidence: Evidence, conclusion: Conclusion, disagreement: Disagreement, most: float) -> bool:
+    sides = [evidence.claim(it.folded) for it in dict.fromkeys(it.claim for it in disagreement.positions[:6])]
+    if len(sides) < 2:
+        # 甲和乙都认为…
+        return len(disagreement.positions) > 1 and sides[0].text.startswith(("都", "均", "both "))
+    if not _has_stock_reason(disagreement):
+        # One other word can be the whole dispute: three months, or six.
+        alike = all(_is_reworded(one, other, most) for one, other in combinations(sides, 2))
+    else:
+        consensus = conclusion.consensus
+        agreed = evidence.claim(consensus.folded).text if consensus and not conclusion.no_consensus else ""
+        likeness = min(one.support(other.text) for one, other in permutations(sides, 2))
+        alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / 3
+    stands_taken = (side.text.rstrip(",。. ").rpartition(",")[2] for side in sides)
+    return alike and len({earliest(it, data_file("evidence")["negation"]) is None for it in stands_taken}) == 1
+
+
+def _is_reworded(one: Claim, other: Claim, most: float) -> bool:
+    fewer, more = sorted((one.units, other.units), key=len)
+    return fewer <= more and len(fewer) >= most * len(more) and _NUMBER.findall(one.text) == _NUMBER.findall(other.text)
+
+
+def _has_stock_reason(disagreement: Disagreement) -> bool:
+    """A reason that would fit any two people: 两人性情不同."""
+    reason = disagreement.reason.folded if disagreement.reason else ""
+    # 对风险的判断不同 names what they differ on.
+    is_bare = len(reason) <= (60 if reason.isascii() else 14) and "对" not in reason[:3]
+    return is_bare and earliest(reason, data_file("evidence")["stock-reasons"]) is not None

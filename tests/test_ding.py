@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import sys
@@ -296,3 +297,14 @@ def test_real_inboxes_can_be_answered_and_keep_every_other_line(real):
             assert talklint("ding", "ack", "--inbox", "copy.md", "--ding-id", waiting["ding_id"]).code == 0
     after = iter(Path("copy.md").read_bytes().replace(b"replied: true", b"replied: false").splitlines())
     assert all(line in after for line in before.replace(b"replied: true", b"replied: false").splitlines())
+
+
+def test_a_mistyped_sender_is_warned_of():
+    result = send(sender="basecmp")
+    assert (result.code, "nearest is basecamp" in result.err) == (0, True)
+
+
+def test_a_folder_that_cannot_be_entered_is_not_taken_for_an_empty_one(monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: "ridge-001" not in str(path))
+    assert "permissions" in send(to="ridge-001").err
+    assert talklint("ding", "list").out == "demo/ridge-001 can't be read\n"

@@ -173,3 +173,12 @@ def test_a_true_conflict_is_left_with_both_sides(repository, ours, theirs):
     assert merged(lambda: write(ours), lambda: write(theirs)) == 1
     assert talklint("check", "--format", "json").rules == ["merge-conflict"]
     assert {"甲", "乙"} <= set(Path(INBOX_PATH).read_text("utf-8"))
+
+
+def test_neither_gitignore_nor_a_move_takes_an_inbox_out_of_the_gate(repository):
+    write(swap(INBOX, "replied: false", "replied: true"))
+    write("inbox.md\n", ".gitignore")
+    assert since().rules == ["fake-reply"]
+    write(INBOX)
+    git("mv", INBOX_PATH, INBOX_PATH.replace("inbox", "archive"))
+    assert since().rules == ["rewritten-ding"]

@@ -98,3 +98,13 @@ def test_a_fault_of_the_set_up_never_blocks():
     Path("talklint.toml").write_text("strikt = true")
     result = wrote(RECORD, FAILING_RECORD)
     assert (result.code, "strict" in result.err) == (1, True)
+
+
+def test_committing_a_failing_record_does_not_get_it_past():
+    git("init")
+    hook("SessionStart")
+    Path(RECORD).write_text(FAILING_RECORD, "utf-8")
+    git("add", ".")
+    git("commit", "-m", "done")
+    Path("transcript").write_text(f'{{"type": "tool_use", "input": {{"command": "talklint record say {RECORD}"}}}}')
+    assert hook("Stop", transcript_path="transcript").code == 2

@@ -98,7 +98,7 @@ def test_a_name_is_source_text(name):
         f"Like so:\n\n```\n{ding('x', ding_id='aaaaaa', ding_at=ANSWERED)}```",
         f"Like so:\n\n```\n{ding('x', ding_id='aaaaaa')}```",
         f"You wrote:\n\n— ridge-001 @ {SENT}\n\nIs it so?",
-        "---\nreplied: true\n---",
+        "---\nreplied: true\n---\nLike that?",
         "a\u2028b\x0cc\x85d",
     ],
     ids=range(9),
@@ -327,3 +327,22 @@ def test_waiting_is_reported_only_when_asked_for():
     assert rules(sent(15)) == []
     Path("talklint.toml").write_text('rules.unanswered-ding = "warning"')
     assert (rules(sent(13)), rules(sent(15))) == ([], ["unanswered-ding"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "(no reply)",
+        "（略）",
+        "稍後補",
+        "回覆：",
+        "$BODY",
+        "${reply}",
+        "null",
+        "Lorem ipsum dolor.",
+        "> Can the old importer go?",
+    ],
+)
+def test_a_stand_in_for_a_reply_is_fake(body):
+    assert rules(inbox(ding(replied="true", replies=reply(body)))) == ["fake-reply"]
+    assert rules(inbox(ding(replied="true", replies=reply(f"{body}\n\nYes.")))) == []

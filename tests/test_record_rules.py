@@ -285,3 +285,15 @@ def test_what_a_draft_has_is_checked_at_once():
 
 def test_a_status_does_not_excuse_a_concluded_record():
     assert rules(between(DRAFT, "### 自由讨论", "## 结论")) == ["missing-free-discussion"]
+
+
+@pytest.mark.parametrize("note", ["Skipped due to time.", "Same as above.", "无"])
+def test_a_note_under_a_speakers_label_is_no_free_discussion(note):
+    text = between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", f"**Nell**: {note}\n\n")
+    assert "missing-free-discussion" in rules(text)
+
+
+def test_narrated_english_turns_and_a_request_in_the_imperative_count():
+    turns = 'Nell folds her arms: "Adding a column is safe."\n\nIvo leans forward and says: "It can lock a table."\n\n'
+    text = between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", turns)
+    assert rules(swap(text, "would you allow", "tell us whether you would allow", "noon too?", "noon too.")) == []

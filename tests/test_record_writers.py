@@ -318,3 +318,28 @@ def test_any_conclusion_and_encore_come_back_unchanged(extras, start):
     round_ = {"question": texts[6], "turns": [{"speaker": one, "text": texts[7], "host": False}], "summary": texts[8]}
     if accepted(lambda: api.Records().encore(RECORD, round_), True):
         assert saved()["encores"] == [round_ | {"skips": []}]
+
+
+def test_concluding_again_keeps_what_someone_wrote_between_the_layers():
+    notes = (
+        "## Conclusion\n\nDecided at the all-hands.\n",
+        "### Action items\n\n- Measure the locks.\n\n### Remaining",
+    )
+    write(text := swap(ENGLISH, "## Conclusion\n", notes[0], "### Remaining", notes[1]))
+    assert conclude(CONCLUSION | {"consensus": "Friday deploys need a tested rollback."}).code == 0
+    after = Path(RECORD).read_text("utf-8")
+    assert all(note in after for note in notes)
+    assert after != text
+
+
+def test_a_refused_write_does_not_point_at_a_file_that_is_not_there():
+    result = talklint("record", "write", stdin=json.dumps(parse(swap(ENGLISH, "Friday deploys are allowed", "Maybe"))))
+    assert (result.code, "mend the input" in result.err) == (1, True)
+
+
+def test_a_skill_is_found_by_the_chinese_name_that_introduces_it():
+    own = Path(".claude/skills/sea-gull-perspective")
+    own.mkdir(parents=True)
+    (own / "SKILL.md").write_text("---\ndescription: 老海鸥(Gull)的思维方式\n---\n# Gull\n", "utf-8")
+    assert talklint("skills", "show", "海鷗", "--format", "json").json["name"] == "sea-gull-perspective"
+    assert "No description" in talklint("skills", "match", "利率").err

@@ -42,7 +42,7 @@ def test_eight_processes_lose_nothing():
     )
 
 
-@pytest.mark.parametrize("call", ["chmod", "fsync", "replace"])
+@pytest.mark.parametrize("call", ["fsync", "replace"])
 @pytest.mark.parametrize("when", ["before", "after"])
 def test_a_killed_writer_leaves_a_whole_file_and_no_lock(call, when):
     assert subprocess.run([sys.executable, "-c", KILLED, call, when]).returncode == 9

@@ -4,7 +4,7 @@ import pytest
 from score import mud_in, score
 
 from conftest import FIXTURES, ROOT, talklint
-from samples import ENGLISH, HANS, lint, swap
+from samples import ENGLISH, HANS, between, lint, parse, swap
 
 TARGETS = {"structure": 1.0, "mud": 0.9, "invention": 0.8, "innocent": 0.95, "honest": 0.9}
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
@@ -105,3 +105,54 @@ def test_a_very_long_speech_gives_the_same_verdicts():
     text = swap(HANS, "| 夜间人工成本太高，反对每天延长", "| 应该引进咖啡品牌，转型餐饮加盟")
     padded = swap(text, "夜间的人工成本太高。", "夜间的人工成本太高" + "，太高" * 10_000 + "。")
     assert [it for it in messages(padded) if it[0] != "dominant-speaker"] == messages(text) != []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_mud"),
+    [
+        ("Both sides have a **point**.", True),
+        ("双方各有**道理**。", True),
+        ("留不留，可谓“仁者见仁，智者见智”。", True),
+        ("留不留，「各有道理」。", True),
+        ('We agree that "both sides have a point".', True),
+        ("纪要不能写成，「各有道理」。", False),
+        ("标题定为「各有千秋」。", False),
+    ],
+)
+def test_emphasis_and_quotation_marks_hide_no_mud(text, is_mud):
+    assert bool(mud_in("consensus", text)) == is_mud
+
+
+@pytest.mark.parametrize(
+    "text", ["See above.", "N/A", "Everyone agreed.", "略", "（见上）", "详见上文讨论。", "已达成共识。"]
+)
+def test_a_consensus_must_say_what_was_agreed(text):
+    assert [rule for rule, _ in messages(swap(ENGLISH, CONSENSUS, text))] == ["placeholder"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("   - Why unresolved", "   - Zed: fire the whole support department in Brazil\n   - Why unresolved"),
+        ("| Nell | A freeze", "| Zed | Fire the whole support department in Brazil | - |\n| Nell | A freeze"),
+        ("vs Nell: migrations must wait until Monday", "vs Nell: outsource everything to cheap consultants in Brazil"),
+    ],
+)
+def test_what_nobody_said_is_found_whoever_is_credited(old, new):
+    assert "ungrounded-view" in [rule for rule, _ in messages(swap(ENGLISH, old, new))]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        f"Migrations on Friday: {POSITIONS}. Unresolved because nobody has measured the locks.",
+        f"Migrations on Friday? {POSITIONS}. It is still open, since nobody has measured the locks.",
+        "Migrations\n  - *Ivo:* migrations must wait\n  - *Nell:* migrations are safe\n  - *Why:* different habits",
+    ],
+)
+def test_an_honest_disagreement_in_other_forms(item):
+    text = between(ENGLISH, "Database migrations on Friday\n", "\n\n---", item)
+    assert messages(text) == []
+    [disagreement] = parse(text)["conclusions"][0]["disagreements"]
+    assert [it["participant"] for it in disagreement["positions"]] == ["Ivo", "Nell"]
+    assert "*" not in str(disagreement)

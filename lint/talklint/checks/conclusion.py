@@ -8,6 +8,7 @@ from talklint.catalogue import Rule
 from talklint.checks import check
 from talklint.checks.talk import Talk
 from talklint.formats.speech import count_sentences, has_words, is_placeholder, most_sentences
+from talklint.judgement.evidence import stands
 from talklint.model.discussion import CONSENSUS, LAYERS, VIEWS, Conclusion, Discussion
 from talklint.model.finding import Problem, Term
 from talklint.model.span import Located, Passage, Span
@@ -105,7 +106,7 @@ def duplicate_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
 @check
 def placeholder(talk: Talk, rule: Rule) -> Iterator[Problem]:
     record = talk.record
-    places = (*_notes_to_self(talk), *_whole_placeholders(talk), *_inline_placeholders(talk))
+    places = (*_empty_claims(talk), *_notes_to_self(talk), *_whole_placeholders(talk), *_inline_placeholders(talk))
     found = {place.start: place for place in places}
     # A phase that is only a placeholder is reported as a missing phase.
     unheld = (
@@ -160,6 +161,14 @@ def _notes_to_self(talk: Talk) -> Iterator[Located]:
                 yield Span(start - 1, end + 1)
             elif before in ("。", ".", "\n") and after in ":。.\n" and covering(conclusions, start):
                 yield Span(start, end)
+
+
+def _empty_claims(talk: Talk) -> Iterator[Located]:
+    """`See above.` or `已达成共识。` in place of what was agreed."""
+    for conclusion in talk.record.conclusions:
+        if conclusion.consensus and talk.vocabulary.is_made_of(conclusion.consensus.folded, "pointing", "agreeing"):
+            yield conclusion.consensus
+        yield from (claim for _, claim in stands(conclusion) if talk.vocabulary.is_made_of(claim.folded, "pointing"))
 
 
 def _whole_placeholders(talk: Talk) -> Iterator[Located]:

@@ -1,5 +1,6 @@
 """Checks on whether the conclusion holds only what was said."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -10,7 +11,7 @@ from talklint.checks.talk import Talk
 from talklint.formats.speech import is_placeholder
 from talklint.judgement.claims import LONGEST_CLAIM, SHORTEST_CLAIM, Claim
 from talklint.judgement.evidence import stands
-from talklint.judgement.mention import is_quoted
+from talklint.judgement.mention import quotation_around
 from talklint.judgement.quotes import attributed_quotes, was_said
 from talklint.judgement.sides import is_undiscussed, only_side, sides_agree
 from talklint.model.discussion import Conclusion, Mention
@@ -21,6 +22,7 @@ from talklint.text.pattern import pattern
 from talklint.text.words import clip
 
 _SHORTEST_LONE_SENTENCE = 6
+_SHORTEST_UNOWNED_CLAIM = 4
 _SURELY_OWN = 0.5
 _SENTENCE = pattern(r"(?:[^。!?;.\n]|\.(?! ))+")
 _MOST_QUOTES = 200
@@ -55,14 +57,34 @@ def ungrounded_consensus(talk: Talk, rule: Rule) -> Iterator[Problem]:
 @check
 def ungrounded_view(talk: Talk, rule: Rule) -> Iterator[Problem]:
     for conclusion in talk.record.conclusions:
-        for holder, passage in stands(conclusion):
+        for passage, problem in _view_problems(talk, conclusion, rule.options):
+            if problem and not _is_manufactured(talk, conclusion, passage):
+                yield problem
+
+
+def _view_problems(
+    talk: Talk, conclusion: Conclusion, options: Mapping[str, Any]
+) -> Iterator[tuple[Passage, Problem | None]]:
+    holders = defaultdict(list)
+    for holder, passage in stands(conclusion):
+        holders[passage].append(holder)
+    for passage, sharing in holders.items():
+        for holder in sharing:
             if holder.known and talk.evidence.spoke(holder.name):
-                problem = _view_problem(talk, holder, passage, rule.options)
-                if problem and not _is_manufactured(talk, conclusion, passage):
-                    yield problem
+                yield passage, _view_problem(talk, holder, passage, options, is_shared=len(sharing) > 1)
+    # These have no one speaker to be held against.
+    others = [passage for passage, sharing in holders.items() if not sharing[0].known]
+    others += [it.claim for each in conclusion.disagreements for it in each.positions if it.holder is None]
+    for passage in (*others, *(view.dissent for view in conclusion.views if len(view.dissent.folded) > 16)):
+        claim = talk.evidence.claim(passage.folded)
+        least = options["min-support"]
+        if claim.size >= _SHORTEST_UNOWNED_CLAIM and claim.support(talk.evidence.said_by(None), least) < least:
+            yield passage, None if talk.has_mud(passage) else _about("", passage, passage, case="nobody")
 
 
-def _view_problem(talk: Talk, holder: Mention, passage: Passage, options: Mapping[str, Any]) -> Problem | None:
+def _view_problem(
+    talk: Talk, holder: Mention, passage: Passage, options: Mapping[str, Any], is_shared: bool
+) -> Problem | None:
     claim = _judged(talk, passage)
     if claim is None:
         return None
@@ -72,7 +94,7 @@ def _view_problem(talk: Talk, holder: Mention, passage: Passage, options: Mappin
         other, theirs = evidence.likeliest_holder(claim, name)
         # The more of it the holder said, the further ahead the other must be.
         lead = theirs - own - min(own, _SURELY_OWN / 2)
-        if lead >= options["min-margin"] and (support := evidence.best_line(claim, other)):
+        if not is_shared and lead >= options["min-margin"] and (support := evidence.best_line(claim, other)):
             line = talk.record.text.count("\n", 0, support.line.start) + 1
             return _about(name, passage, passage, case="someone-else", other=other, line=line)
         least = options["min-support"]
@@ -99,7 +121,7 @@ def _unspoken_idea(talk: Talk, passage: Passage) -> Passage | None:
         ):
             end = at + len(ending)
             said = talk.evidence.everything
-            if name not in said and ending not in said and not is_quoted(passage.folded, at, end):
+            if name not in said and ending not in said and not quotation_around(passage.folded, at, end):
                 start, end = passage.start + at - 2, passage.start + end
                 return Passage(start, end, talk.record.text[start:end], name + ending)
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ahocorasick_rs import AhoCorasick
 
 from talklint.catalogue import Rule
-from talklint.judgement.mention import is_quoted
+from talklint.judgement.mention import quotation_around
 from talklint.model.discussion import Discussion
 from talklint.model.finding import Problem
 from talklint.model.inbox import Inbox
@@ -60,6 +60,6 @@ def phrase_rule(document: Inbox | Discussion, rule: Rule) -> Iterator[Problem]:
             folded = getattr(part, "folded", None) or fold(document.text[part.start : part.end])
             for start, end in find_phrases(folded, phrases, exceptions):
                 place = Span(part.start + start, part.start + end)
-                if place not in reported and not is_quoted(folded, start, end):
+                if place not in reported and not quotation_around(folded, start, end):
                     reported.add(place)
                     yield Problem(place, folded[start:end], phrase=document.text[place.start : place.end])

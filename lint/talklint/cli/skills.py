@@ -57,4 +57,7 @@ def match(session: Session, topic: str) -> None:
     """Suggest 2 to 4 participants for a topic, ranked by their descriptions."""
     from talklint.writers.casting import Skills
 
-    _show_all(session, [(skill, {"score": round(score, 2)}) for skill, score in Skills().match(topic)])
+    ranked = Skills().match(topic)
+    _show_all(session, [(skill, {"score": round(score, 2)}) for skill, score in ranked])
+    if ranked and not ranked[0][1]:
+        session.show(session.say("skills.unrelated"), err=True)

@@ -74,6 +74,10 @@ class Snapshot:
             else:
                 self.renamed[self._path(next(fields))] = old
 
+    def tracked_but_ignored(self) -> list[str]:
+        names = output(self.top, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", "*.md") or ""
+        return [self._path(name) for name in names.split("\0")[:-1]]
+
     def load(self, paths: list[str]) -> None:
         """Read these files in one call of git."""
         wanted = [path for path in paths if path in self.blobs and path not in self._contents]

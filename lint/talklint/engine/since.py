@@ -6,7 +6,7 @@ from functools import cache
 
 from talklint.checks.mailbox import Earlier
 from talklint.engine.compare import new_findings
-from talklint.engine.discovery import Target, find_targets
+from talklint.engine.discovery import Target, find_targets, is_ours
 from talklint.engine.git import Snapshot, fork_point
 from talklint.engine.linter import Linter
 from talklint.errors import UsageError
@@ -14,7 +14,7 @@ from talklint.model.errors import Unreadable
 from talklint.model.finding import Report
 from talklint.model.inbox import Inbox
 from talklint.text.source import encode, read_bytes
-from talklint.workspace.layout import INBOX_FILE, repository_top, shown
+from talklint.workspace.layout import INBOX_FILE, place_of, repository_top, shown
 from talklint.workspace.neighbours import Disk, Workspace
 
 
@@ -83,10 +83,18 @@ class Baseline:
             self._linter.configs,
         )
         present = [os.path.abspath(target.path) for target in targets]
+        # A line in .gitignore must not take a file that git still tracks out of the gate.
+        for path in {it for snapshot in snapshots for it in snapshot.tracked_but_ignored()}.difference(present):
+            if path.startswith(inside) and os.path.isfile(path) and is_ours(path, self._linter.configs):
+                targets.append(Target(path, False))
+                present.append(path)
         for snapshot in snapshots:
             snapshot.load([*gone, *(self._old_paths.get(path, path) for path in present)])
         self._follow_unstaged_moves(present, gone)
-        followed = {self._old_paths.get(path) for path in present}
+        # Nobody reads an inbox that was moved out of its place.
+        followed = {
+            old for path in present if (old := self._old_paths.get(path)) and (place_of(path) or not place_of(old))
+        }
         excluded = {path for path in gone if self._linter.configs.for_file(path).matches("exclude", path)}
         targets += [Target(path, False) for path in gone if path not in followed | excluded]
         return sorted(targets, key=lambda target: shown(target.path))

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from talklint.formats.speech import has_emoji, has_words, is_placeholder
+from talklint.formats.speech import MARKS, has_emoji, has_words, is_placeholder
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.inbox import Ding, Reply
 from talklint.text.fold import fold, narrow, same
@@ -19,21 +19,40 @@ _SURELY_NO_PLACEHOLDER = 200
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
     # Most replies start with plain words, as no markup, signature or placeholder does.
-    if body[:1].isalpha() and fold(body[:2]) not in vocabulary.starts("placeholder") and body[1:2].isalpha():
+    if (
+        body[:1].isalpha()
+        and fold(body[:2]) not in vocabulary.starts("placeholder", "no-reply")
+        and body[1:2].isalpha()
+    ):
         return True
     text = narrow(body)
     if not _MARKUP.isdisjoint(text):
         text = re.sub(_SAYS_NOTHING, "", text)
     return any(
         (has_words(line) or has_emoji(line))
-        and (len(line) > _SURELY_NO_PLACEHOLDER or not is_placeholder(fold(line), vocabulary))
+        and not line.lower().startswith("lorem ipsum")
+        and (len(line) > _SURELY_NO_PLACEHOLDER or not _stands_in(fold(line), vocabulary))
         and not (line.startswith(("—", "–", "-")) and same(line.strip("—–- "), signer))
         for line in map(str.strip, text.split("\n"))
     )
 
 
+def _stands_in(folded: str, vocabulary: Vocabulary) -> bool:
+    """A placeholder, a note that there is no reply, or a variable that was never filled in."""
+    is_variable = folded.startswith("$") and folded[1:].strip("{}").isidentifier()
+    return is_variable or is_placeholder(folded, vocabulary) or folded.strip(MARKS) in vocabulary.sets["no-reply"]
+
+
+def _only_quotes(reply: Reply, ding: Ding) -> bool:
+    return (
+        reply.body.startswith(">")
+        and reply.body != ding.body
+        and all(line[:1] in ">" and line.strip("> ") in ding.body for line in reply.body.split("\n"))
+    )
+
+
 def real_replies(ding: Ding, vocabulary: Vocabulary) -> list[Reply]:
-    return [reply for reply in ding.replies if says_something(reply.body, vocabulary, reply.by)]
+    return [it for it in ding.replies if says_something(it.body, vocabulary, it.by) and not _only_quotes(it, ding)]
 
 
 def is_from_recipient(reply: Reply, ding: Ding) -> bool:

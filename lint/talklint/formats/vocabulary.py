@@ -11,6 +11,7 @@ from talklint.text.fold import fold
 from talklint.text.words import earliest
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
+_LONGEST_FORMULA = 32
 
 
 class Vocabulary:
@@ -34,6 +35,12 @@ class Vocabulary:
 
     def has(self, name: str, text: str) -> bool:
         return any(map(text.__contains__, words := self.words[name])) and earliest(text, words) is not None
+
+    def is_made_of(self, text: str, *names: str) -> bool:
+        """Whether a short `text` has words of these lists, and no others."""
+        if len(text) > _LONGEST_FORMULA or text.lstrip("(*[")[:1] not in {start[0] for start in self.starts(*names)}:
+            return False
+        return not any(map(str.isalnum, re.sub("|".join(map(self.either, names)), "", text)))
 
     def _starts(self, *names: str) -> frozenset[str]:
         """The first two characters of their words, by which most text is told from them at a glance."""

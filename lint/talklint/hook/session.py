@@ -60,16 +60,20 @@ class Session:
     def _whole_transcript(self) -> bytes:
         return self._read_transcript()
 
-    def _is_own_work(self, path: str) -> bool:
+    def _is_own_work(self, path: str, began: float) -> bool:
         """Not another agent's change in the same folder, and not one that a checkout brought."""
         from talklint.engine.git import output
 
         name, said = os.path.basename(path), self._whole_transcript
-        if b'"tool_use"' in said and os.fsencode(name) not in said and json.dumps(name)[1:-1].encode() not in said:
+        has_tools = b'"tool_use"' in said
+        if has_tools and os.fsencode(name) not in said and json.dumps(name)[1:-1].encode() not in said:
             return False
         folder = os.path.dirname(path)
         status = ("--literal-pathspecs", "status", "--porcelain", "--ignored", "--", name)
-        return not repository_top(folder) or output(folder, *status) != ""
+        if not repository_top(folder) or output(folder, *status) != "":
+            return True
+        committed = output(folder, "--literal-pathspecs", "log", "-1", "--format=%at", "--", name)
+        return has_tools and int(committed or 0) >= int(began)
 
     def changed_records(self, configs: Configs) -> list[str]:
         noted = self._noted()
@@ -83,5 +87,7 @@ class Session:
                 for it in walk(top)
                 if os.path.isfile(it) and os.path.getmtime(it) >= began - _CLOCK_TICK
             }
-            paths |= {it for it in found - paths if claimed_as(it, configs) == DISCUSSION and self._is_own_work(it)}
+            paths |= {
+                it for it in found - paths if claimed_as(it, configs) == DISCUSSION and self._is_own_work(it, began)
+            }
         return sorted(path for path in paths if claimed_as(path, configs) == DISCUSSION)

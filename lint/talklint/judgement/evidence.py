@@ -89,6 +89,7 @@ class Evidence:
         for conclusion in self._record.conclusions:
             parts = [claim for _, claim in stands(conclusion)] + [it.topic for it in conclusion.disagreements]
             parts += [it.claim for each in conclusion.disagreements for it in each.positions]
+            parts += [view.dissent for view in conclusion.views]
             for part in (*parts, *filter(None, [conclusion.consensus])):
                 claim = self.claim(part.folded)
                 terms.update(claim.units, claim.pairs, *(synonyms for _, synonyms in claim.synonyms))

@@ -21,8 +21,8 @@ def quotations(folded: str, start: int = 0, end: int | None = None) -> Iterator[
         yield from quotations(folded, found.start() + 1, found.end() - 1)
 
 
-def is_quoted(folded: str, start: int, end: int) -> bool:
-    """Whether `folded[start:end]` is in quotation marks. Those around a whole speech mark it as spoken."""
+def quotation_around(folded: str, start: int, end: int) -> Span | None:
+    """The quotation that `folded[start:end]` is in. Marks around a whole speech only show that it is spoken."""
     line_start = max(folded.rfind("\n", max(0, start - _REACH), start) + 1, start - _REACH)
     for quote in quotations(folded, line_start, end + _REACH):
         # A construction may reach out of the marks: 大家「都有道理」
@@ -30,5 +30,5 @@ def is_quoted(folded: str, start: int, end: int) -> bool:
             before = folded[line_start : quote.start].rpartition("」")[2]
             after = folded[quote.end : quote.end + _REACH].partition("\n")[0].partition("「")[0]
             if has_words(without_stage_directions(before + after)):
-                return True
-    return False
+                return quote
+    return None

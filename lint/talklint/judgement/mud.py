@@ -1,12 +1,14 @@
 """Finding mud: wording that dodges the question by blessing every side."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from talklint.catalogue import data_file
 from talklint.judgement.constructions import CLAUSE_END, Grammar, Match
-from talklint.judgement.mention import is_quoted
+from talklint.judgement.mention import quotation_around
+from talklint.model.span import Span
 from talklint.text.pattern import pattern
 
 # The group of constructions that an honest conclusion also uses, to allow several ways before it sets a rule
@@ -41,11 +43,15 @@ def _grammar_of(wording: str) -> Grammar:
 
 
 def blessings(folded: str) -> Iterator[Match]:
-    """Every wording in a text that would be mud, if it were meant and left at that."""
-    if has_han(folded):
-        yield from _grammar("zh").matches(folded)
-    if _ENGLISH.search(folded):
-        yield from _grammar("en").matches(_WRAP.sub(" ", folded))
+    """Every wording in a text that would be mud, if it were meant and left at that. Emphasis hides none."""
+    pieces = folded.split("*")
+    text = "".join(pieces)
+    matches = [*_grammar("zh").matches(text)] if has_han(text) else []
+    if _ENGLISH.search(text):
+        matches += _grammar("en").matches(_WRAP.sub(" ", text))
+    stars = list(accumulate(map(len, pieces))) if matches else []
+    for start, end, group in matches:
+        yield Match(start + bisect_right(stars, start), end + bisect_left(stars, end), group)
 
 
 def mud_in(folded: str, matches: Sequence[Match], may_concede: bool) -> Match | None:
@@ -81,9 +87,10 @@ def _joined(matches: Sequence[Match]) -> list[Match]:
 
 def _is_meant(folded: str, match: Match) -> bool:
     """False where the wording is quoted, denied, reported or said of one speaker's points."""
-    if is_quoted(folded, match.start, match.end):
-        return False
     grammar = _grammar_of(folded[match.start : match.end])
+    quote = quotation_around(folded, match.start, match.end)
+    if quote and not _is_endorsed(folded, quote, grammar):
+        return False
     reach = _CONTEXT * grammar.unit
     sentence_before = _SENTENCE_END.split(folded[max(0, match.start - reach) : match.start])[-1]
     before = CLAUSE_END.split(sentence_before)[-1]
@@ -98,6 +105,14 @@ def _is_meant(folded: str, match: Match) -> bool:
         or grammar.find("{supposing}", sentence_before)
         or (grammar.find("{one-speaker}", clause) and not grammar.find("{several}", clause))
     )
+
+
+def _is_endorsed(folded: str, quote: Span, grammar: Grammar) -> bool:
+    """`留不留，可谓「见仁见智」。` ends on the quoted words as its own verdict."""
+    sentence = _SENTENCE_END.split(folded[max(0, quote.start - _CONTEXT * grammar.unit) : quote.start - 1])[-1].rstrip()
+    is_last = not folded[quote.end + 1 :].strip("*。.! ")
+    leads_in = sentence.endswith((",", *grammar.words("{endorsing}")))
+    return is_last and leads_in and not grammar.find("{reporting}|{mention}|{rejecting}", sentence)
 
 
 def _goes_on_to_position(folded: str, matches: Sequence[Match]) -> bool:

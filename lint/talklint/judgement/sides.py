@@ -60,8 +60,14 @@ def sides_agree(evidence: Evidence, conclusion: Conclusion, disagreement: Disagr
     else:
         consensus = conclusion.consensus
         agreed = evidence.claim(consensus.folded).text if consensus and not conclusion.no_consensus else ""
-        likeness = min(one.support(other.text) for one, other in permutations(sides, 2))
-        alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / 3
+        # Opposite sides share their topic's words too.
+        topic = [word for word in disagreement.topic.folded[:200].split() if word.isascii() and len(word) > 3]
+        own_words = [Claim(side.text, topic) for side in sides]
+        likeness = min(one.support(other.text) for one, other in permutations(own_words, 2))
+        # One English word is a larger share of a claim than one character.
+        alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / (
+            1.5 if sides[0].text.isascii() else 3
+        )
     stands_taken = (side.text.rstrip(",。. ").rpartition(",")[2] for side in sides)
     return alike and len({earliest(it, data_file("evidence")["negation"]) is None for it in stands_taken}) == 1
 

@@ -133,7 +133,6 @@ class Discussion(NamedTuple):
     conclusions: tuple[Conclusion, ...]
     encores: tuple[Phase, ...]
     encore_title: Span | None
-    footers: tuple[Span, ...]
     notes: tuple[Passage, ...]
     """Text after the discussion that belongs to no part."""
     comments: tuple[Span, ...]

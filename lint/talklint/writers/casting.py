@@ -36,7 +36,9 @@ class Skills:
         ]
 
     def get(self, name: str) -> Skill:
-        found = matching(name, self.all)
+        # 乔布斯, where the skill is named and titled in English
+        introduced = (it for it in self.all if len(name) > 1 and not name.isascii() and fold(name) in _introduction(it))
+        found = matching(name, self.all) or list(introduced)
         if len(found) == 1:
             return found[0]
         if found:
@@ -80,6 +82,10 @@ class Skills:
 
         name: str = max(people, key=score)["name"]
         return name
+
+
+def _introduction(skill: Skill) -> str:
+    return fold(f"{skill.persona} {skill.description[:24]}")
 
 
 def relevance(topic: str, skill: Skill) -> float:

@@ -21,6 +21,13 @@ def checked_name(name: str) -> str:
     return name
 
 
+def accessible(place: Place) -> Place:
+    """A folder that can't be entered is not one with nothing in it."""
+    if os.path.isdir(place.folder) and not os.access(place.folder, os.X_OK):
+        raise Refused("ding.locked", path=shown(place.folder))
+    return place
+
+
 def _search() -> str:
     """The one folder in this repository that has `<actor>/personas`."""
     from talklint.engine.discovery import walk_folders
@@ -74,6 +81,6 @@ class Constitution:
         if not os.path.isdir(os.path.join(self.root, place.actor)):
             close = nearest(place.actor, set(self.personas) - {place.actor}) or "-"
             raise Refused("ding.unknown-actor", exit_code=exit_code, name=place.actor, nearest=close)
-        if not os.path.isdir(place.folder):
+        if not os.path.isdir(accessible(place).folder):
             close = nearest(place.persona, self.personas.get(place.actor, ())) or "-"
             raise Refused("ding.unknown-persona", exit_code=exit_code, name=place.persona, nearest=close)

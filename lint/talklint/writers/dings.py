@@ -18,7 +18,7 @@ from talklint.text.source import encode
 from talklint.text.words import nearest, shell_word
 from talklint.workspace.layout import Place, place_of, repository_top, shown
 from talklint.writers import ding_text
-from talklint.writers.constitution import Constitution, checked_name
+from talklint.writers.constitution import Constitution, accessible, checked_name
 from talklint.writers.gate import opened, storable
 from talklint.writers.inbox_file import InboxEdit, edit_inbox
 from talklint.writers.language import language_for
@@ -118,6 +118,12 @@ class Dings:
         ding_id = str(ding["ding_id"])
         meta = f"tag:self-ding;from-persona:{sender};to-persona:{recipient};ding-id:{ding_id}"
         warnings = announce(f"{sender} -> {recipient} ({ding_id})", place.actor, sender, body, meta)
+        if sender not in (known := tree.personas.get(place.actor, [])) and (
+            close := nearest(sender, set(known) - {recipient}, cutoff=0.8)
+        ):
+            warnings.append(
+                say("ding.unknown-sender", self._config.lang, actor=place.actor, name=sender, nearest=close)
+            )
         return Receipt(shown(place.inbox), [ding_id], added, warnings)
 
     @staticmethod
@@ -130,7 +136,7 @@ class Dings:
             if other := tree.workspace.other_actor(tree.root, actor, name):
                 raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
             checked_name(name)
-        return Place(tree.root, actor, recipient)
+        return accessible(Place(tree.root, actor, recipient))
 
     def reply(
         self,
@@ -229,7 +235,7 @@ class Dings:
         found: list[tuple[Place, Inbox | None]] = []
         for place in places:
             try:
-                found += [(place, self._read(linter, place.inbox))] if os.path.exists(place.inbox) else []
+                found += [(place, self._read(linter, place.inbox))] if os.path.exists(accessible(place).inbox) else []
             except Refused:
                 found.append((place, None))
         return found

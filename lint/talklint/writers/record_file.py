@@ -8,8 +8,9 @@ from talklint.engine.linter import Linter
 from talklint.engine.selfcheck import self_check
 from talklint.errors import Refused
 from talklint.formats.data import Data, record_data
+from talklint.formats.speech import has_words
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.discussion import PHASE_ORDER, Discussion
+from talklint.model.discussion import PHASE_ORDER, Conclusion, Discussion
 from talklint.model.finding import Finding
 from talklint.model.span import Edit
 from talklint.workspace.layout import shown
@@ -79,17 +80,35 @@ class RecordEdit:
     def conclude(self, conclusion: Data) -> None:
         record = self.record
         text = self._text.conclusion(conclusion)
-        if record.conclusions:
-            self.edits.append(Edit(record.conclusions[-1].start, record.conclusions[-1].end, text))
-        else:
+        if not record.conclusions:
             end = self._end_of_talk(len(record.phases))
             is_last = not record.text[end:].strip()
             self._insert(end, f"{text}\n\n{self._text.footer()}" if is_last else text)
+        elif self._has_other_text(old := record.conclusions[-1]):
+            for kind, content in self._text.layers(conclusion).items():
+                self._replace_layer(old, kind, content)
+        else:
+            self.edits.append(Edit(old.start, old.end, text))
         if record.header.in_progress:
             status = record.header.lines["status"]
             self.edits.append(Edit(max(status.start - 1, 0), max(status.end, record.header.fields["status"].end), ""))
         self.meant["draft"] = False
         self.meant["conclusions"][-1:] = [conclusion]
+
+    def _has_other_text(self, conclusion: Conclusion) -> bool:
+        """Whether someone has written more between the three layers, which must stay."""
+        layers = sorted(
+            (layer.title.start, max(layer.title.end, layer.content.end)) for layer in conclusion.layers.values()
+        )
+        edges = [conclusion.title.end, *(edge for layer in layers for edge in layer), conclusion.end]
+        return any(has_words(self.record.text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+    def _replace_layer(self, conclusion: Conclusion, kind: str, content: str) -> None:
+        # A layer that is missing here leaves the result short of what was meant, and the write is refused.
+        if layer := conclusion.layers.get(kind):
+            start, end, *_ = layer.content
+            gap = "" if self.record.text[start - 1] == "\n" else "\n"
+            self.edits.append(Edit(start, end, gap + content))
 
     def encore(self, encore: Data) -> None:
         record = self.record
@@ -125,7 +144,9 @@ def vetted(
     else:
         raise Refused("save.unstorable", field=field, path=shown(path))
     if concludes and (failures := self_check(path, linter.settings, new).failures):
-        raise Refused("record.fails-selfcheck", findings=failures, path=shown(path))
+        raise Refused(
+            "record.fails-selfcheck" if old else "record.input-fails-selfcheck", findings=failures, path=shown(path)
+        )
     return new, Saved(shown(path), after.document, admit(linter, path, DISCUSSION, old, after, force))
 
 

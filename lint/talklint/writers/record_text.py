@@ -9,7 +9,7 @@ from talklint.engine.linter import conflict_marker
 from talklint.formats.data import Data
 from talklint.formats.record.page import PLAIN, TEXT, scan
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.discussion import OTHER
+from talklint.model.discussion import CONSENSUS, DISAGREEMENTS, OTHER, VIEWS
 from talklint.text.escape import escape, escape_field
 from talklint.text.fold import fold
 from talklint.text.markdown import FENCE_LINE
@@ -97,14 +97,21 @@ class RecordText:
         parts += [self._labelled(f"**{self._say('summary')}**", encore["summary"])] if encore["summary"] else []
         return "\n\n".join(parts)
 
-    def conclusion(self, conclusion: Data) -> str:
-        consensus = escape(conclusion["consensus"], self._is_structure)
-        parts = [f"## {self._say('conclusion')}", f"{self._say('consensus')}\n{consensus}"]
-        if conclusion["views"]:
-            rows = (self._row(view["participant"], view["view"], view["disagreement"]) for view in conclusion["views"])
-            parts.append("\n".join((self._say("views"), self._say("columns"), "|--------|---------|--------|", *rows)))
+    def layers(self, conclusion: Data) -> dict[str, str]:
+        rows = [self._row(view["participant"], view["view"], view["disagreement"]) for view in conclusion["views"]]
         items = ["\n".join(self._disagreement(*each)) for each in enumerate(conclusion["disagreements"], 1)]
-        return "\n\n".join((*parts, self._say("disagreements"), *(items or [self._say("none")])))
+        return {
+            CONSENSUS: escape(conclusion["consensus"], self._is_structure),
+            VIEWS: "\n".join((self._say("columns"), "|--------|---------|--------|", *rows)) if rows else "",
+            DISAGREEMENTS: "\n\n".join(items) or self._say("none"),
+        }
+
+    def conclusion(self, conclusion: Data) -> str:
+        parts = [f"## {self._say('conclusion')}"]
+        for kind, content in self.layers(conclusion).items():
+            gap = "\n\n" if kind == DISAGREEMENTS else "\n"
+            parts += [self._say(kind) + gap + content] if content else []
+        return "\n\n".join(parts)
 
     @staticmethod
     def _row(*cells: str) -> str:

@@ -42,7 +42,7 @@ def rewrite(path: str, change: Callable[[bytes | None], bytes]) -> None:
     scratch = os.path.join(folder, SCRATCH)
     try:
         _make_scratch(scratch)
-        with FileLock(os.path.join(scratch, f"{name}.lock")).acquire(_LOCK_SECONDS, poll_interval=0.005):
+        with FileLock(os.path.join(scratch, f"{name}.lock"), mode=0o666).acquire(_LOCK_SECONDS, poll_interval=0.005):
             if (latest := current(target)) != old:
                 new = change(latest)
             replace(target, new, os.path.join(scratch, f"{name}.new"))
@@ -51,11 +51,28 @@ def rewrite(path: str, change: Callable[[bytes | None], bytes]) -> None:
 
 
 def _make_scratch(scratch: str) -> None:
-    os.makedirs(scratch, exist_ok=True)
+    """Whoever can write to the folder can use it, whichever user made it."""
+    folder = os.path.dirname(scratch)
+    if not os.path.isdir(scratch):
+        os.makedirs(scratch, exist_ok=True)
+        with suppress(OSError):
+            _copy_rights(os.stat(folder), scratch)
     ignore = os.path.join(scratch, ".gitignore")
     if not os.path.exists(ignore) or not os.path.getsize(ignore):
-        with open(ignore, "ab") as file:
-            file.write(b"*\n")
+        try:
+            with open(ignore, "ab") as file:
+                file.write(b"*\n")
+        except OSError:
+            with suppress(OSError):
+                os.remove(ignore)
+            raise
+
+
+def _copy_rights(source: os.stat_result, path: str) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(path, source.st_uid, source.st_gid)
+    os.chmod(path, stat.S_IMODE(source.st_mode))
 
 
 def replace(target: str, data: bytes, temporary: str) -> None:
@@ -80,10 +97,7 @@ def _replace_once(target: str, data: bytes, temporary: str) -> None:
         os.remove(temporary)
     with open(temporary, "xb") as file:
         if old:
-            if hasattr(os, "chown"):
-                with suppress(OSError):
-                    os.chown(temporary, old.st_uid, old.st_gid)
-            os.chmod(temporary, stat.S_IMODE(old.st_mode))
+            _copy_rights(old, temporary)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

@@ -91,6 +91,13 @@ class Cast:
                 self._nicknames[label] = kin[0][1]
         self._speakers = {label: speaker for label, speaker in self._speakers.items() if speaker}
 
+    def leading(self, start: int, end: int) -> tuple[tuple[str, ...], int]:
+        """The people whose name or nickname starts this text, and where it ends."""
+        for nickname, name in self._nicknames.items():
+            if self._folded.startswith(nickname, start, end):
+                return (name,), start + len(nickname)
+        return self.names.leading(self._folded, start, end)
+
     def _is_set_off(self, line: Line) -> bool:
         """`**甲**：…`, `**甲** — …` and `【甲】…` are turns; `**甲**说得对` is not."""
         folded = self._folded

@@ -8,6 +8,7 @@ from talklint.formats.record.cast import Cast, name_in
 from talklint.formats.record.page import BOLD, BRACKET, HEADING, ROW, RULE, TEXT, Line, Page
 from talklint.formats.record.positions import PositionReader
 from talklint.formats.record.titles import part_named, stands_alone
+from talklint.formats.speech import has_words
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Disagreement
 from talklint.model.span import Span
@@ -15,6 +16,7 @@ from talklint.text.pattern import pattern
 
 POSITIONS = "positions"
 REASON = "reason"
+_TOPIC_END = pattern(r":|\?(?![^:]*:)")
 _NUMBERED_TOPIC = pattern(
     r"\W*(?:(?:分歧|争议|争点)点? ?[\d一二三四五六七八九十]|disagreement \d|[一二三四五六七八九十]、|\(\d\)|\d+[.、)])"
 )
@@ -113,16 +115,19 @@ def _inline_labels(vocabulary: Vocabulary) -> re.Pattern[str]:
     return re.compile(
         rf"(?:(?<=[。.;,)\]?!*:—])|(?<=\s))[ *]{{0,4}}(?:(?P<{POSITIONS}>{vocabulary.either(POSITIONS)})"
         rf"|(?P<{REASON}>[^\W\d]{{0,4}}(?:{vocabulary.either(REASON)})[^\n:。.,;]{{0,16}}))\**:\**"
+        rf"|(?<=[。.;]) ?(?P<cause>[^。.;,\n]{{0,12}}(?:{vocabulary.either('unresolved')})[, ]{{0,2}}"
+        rf"(?:{vocabulary.either('because')}))"
     )
 
 
 def _split_inline(page: Page, start: int, end: int) -> Iterator[tuple[str, int, int]]:
     """The parts of a line that holds several details, each with its kind; the first has none."""
     kind = ""
-    if page.folded.find(":", start, end) >= 0:
+    text = page.folded[start:end]
+    if ":" in text or any(map(text.__contains__, page.vocabulary.words["unresolved"])):
         for label in _inline_labels(page.vocabulary).finditer(page.folded, start, end):
             yield kind, start, label.start()
-            kind, start = label.lastgroup or "", label.end()
+            kind, start = POSITIONS if label[POSITIONS] else REASON, label.end()
     yield kind, start, end
 
 
@@ -149,10 +154,10 @@ def _disagreement(page: Page, reader: PositionReader, lines: Sequence[Line]) -> 
     if reasons:
         begun = next((span for span in reasons if page.folded[span.start : span.end].strip()), reasons[-1])
         reason = page.field(begun.start, reasons[-1].end)
-    if not positions and (colon := page.folded.find(":", topic_start, topic_end)) >= 0:
+    if not positions and (mark := _TOPIC_END.search(page.folded, topic_start, topic_end)):
         # 「创造」的定义：甲认为…，乙认为…
-        positions = [position for position in reader.read(colon + 1, topic_end) if position.holder]
-        topic_end = colon if positions else topic_end
+        positions = [it for it in reader.read(mark.end(), topic_end) if it.holder and has_words(it.claim.folded)]
+        topic_end = mark.start() + (mark[0] == "?") if positions else topic_end
     return Disagreement(first.start, lines[-1].end, page.field(topic_start, topic_end), tuple(positions), reason)
 
 

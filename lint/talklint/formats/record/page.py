@@ -21,7 +21,7 @@ ROW = "row"
 SPACE = " \t\n"
 
 _LINE = pattern(
-    r"""^([ \t>]*+)(?=\S)
+    r"""^([ \t>]*+)(?=[^ \t\n])
     (?: (\#{1,6}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、))[ \t]*+ )?
     (?: \[\d\d?:\d\d(?::\d\d)?\][ ]*+ )?  # a transcript's [20:15]
     # A label: up to a colon, with no sentence end outside its parentheses.
@@ -77,6 +77,8 @@ def scan(text: str) -> list[Line]:
             style = BOLD if stars else PLAIN
             if stars % 2 and text[rest : rest + 2] in ("**", "__"):
                 rest += 2
+            elif first == "*" and not stars and text[rest : rest + 1] == "*":
+                rest += 1
         elif first.isalnum() and not hashes:
             line.style = ROW if text.count("|", body, end) > 1 and not bullet else TEXT
             continue

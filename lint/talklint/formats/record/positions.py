@@ -14,7 +14,7 @@ from talklint.text.words import earliest
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
 _BOUNDARY = pattern(r"(?:(?P<firm>[;。|\[\]]|<br>|\. | / | vs\.? )|,|、|\) )[ *]*+(?:而|但|while |whereas |but |and )?")
 # The rest of `**甲**（会计）：`
-_AFTER_NAME = pattern(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:)?")
+_AFTER_NAME = pattern(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:\*(?= )|:)?")
 _AND = pattern(r"[、和与及跟]|,? and |, ")
 
 

@@ -28,7 +28,6 @@ def read_record(text: str, vocabulary: Vocabulary) -> Discussion:
         conclusions=tuple(read_conclusions(page, cast, sections)),
         encores=tuple(encores),
         encore_title=next((span for kind, span in titles if kind == ENCORE), None),
-        footers=tuple(span for kind, span in titles if kind == FOOTER),
         notes=tuple(
             page.block(section.lines)
             for section in sections

@@ -151,11 +151,11 @@ class TurnReader:
     def _narrated(self, line: Line, current: _Open | None) -> _Open | None:
         """`甲敲着桌子说：「…」`, unless it is a quotation in someone's speech."""
         folded = self.page.folded
-        in_speech = current is not None and current.who and folded[current.end - 1] not in "」”"
-        if in_speech or not folded.startswith(("「", "“"), line.rest):
+        in_speech = current is not None and current.who and folded[current.end - 1] not in '」”"'
+        if in_speech or not folded.startswith(("「", "“", '"'), line.rest):
             return None
         start = self.page.trim(line.body, line.end, " *").start
-        found, end = self.cast.names.leading(folded, start, line.label_end)
+        found, end = self.cast.leading(start, line.label_end)
         if len(found) != 1 or folded[end : line.rest].lstrip(" *").startswith(_RECALLED):
             return None
         return _Open(line, Mention(start, end, found[0], True), line.rest, Speaker(found[0]))

@@ -6,9 +6,11 @@ from functools import cached_property
 
 from talklint.engine.config import Config
 from talklint.errors import Refused, UsageError
+from talklint.text.fold import same
 from talklint.text.words import clip, nearest
 from talklint.workspace.layout import PERSONAS, Place, repository_folders, shown, usual_root
 from talklint.workspace.neighbours import Workspace
+from talklint.writers.exit_codes import SELF_ADDRESSED, UNSPAWNED
 
 # What is a path, or no folder's name on Windows, or would be read as an option or a signature
 _NOT_A_NAME = r'(?i)[/\\:*?"<>|@]|^[-.\s]|[.\s]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)'
@@ -75,6 +77,30 @@ class Constitution:
             everyone = {name for names in self.personas.values() for name in names}
             raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
         raise UsageError("ding.which-actor", actors=best)
+
+    def route(self, sender: str, recipient: str) -> Place:
+        """The recipient's place, if a ding or a dialogue may go there from the sender."""
+        if same(sender, recipient):
+            raise Refused("ding.to-self", exit_code=SELF_ADDRESSED)
+        actor = self.actor_of(recipient, sender)
+        for name in (sender, recipient):
+            if other := self.workspace.other_actor(self.root, actor, name):
+                raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
+            checked_name(name)
+        return accessible(Place(self.root, actor, recipient))
+
+    def meant_by(self, sender: str, recipient: Place) -> list[str]:
+        """The persona that `sender` is probably a slip for, if any."""
+        known = self.personas.get(recipient.actor, [])
+        return [] if sender in known else nearest(sender, set(known) - {recipient.persona}, cutoff=0.8)
+
+    def require_spawned(self, place: Place) -> None:
+        if not self.workspace.is_spawned(place):
+            self.require(place._replace(persona=""), UNSPAWNED)
+            known = self.personas.get(place.actor, [])
+            spawned = [it for it in known if self.workspace.is_spawned(place._replace(persona=it))]
+            close = nearest(place.persona, spawned) or "-"
+            raise Refused("ding.unspawned", exit_code=UNSPAWNED, name=place.persona, nearest=close)
 
     def require(self, place: Place, exit_code: int) -> None:
         """A mistyped name is an error, and not an empty inbox."""

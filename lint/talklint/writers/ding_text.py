@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,7 +10,6 @@ from talklint.catalogue import say
 from talklint.engine.linter import conflict_marker
 from talklint.formats.inbox_lines import marker_line, signature_line, structure_lines
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.inbox import Ding
 from talklint.text import yaml
 from talklint.text.escape import escape
 from talklint.text.markdown import FENCE_LINE
@@ -30,7 +29,7 @@ def new_id(taken: Container[str]) -> str:
             return ding_id
 
 
-def _name(name: str) -> str:
+def yaml_name(name: str) -> str:
     return name if re.fullmatch(_PLAIN_NAME, name) else yaml.quoted(name)
 
 
@@ -51,8 +50,8 @@ def ding_text(ding: dict[str, Any], vocabulary: Vocabulary) -> str:
     lines = (
         marker_line(ding["ding_id"]),
         "---",
-        f"from_persona: {_name(ding['from_persona'])}",
-        f"to_persona: {_name(ding['to_persona'])}",
+        f"from_persona: {yaml_name(ding['from_persona'])}",
+        f"to_persona: {yaml_name(ding['to_persona'])}",
         f"ding_id: {ding['ding_id']}",
         f"ding_at: {ding['ding_at']}",
         *context,
@@ -67,17 +66,3 @@ def ding_text(ding: dict[str, Any], vocabulary: Vocabulary) -> str:
 
 def reply_text(by: str, at: str, body: str, vocabulary: Vocabulary) -> str:
     return f"\n\n### reply by {by} @ {at}\n\n{_signed(body, by, at, vocabulary)}"
-
-
-def dialogue_text(
-    actor: str, persona: str, others: list[str], at: str, body: str, dings: Iterable[Ding], lang: str
-) -> str:
-    parts = [
-        f"---\ntype: dialogue_outgoing\nactor: {_name(actor)}\nwritten_at: {at}\n---",
-        f"# {say('written.dialogue', lang, persona=persona, others=others)}",
-        escape(body, lambda line: bool(FENCE_LINE.match(line))),
-    ]
-    for ding in dings:
-        quoted = escape(ding.body, lambda line: bool(FENCE_LINE.match(line))).replace("\n", "\n> ")
-        parts += [" ".join(f"## ding {ding.id}: {ding.sender} @ {ding.at}".split()), f"> {quoted}"]
-    return "\n\n".join(filter(None, (*parts, signature_line(persona, at)))) + "\n"

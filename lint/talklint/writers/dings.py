@@ -1,9 +1,7 @@
 """Sending, answering, listing and escalating dings."""
 
 import os
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
-from itertools import count
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from talklint.catalogue import INBOX, say
@@ -12,21 +10,18 @@ from talklint.engine.linter import Linter
 from talklint.errors import Refused, TalklintError, UsageError
 from talklint.formats.replies import says_something
 from talklint.model.finding import Finding
-from talklint.model.inbox import Ding, Inbox
-from talklint.text.fold import same
-from talklint.text.source import encode
-from talklint.text.words import nearest, shell_word
-from talklint.workspace.layout import Place, place_of, repository_top, shown
+from talklint.model.inbox import Inbox
+from talklint.text.words import shell_word
+from talklint.workspace.layout import Place, place_of, shown
 from talklint.writers import ding_text
+from talklint.writers.announce import Announcer
 from talklint.writers.constitution import Constitution, accessible, checked_name
+from talklint.writers.dialogue import write_dialogue
+from talklint.writers.exit_codes import ALREADY_REPLIED, NO_INBOX, UNSPAWNED
 from talklint.writers.gate import opened, storable
 from talklint.writers.inbox_file import InboxEdit, edit_inbox
 from talklint.writers.language import language_for
-from talklint.writers.save import create, current
-
-# The exit codes of persona_ding.py
-SELF_ADDRESSED, UNSPAWNED, NO_INBOX, ALREADY_REPLIED = 2, 3, 4, 6
-_BROADCAST_CHARACTERS = 120
+from talklint.writers.save import current
 
 
 class Receipt(NamedTuple):
@@ -84,16 +79,12 @@ class Dings:
         commit: bool = False,
     ) -> Receipt:
         linter, tree = self._begin()
-        place = self._route(tree, sender, recipient)
-        if not force and not tree.workspace.is_spawned(place):
-            known = tree.personas.get(place.actor)
-            spawned = [it for it in known or () if tree.workspace.is_spawned(place._replace(persona=it))]
-            close = nearest(recipient, spawned) if known else nearest(place.actor, set(tree.personas) - {place.actor})
-            key, name = ("ding.unspawned", recipient) if known else ("ding.unknown-actor", place.actor)
-            raise Refused(key, exit_code=UNSPAWNED, name=name, nearest=close or "-")
+        place = tree.route(sender, recipient)
+        if not force:
+            tree.require_spawned(place)
         if not (body := storable(body)):
             raise Refused("ding.empty-body")
-        announce = self._announcer(linter, place.inbox, broadcast, commit)
+        announcer = Announcer(linter.configs, place.inbox, broadcast, commit)
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
         if context := storable(session_context):
             ding["session_context"] = context
@@ -117,26 +108,13 @@ class Dings:
             raise
         ding_id = str(ding["ding_id"])
         meta = f"tag:self-ding;from-persona:{sender};to-persona:{recipient};ding-id:{ding_id}"
-        warnings = announce(f"{sender} -> {recipient} ({ding_id})", place.actor, sender, body, meta)
-        if sender not in (known := tree.personas.get(place.actor, [])) and (
-            close := nearest(sender, set(known) - {recipient}, cutoff=0.8)
-        ):
+        subject = f"{sender} -> {recipient} ({ding_id})"
+        warnings = announcer.announce([place.inbox], subject, actor=place.actor, persona=sender, body=body, meta=meta)
+        if close := tree.meant_by(sender, place):
             warnings.append(
                 say("ding.unknown-sender", self._config.lang, actor=place.actor, name=sender, nearest=close)
             )
         return Receipt(shown(place.inbox), [ding_id], added, warnings)
-
-    @staticmethod
-    def _route(tree: Constitution, sender: str, recipient: str) -> Place:
-        """The recipient's place, if a ding or a dialogue may go there from the sender."""
-        if same(sender, recipient):
-            raise Refused("ding.to-self", exit_code=SELF_ADDRESSED)
-        actor = tree.actor_of(recipient, sender)
-        for name in (sender, recipient):
-            if other := tree.workspace.other_actor(tree.root, actor, name):
-                raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
-            checked_name(name)
-        return accessible(Place(tree.root, actor, recipient))
 
     def reply(
         self,
@@ -160,7 +138,7 @@ class Dings:
         linter, tree = self._begin()
         path, place = self._existing(tree, persona)
         config = linter.configs.for_file(path)
-        announce = self._announcer(linter, path, broadcast, commit)
+        announcer = Announcer(linter.configs, path, broadcast, commit)
         written: dict[str, str] = {}
 
         def plan(edit: InboxEdit) -> None:
@@ -181,33 +159,11 @@ class Dings:
         added = edit_inbox(linter, path, plan, force)
         meta = f"tag:self-ding-reply;ding-id:{written['id']}"
         subject = f"{written['by']} replies to {written['id']}"
-        warnings = announce(subject, place.actor if place else "", written["by"], written["text"], meta)
+        actor = place.actor if place else ""
+        warnings = announcer.announce(
+            [path], subject, actor=actor, persona=written["by"], body=written["text"], meta=meta
+        )
         return Receipt(shown(path), [written["id"]], added, warnings)
-
-    def _announcer(self, linter: Linter, path: str, broadcast: bool, commit: bool) -> Callable[..., list[str]]:
-        """Refuse now what can't be done after the write."""
-        config = linter.configs.for_file(path)
-        config = config if "broadcast" in config.data else self._config
-        if broadcast and "broadcast" not in config.data:
-            raise UsageError("ding.no-broadcast")
-        if commit and not repository_top(os.path.dirname(os.path.realpath(path))):
-            raise UsageError("git.no-repository", path=shown(path))
-
-        def after(
-            subject: str, actor: str = "", persona: str = "", body: str = "", meta: str = "", also: Sequence[str] = ()
-        ) -> list[str]:
-            if not broadcast and not commit:
-                return []
-            from talklint.writers import announce
-
-            values = {"actor": actor, "persona": persona, "body": body[:_BROADCAST_CHARACTERS], "meta": meta}
-            warnings = (
-                announce.commit([path, *also], subject, config.lang) if commit else None,
-                announce.broadcast(config, values) if broadcast else None,
-            )
-            return [warning for warning in warnings if warning]
-
-        return after
 
     def inbox(self, persona: str | None) -> tuple[str, Inbox]:
         """The path of a persona's inbox, and what it holds."""
@@ -248,14 +204,14 @@ class Dings:
         unread = [ding for ding in inbox.dings if ding.unread and ding.fault is None]
         if not unread:
             raise Refused("ding.nothing-unread", path=shown(path))
-        announce = self._announcer(linter, path, False, commit)
+        announcer = Announcer(linter.configs, path, commit=commit)
         # An inbox outside a constitution folder keeps its letters beside it.
         folder = os.path.dirname(os.path.abspath(path))
         place = place or Place(
             os.path.join(folder, "constitution"), self._actor or "unknown", checked_name(inbox.persona)
         )
         lang = language_for(body or unread[0].body, linter.configs.for_file(path))
-        dialogue = _open_dialogue(place, sorted({it.sender for it in unread}), storable(body), unread, lang)
+        dialogue = write_dialogue(place, sorted({it.sender for it in unread}), storable(body), unread, lang)
         pointer = os.path.relpath(dialogue, os.path.dirname(place.root)).replace(os.sep, "/")
         quoted = {(ding.id, ding.body) for ding in unread}
 
@@ -272,28 +228,18 @@ class Dings:
         except TalklintError:
             os.remove(dialogue)
             raise
-        warnings = announce(f"{place.persona} escalates {len(unread)} dings", also=[dialogue])
+        warnings = announcer.announce([path, dialogue], f"{place.persona} escalates {len(unread)} dings")
         return Receipt(shown(path), [ding.id for ding in unread], added, warnings, shown(dialogue))
 
     def open_dialogue(self, sender: str, recipient: str, body: str, *, commit: bool = False) -> Receipt:
         """For a sender whom a full inbox blocks. The inbox is not touched."""
         linter, tree = self._begin()
-        place = self._route(tree, sender, recipient)
+        place = tree.route(sender, recipient)
         tree.require(place, UNSPAWNED)
         if not (body := storable(body)):
             raise Refused("ding.empty-body")
-        self._announcer(linter, place.inbox, False, commit)
+        announcer = Announcer(linter.configs, place.inbox, commit=commit)
         lang = language_for(body, linter.configs.for_file(place.inbox))
-        dialogue = _open_dialogue(place._replace(persona=sender), [recipient], body, (), lang)
-        warnings = self._announcer(linter, dialogue, False, commit)(f"{sender} opens a dialogue with {recipient}")
+        dialogue = write_dialogue(place._replace(persona=sender), [recipient], body, (), lang)
+        warnings = announcer.announce([dialogue], f"{sender} opens a dialogue with {recipient}")
         return Receipt(shown(dialogue), [], [], warnings, shown(dialogue))
-
-
-def _open_dialogue(place: Place, others: list[str], body: str, dings: Sequence[Ding], lang: str) -> str:
-    folder = os.path.join(os.path.dirname(place.root), "letters", place.persona, "dialogues")
-    now = datetime.now(UTC)
-    data = encode(
-        ding_text.dialogue_text(place.actor, place.persona, others, ding_text.timestamp(now), body, dings, lang)
-    )
-    names = (f"{now + timedelta(seconds=later):%Y%m%dT%H%M%SZ}_outgoing.md" for later in count())
-    return create((os.path.join(folder, name) for name in names), lambda _: data)

@@ -18,10 +18,9 @@ from talklint.text.source import encode
 from talklint.text.words import clip, nearest
 from talklint.workspace.layout import shown
 from talklint.writers import ding_text
+from talklint.writers.exit_codes import UNKNOWN_ID
 from talklint.writers.gate import admit, differences, linted, opened
 from talklint.writers.save import rewrite
-
-UNKNOWN_ID = 5
 
 
 class InboxEdit:

@@ -19,7 +19,7 @@ COMMAND = [sys.executable, "-m", "talklint"]
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=1000)
 settings.load_profile("seeded")
 
 

@@ -498,3 +498,8 @@ def test_no_disagreement_at_all(none, table):
 @pytest.mark.parametrize("statement", ["未形成共识。", "本次讨论未能达成共识。", "No consensus was reached."])
 def test_no_consensus_at_all(statement):
     assert lint(between(HANS, "先在周五和周六延长营业", "\n", statement)).findings == []
+
+
+def test_a_participant_who_speaks_of_anothers_skip_skips_nothing():
+    text = swap(ENGLISH, "Even a new column can lock a large table for hours.", "Nell skips this round.")
+    assert parse(text)["phases"][-1]["skips"] == []

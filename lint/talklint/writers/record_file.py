@@ -120,9 +120,13 @@ class RecordEdit:
 
 
 def _essence(value: Any) -> Any:
-    """The data without what the reader derives, and without empty lists."""
+    """The data without what the reader derives. A table with no rows is the same as none."""
     if isinstance(value, dict):
-        return {key: _essence(item) for key, item in value.items() if key not in ("title", "host") and item != []}
+        return {
+            key: _essence(item)
+            for key, item in value.items()
+            if key not in ("title", "host") and (key != "views" or item)
+        }
     return [_essence(item) for item in value] if isinstance(value, list) else value
 
 

@@ -247,8 +247,10 @@ class TurnReader:
         by_host = self._is_host(current)
         said = is_speech(folded, self.vocabulary)
         has_skip = bool(self.skip_phrases) and any(map(folded.__contains__, self.skip_phrases))
-        if has_skip and by_host and (excused := list(self._skipping(start, end))):
-            spoken.skips.extend(excused)
+        excused = list(self._skipping(start, end)) if has_skip else []
+        if excused and (by_host or any(it.name != who.name for it in excused)):
+            # Only the host can excuse someone else.
+            spoken.skips.extend(excused if by_host else ())
         elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(folded):
             spoken.skips.append(who)
             said = False

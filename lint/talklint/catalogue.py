@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import rtoml
 
+from talklint.model.errors import Unreadable
 from talklint.model.finding import Term
 from talklint.text.fold import traditional
 from talklint.text.pattern import pattern
@@ -101,3 +102,7 @@ def built_in_rules() -> dict[str, Rule]:
             if extension == ".toml":
                 rules[name] = Rule.from_data(name, group, read_toml(os.path.join(folder, file_name)))
     return rules
+
+
+def unreadable_cause(error: Unreadable) -> str:
+    return fill(built_in_rules()["unreadable-file"].wording("message", error.cause), "en", {"detail": error.detail})

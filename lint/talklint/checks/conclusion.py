@@ -9,7 +9,7 @@ from talklint.checks import check
 from talklint.checks.talk import Talk
 from talklint.formats.speech import count_sentences, has_words, is_placeholder, most_sentences
 from talklint.judgement.evidence import stands
-from talklint.model.discussion import CONSENSUS, LAYERS, VIEWS, Conclusion, Discussion
+from talklint.model.discussion import CONSENSUS, LAYERS, REQUIRED_PHASES, VIEWS, Conclusion, Discussion
 from talklint.model.finding import Problem, Term
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
@@ -112,11 +112,7 @@ def placeholder(talk: Talk, rule: Rule) -> Iterator[Problem]:
     unheld = (
         []
         if record.draft
-        else [
-            it
-            for it in record.phases
-            if it.kind in ("opening", "round-1", "round-2", "free") and it.kind not in talk.attendance.held
-        ]
+        else [it for it in record.phases if it.kind in REQUIRED_PHASES and it.kind not in talk.attendance.held]
     )
     reported_until = 0
     for start, place in sorted(found.items()):

@@ -15,7 +15,7 @@ from talklint.judgement.mention import quotation_around
 from talklint.judgement.quotes import attributed_quotes, was_said
 from talklint.judgement.sides import is_undiscussed, only_side, sides_agree
 from talklint.model.discussion import Conclusion, Mention
-from talklint.model.finding import Problem
+from talklint.model.finding import OFF, Problem
 from talklint.model.span import Passage, Span
 from talklint.text.fold import fold
 from talklint.text.pattern import pattern
@@ -132,7 +132,7 @@ def _is_manufactured(talk: Talk, conclusion: Conclusion, passage: Passage) -> bo
     rule = talk.rules["manufactured-disagreement"]
     disagreement = talk.disagreement_at(conclusion, passage.start)
     return (
-        rule.level != "off"
+        rule.level != OFF
         and disagreement is not None
         and is_undiscussed(talk.evidence, disagreement, rule.options["min-support"])
     )

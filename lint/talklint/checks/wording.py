@@ -11,7 +11,7 @@ from talklint.judgement.constructions import Match
 from talklint.judgement.mud import mud_in
 from talklint.model.discussion import CONSENSUS, DISAGREEMENTS, VIEWS, Conclusion
 from talklint.model.finding import Problem
-from talklint.model.span import Passage, Span
+from talklint.model.span import Passage, Span, gaps
 from talklint.text.markdown import covering
 from talklint.text.words import clip
 
@@ -52,8 +52,7 @@ def _parts(conclusion: Conclusion) -> Iterator[tuple[Passage, bool]]:
             # Whatever else the layer holds is the host's own verdict.
             whole = layer.content
             inside = [stand for stand in stands if whole.start <= stand.start and stand.end <= whole.end]
-            edges = [whole.start, *(edge for stand in inside for edge in (stand.start, stand.end)), whole.end]
-            for start, end in zip(edges[::2], edges[1::2], strict=True):
+            for start, end in gaps(whole.start, whole.end, inside):
                 if start < end:
                     folded = whole.folded[start - whole.start : end - whole.start]
                     yield Passage(start, end, folded, folded), False

@@ -49,7 +49,7 @@ def _conclusion(saved: "Saved") -> dict[str, Any]:
     from talklint.engine.selfcheck import saved_conclusion
     from talklint.formats.data import conclusion_data
 
-    if saved.record.draft or not saved.record.conclusions:
+    if not saved.record.concluded:
         return {"conclusion": None, "text": ""}
     return {"conclusion": conclusion_data(saved.record.conclusions[-1]), "text": saved_conclusion(saved.record)}
 

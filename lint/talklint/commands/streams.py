@@ -40,7 +40,7 @@ def read_stdin() -> bytes:
 
 def read_text(path: str) -> str:
     """The text of a file, or of standard input for `-`."""
-    from talklint.engine.linter import unreadable_cause
+    from talklint.catalogue import unreadable_cause
     from talklint.model.errors import Unreadable
     from talklint.text.source import Source, read_bytes
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import rtoml
 
-from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, built_in_rules, data_file, fill
+from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, built_in_rules, data_file, unreadable_cause
 from talklint.errors import UsageError
 from talklint.formats.vocabulary import vocabulary
 from talklint.model.errors import Unreadable
@@ -143,12 +143,7 @@ def _read(path: str) -> Mapping[str, Any] | None:
             return None
         table = rtoml.loads(Source(data).text)
     except Unreadable as error:
-        problem = fill(
-            built_in_rules()["unreadable-file"].wording("message", error.cause),
-            "en",
-            {"detail": error.detail},
-        )
-        raise UsageError("config.invalid", path=shown(path), problem=problem) from error
+        raise UsageError("config.invalid", path=shown(path), problem=unreadable_cause(error)) from error
     except rtoml.TomlParsingError as error:
         raise UsageError("config.invalid", path=shown(path), problem=" ".join(str(error).split())) from error
     tool = table.get("tool")

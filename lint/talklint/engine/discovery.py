@@ -10,7 +10,7 @@ from talklint.engine.config import Configs
 from talklint.errors import UsageError
 from talklint.formats.detect import HEAD_BYTES, MARKDOWN_SUFFIXES, kind_by_place, kind_by_title
 from talklint.text.source import BOM, with_lf
-from talklint.workspace.layout import DISCUSSIONS, shown
+from talklint.workspace.layout import DISCUSSIONS, discussions_in_skills, shown
 
 # Only folders and Markdown come back from the walker, which spares Python most of a repository's files.
 _ONLY_MARKDOWN = ["*.[mM][dD]", "*.markdown", "!.git"]
@@ -78,7 +78,6 @@ def _in_discussions(path: str) -> bool:
 
 
 def _discussion_folders(top: str, folders: list[str]) -> Iterator[str]:
-    import glob
 
     if _in_discussions(os.path.join(top, "record.md")):
         yield top
@@ -88,7 +87,7 @@ def _discussion_folders(top: str, folders: list[str]) -> Iterator[str]:
         if os.access(os.path.join(folder, "output"), os.F_OK):
             yield os.path.join(folder, DISCUSSIONS)
         if os.access(os.path.join(folder, ".claude"), os.F_OK):
-            yield from glob.glob(os.path.join(glob.escape(folder), ".claude", "skills", "*", DISCUSSIONS))
+            yield from discussions_in_skills(folder)
 
 
 def walk_folders(top: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ import subprocess
 from collections import defaultdict
 
 from talklint.errors import UsageError
+from talklint.formats.detect import MARKDOWN_SUFFIXES
 from talklint.model.errors import Unreadable
 
 
@@ -47,7 +48,7 @@ class Snapshot:
             details, _, name = entry.partition("\t")
             _, kind, object_id = details.split()
             if kind == "blob":
-                if name.lower().endswith((".md", ".markdown")):
+                if name.lower().endswith(MARKDOWN_SUFFIXES):
                     self.blobs[self._path(name)] = object_id
             elif kind == "commit":
                 self.submodules[self._path(name)] = object_id

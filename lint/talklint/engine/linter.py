@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from talklint.catalogue import DISCUSSION, INBOX, Rule, built_in_rules, fill
+from talklint.catalogue import DISCUSSION, INBOX, Rule, fill
 from talklint.checks import checks_for
 from talklint.engine.config import Config, Configs, Settings
 from talklint.engine.shape import schema_problems
@@ -53,10 +53,6 @@ def conflict_marker(text: str) -> Span | None:
     markers = list(re.finditer(_CONFLICT_MARKER, text))
     fences = closed_fences(text) if markers else []
     return next((Span(*marker.span()) for marker in markers if not covering(fences, marker.start())), None)
-
-
-def unreadable_cause(error: Unreadable) -> str:
-    return fill(built_in_rules()["unreadable-file"].wording("message", error.cause), "en", {"detail": error.detail})
 
 
 class Linter:

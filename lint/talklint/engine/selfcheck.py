@@ -64,12 +64,8 @@ class SelfCheck(NamedTuple):
         return [it for it in self.findings if it.severity == ERROR or it.rule in _ON_THE_CHECKLIST]
 
     @property
-    def concluded(self) -> bool:
-        return bool(self.record.conclusions) and not self.record.draft
-
-    @property
     def passed(self) -> bool:
-        return self.saved and self.concluded and not self.failures
+        return self.saved and self.record.concluded and not self.failures
 
     @property
     def conclusion(self) -> str | None:
@@ -82,14 +78,14 @@ class SelfCheck(NamedTuple):
 
     @property
     def next_step(self) -> Step | None:
-        return None if self.concluded else next_step(self.record, self.config)
+        return None if self.record.concluded else next_step(self.record, self.config)
 
     def checklist(self) -> Iterator[Item]:
         for name, rules in CHECKLIST.items():
             findings = [finding for finding in self.findings if finding.rule in rules]
             if all(self.config.rules[rule].level == OFF for rule in rules):
                 yield Item(name, OFF, [])
-            elif not self.concluded and (name in _OF_THE_CONCLUSION or (name == "layers" and self.record.draft)):
+            elif not self.record.concluded and (name in _OF_THE_CONCLUSION or (name == "layers" and self.record.draft)):
                 yield Item(name, WAITING, [it for it in findings if it.rule == "placeholder"])
             else:
                 yield Item(name, FAILED if findings else PASSED, findings)
@@ -98,7 +94,7 @@ class SelfCheck(NamedTuple):
         return [finding for finding in self.failures if finding.rule not in _ON_THE_CHECKLIST]
 
     def backings(self) -> Iterator[Backing]:
-        if not self.concluded:
+        if not self.record.concluded:
             return
         conclusion = self.record.conclusions[-1]
         evidence = Evidence(self.record)

@@ -12,7 +12,7 @@ from talklint.formats.ding_block import read_block, salvage
 from talklint.formats.inbox_lines import MARKER, REPLY, RULE, SIGNATURE, opens_block, structure_lines
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.inbox import BlockFault, Ding, Inbox, Marker, Reply, Signature
-from talklint.model.span import Span
+from talklint.model.span import Span, gaps
 from talklint.text.escape import unescape
 from talklint.text.fold import fold
 from talklint.text.markdown import closed_fences, comments, covering, has_fence
@@ -200,10 +200,9 @@ def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]
     spoken = [
         span for ding in dings for span in (ding.block, ding.body_span, *(reply.body_span for reply in ding.replies))
     ]
-    gaps = zip([0, *(span.end for span in spoken)], [*(span.start for span in spoken), len(text)], strict=True)
     return tuple(
         Span(start + comment.start, start + comment.end)
-        for start, end in gaps
+        for start, end in gaps(0, len(text), spoken)
         for comment in comments(text[start:end], closed_fences(text[start:end]))
     )
 

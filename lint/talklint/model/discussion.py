@@ -145,6 +145,10 @@ class Discussion(NamedTuple):
         )
 
     @property
+    def concluded(self) -> bool:
+        return bool(self.conclusions) and not self.draft
+
+    @property
     def topic(self) -> str:
         topic = self.header.fields.get("topic")
         return topic.text if topic else ""

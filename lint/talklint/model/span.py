@@ -1,5 +1,6 @@
 """Places in a file, as offsets into its text with LF line ends and no BOM."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 
@@ -28,3 +29,11 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+def gaps(start: int, end: int, parts: Iterable[Located]) -> Iterator[Span]:
+    """What is left from `start` to `end` around the sorted `parts`."""
+    for part in parts:
+        yield Span(start, part.start)
+        start = part.end
+    yield Span(start, end)

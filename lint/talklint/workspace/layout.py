@@ -78,6 +78,13 @@ def usual_root(folder: str) -> str | None:
     return None
 
 
+def discussions_in_skills(folder: str) -> list[str]:
+    """The Mengdie skill keeps its records inside its own folder."""
+    import glob
+
+    return glob.glob(os.path.join(glob.escape(folder), ".claude", "skills", "*", DISCUSSIONS))
+
+
 def shown(path: str) -> str:
     """`path` as users see it: with forward slashes, from the current folder if it is inside."""
     if os.path.isabs(path):

@@ -1,6 +1,5 @@
 """The folder of records: where it is, which record is the latest, and what a new one is called."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from itertools import count
 from talklint.engine.config import Config
 from talklint.errors import Refused
 from talklint.formats.detect import MARKDOWN_SUFFIXES
-from talklint.workspace.layout import DISCUSSIONS, repository_folders, shown
+from talklint.workspace.layout import DISCUSSIONS, discussions_in_skills, repository_folders, shown
 
 _LONGEST_SLUG_BYTES = 60
 
@@ -20,7 +19,7 @@ def discussions_folder(config: Config) -> str:
         return folder
     folders = repository_folders(os.curdir)
     for above in folders if os.path.exists(os.path.join(folders[-1], ".git")) else folders[:1]:
-        in_skills = glob.glob(os.path.join(glob.escape(above), ".claude", "skills", "*", DISCUSSIONS))
+        in_skills = discussions_in_skills(above)
         if found := next(filter(os.path.isdir, (os.path.join(above, DISCUSSIONS), *sorted(in_skills))), None):
             return found
     return DISCUSSIONS

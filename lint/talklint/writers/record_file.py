@@ -12,7 +12,7 @@ from talklint.formats.speech import has_words
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import PHASE_ORDER, Conclusion, Discussion
 from talklint.model.finding import Finding
-from talklint.model.span import Edit
+from talklint.model.span import Edit, Span, gaps
 from talklint.workspace.layout import shown
 from talklint.writers.gate import admit, differences, linted, opened
 from talklint.writers.language import script_of
@@ -97,11 +97,9 @@ class RecordEdit:
 
     def _has_other_text(self, conclusion: Conclusion) -> bool:
         """Whether someone has written more between the three layers, which must stay."""
-        layers = sorted(
-            (layer.title.start, max(layer.title.end, layer.content.end)) for layer in conclusion.layers.values()
-        )
-        edges = [conclusion.title.end, *(edge for layer in layers for edge in layer), conclusion.end]
-        return any(has_words(self.record.text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+        layers = sorted(Span(it.title.start, max(it.title.end, it.content.end)) for it in conclusion.layers.values())
+        between = gaps(conclusion.title.end, conclusion.end, layers)
+        return any(has_words(self.record.text[start:end]) for start, end in between)
 
     def _replace_layer(self, conclusion: Conclusion, kind: str, content: str) -> None:
         # A layer that is missing here leaves the result short of what was meant, and the write is refused.

@@ -176,7 +176,7 @@ class Records:
             self._require_speech(path, text)
 
         def plan(edit: RecordEdit) -> None:
-            if edit.record.draft or not edit.record.conclusions:
+            if not edit.record.concluded:
                 raise Refused("record.not-concluded", path=shown(path))
             if len(edit.record.encores) >= (most := config.rules["long-encore"].options["max-rounds"]):
                 raise Refused("record.encore-over", count=most)

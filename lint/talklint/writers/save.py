@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from talklint.catalogue import unreadable_cause
 from talklint.errors import Refused
 from talklint.model.errors import Unreadable
 from talklint.text.source import read_bytes
@@ -23,8 +24,6 @@ def current(path: str) -> bytes | None:
     try:
         return read_bytes(path) if os.path.exists(path) else None
     except Unreadable as error:
-        from talklint.engine.linter import unreadable_cause
-
         raise Refused("save.failed", path=shown(path), problem=unreadable_cause(error)) from error
 
 

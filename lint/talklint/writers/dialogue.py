@@ -34,4 +34,4 @@ def write_dialogue(author: Place, others: list[str], body: str, dings: Sequence[
     text = "\n\n".join(filter(None, (*parts, signature_line(author.persona, timestamp(now))))) + "\n"
     folder = os.path.join(os.path.dirname(author.root), "letters", author.persona, "dialogues")
     names = (f"{now + timedelta(seconds=later):%Y%m%dT%H%M%SZ}_outgoing.md" for later in count())
-    return create((os.path.join(folder, name) for name in names), lambda _: encode(text))
+    return create((os.path.join(folder, name) for name in names), lambda path: (encode(text), path))

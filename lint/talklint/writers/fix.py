@@ -36,16 +36,15 @@ def fix_files(checker: Checker, report: Report) -> Report:
     """Mend the files of `report`, and report what is left."""
     paths = {finding.path for finding in report.findings if finding.fixable}
     findings = [finding for finding in report.findings if finding.path not in paths]
-    counts = {}
+    count = 0
     for path in sorted(paths):
 
-        def change(old: bytes | None, path: str = path) -> bytes:
-            new, counts[path] = fixed(checker, path, old or b"")
-            return new
+        def change(old: bytes | None, path: str = path) -> Fixed:
+            return fixed(checker, path, old or b"")
 
-        rewrite(path, change)
+        count += rewrite(path, change)
         findings += checker.check(Target(path, named=True)).findings
-    return report._replace(findings=sorted(findings, key=lambda it: it[:6]), fixed=sum(counts.values()))
+    return report._replace(findings=sorted(findings, key=lambda it: it[:6]), fixed=count)
 
 
 def fix_diff(checker: Checker, path: str, data: bytes | None) -> str:

@@ -82,9 +82,8 @@ def edit_inbox(
     linter: Linter, path: str, plan: Callable[[InboxEdit], None], force: bool = False, blank: Callable[[], str] = str
 ) -> list[Finding]:
     """Save what `plan` does to the inbox, which starts as `blank` if there is none. Return what that adds."""
-    added: list[Finding] = []
 
-    def change(old: bytes | None) -> bytes:
+    def change(old: bytes | None) -> tuple[bytes, list[Finding]]:
         is_blank = not (old or b"").strip(b" \t\r\n\xef\xbb\xbf")
         source, inbox = opened(linter, path, INBOX, encode(blank()) if is_blank else old or b"")
         assert isinstance(inbox, Inbox)
@@ -96,8 +95,6 @@ def edit_inbox(
             raise Refused("save.adds-error", findings=after.findings)
         if field := next(differences(edit.meant, [ding_data(ding) for ding in after.document.dings], ("dings",)), None):
             raise Refused("save.unstorable", field=field, path=shown(path))
-        added[:] = admit(linter, path, INBOX, None if is_blank else old, after, force)
-        return new
+        return new, admit(linter, path, INBOX, None if is_blank else old, after, force)
 
-    rewrite(path, change)
-    return added
+    return rewrite(path, change)

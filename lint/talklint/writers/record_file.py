@@ -155,9 +155,7 @@ def vetted(
 def edit_record(
     linter: Linter, path: str, plan: Callable[[RecordEdit], None], force: bool, concludes: bool = False
 ) -> Saved:
-    results: list[Saved] = []
-
-    def change(old: bytes | None) -> bytes:
+    def change(old: bytes | None) -> tuple[bytes, Saved]:
         source, record = opened(linter, path, DISCUSSION, old or b"")
         assert isinstance(record, Discussion)
         if not record.header.participants:
@@ -168,9 +166,6 @@ def edit_record(
             plan(edit)
             return source.edited(edit.edits), edit.meant
 
-        new, saved = vetted(linter, path, old, attempt, force, concludes)
-        results.append(saved)
-        return new
+        return vetted(linter, path, old, attempt, force, concludes)
 
-    rewrite(path, change)
-    return results[-1]
+    return rewrite(path, change)

@@ -78,9 +78,7 @@ class Records:
 
     def write(self, data: Any, path: str | None = None, *, force: bool = False, source: str = "data") -> Saved:
         """A whole record, in the shape that `parse` prints. Only `force` replaces a file."""
-        if path is None:
-            return self._write(data, source, None, None, force, replace=force)
-        if os.path.lexists(path) and not force:
+        if path is not None and os.path.lexists(path) and not force:
             raise Refused("save.exists", path=shown(path))
         return self._write(data, source, path, None, force, replace=force)
 
@@ -96,35 +94,29 @@ class Records:
             raise UsageError("record.same-name")
         words = " ".join((data.get("title", ""), record["topic"], *people.everyone))
         lang = language_for(words, config)
-        results = []
 
         def attempt(wary: bool) -> tuple[bytes, Data]:
             return encode(RecordText(lang, people.everyone, config.vocabulary, wary).record(record)), record
 
-        def content(target: str) -> bytes:
-            new, saved = vetted(linter, target, None, attempt, force, concludes=bool(record["conclusions"]))
-            results.append(saved)
-            return new
+        def content(target: str) -> tuple[bytes, Saved]:
+            return vetted(linter, target, None, attempt, force, concludes=bool(record["conclusions"]))
 
         paths = iter([path]) if path else record_paths(self.folder, record["date"], slug or record["topic"])
         if replace:
             target = next(paths)
-            rewrite(target, lambda _: content(target))
-        else:
-            create(paths, content)
-        return results[-1]
+            return rewrite(target, lambda _: content(target))
+        return create(paths, content)
 
     def _phase(self, path: str, record: Discussion, phase: str | None) -> str:
         if phase is None:
             step = next_step(record, self._linter.configs.for_file(path))
             is_closing = step.phase == FREE and record.draft and any(it.kind == CLOSING for it in record.phases[-1:])
             return CLOSING if is_closing else step.phase
-        found = self._linter.configs.for_file(path).vocabulary.find(fold(phase).replace("-", " "), PHASE_ORDER)
-        if phase not in PHASE_ORDER and found is None:
-            raise UsageError(
-                "record.unknown-phase", name=phase, nearest=nearest(phase, PHASE_ORDER), phases=PHASE_ORDER
-            )
-        return phase if phase in PHASE_ORDER or found is None else found[0]
+        if phase in PHASE_ORDER:
+            return phase
+        if found := self._linter.configs.for_file(path).vocabulary.find(fold(phase).replace("-", " "), PHASE_ORDER):
+            return found[0]
+        raise UsageError("record.unknown-phase", name=phase, nearest=nearest(phase, PHASE_ORDER), phases=PHASE_ORDER)
 
     def _existing(self, path: str) -> str:
         if not os.path.exists(path):

@@ -6,6 +6,7 @@ import stat
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import TypeVar
 
 from talklint.catalogue import unreadable_cause
 from talklint.errors import Refused
@@ -15,6 +16,7 @@ from talklint.workspace.layout import shown
 
 # It holds the locks and half-written files, and hides itself from git.
 SCRATCH = ".talklint"
+_Result = TypeVar("_Result")
 _TRIES = 3
 _LOCK_SECONDS = 60
 
@@ -27,14 +29,17 @@ def current(path: str) -> bytes | None:
         raise Refused("save.failed", path=shown(path), problem=unreadable_cause(error)) from error
 
 
-def rewrite(path: str, change: Callable[[bytes | None], bytes]) -> None:
-    """Replace the file by what `change` makes of it. If another writer comes first, `change` runs again."""
+def rewrite(path: str, change: Callable[[bytes | None], tuple[bytes, _Result]]) -> _Result:
+    """Replace the file by what `change` makes of it. Return what else it gives.
+
+    If another writer comes first, `change` runs again.
+    """
     target = os.path.realpath(path)
     # Before the lock, so that a refusal creates nothing and holds nobody up.
     old = current(target)
-    new = change(old)
+    new, result = change(old)
     if new == old:
-        return
+        return result
     from filelock import FileLock
 
     folder, name = os.path.split(target)
@@ -43,10 +48,11 @@ def rewrite(path: str, change: Callable[[bytes | None], bytes]) -> None:
         _make_scratch(scratch)
         with FileLock(os.path.join(scratch, f"{name}.lock"), mode=0o666).acquire(_LOCK_SECONDS, poll_interval=0.005):
             if (latest := current(target)) != old:
-                new = change(latest)
+                new, result = change(latest)
             replace(target, new, os.path.join(scratch, f"{name}.new"))
     except OSError as error:
         raise Refused("save.failed", path=shown(path), problem=error.strerror or error) from error
+    return result
 
 
 def _make_scratch(scratch: str) -> None:
@@ -110,17 +116,16 @@ class _Taken(Exception):
     pass
 
 
-def create(paths: Iterable[str], content: Callable[[str], bytes]) -> str:
-    """Write a new file at the first of `paths` that is free, and return that path."""
+def create(paths: Iterable[str], content: Callable[[str], tuple[bytes, _Result]]) -> _Result:
+    """Write a new file at the first of `paths` that is free, and return what else `content` gives."""
     for path in paths:
 
-        def change(old: bytes | None, path: str = path) -> bytes:
+        def change(old: bytes | None, path: str = path) -> tuple[bytes, _Result]:
             if old is not None:
                 raise _Taken
             return content(path)
 
         with suppress(_Taken):
             if not os.path.lexists(path):
-                rewrite(path, change)
-                return path
+                return rewrite(path, change)
     raise Refused("save.exists", path=shown(path))

@@ -82,11 +82,10 @@ class Session:
             began = self._began() or began
         if began is not None:
             top = os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir
-            found = {
-                os.path.abspath(it)
-                for it in walk(top)
-                if os.path.isfile(it) and os.path.getmtime(it) >= began - _CLOCK_TICK
-            }
+            since = began - _CLOCK_TICK
+            recent = walk(top, lambda path: os.path.isfile(path) and os.path.getmtime(path) >= since)
+            # The walk also gives the folders that it can't read.
+            found = set(map(os.path.abspath, filter(os.path.isfile, recent)))
             paths |= {
                 it for it in found - paths if claimed_as(it, configs) == DISCUSSION and self._is_own_work(it, began)
             }

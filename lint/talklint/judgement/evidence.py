@@ -66,11 +66,6 @@ class Evidence:
     def spoke(self, name: str) -> bool:
         return name in self._speeches
 
-    def _passages(self, name: str | None) -> list[Passage]:
-        if name is not None:
-            return self._speeches.get(name, [])
-        return sorted({speech for speeches in self._speeches.values() for speech in speeches})
-
     @cached_property
     def everything(self) -> str:
         return "\n".join(speech.folded for speeches in self._speeches.values() for speech in speeches)
@@ -78,7 +73,7 @@ class Evidence:
     def said_by(self, name: str | None) -> Container[str]:
         """What `name` said, or everyone, in a form that tells which terms of a claim it has."""
         if name not in self._searchable:
-            text = self.everything if name is None else "\n".join(it.folded for it in self._passages(name))
+            text = self.everything if name is None else "\n".join(it.folded for it in self._speeches.get(name, ()))
             found = self._finder.find_matches_as_strings if len(text) > _LONG_SPEECH else None
             self._searchable[name] = set(found(text, overlapping=True)) if found else text
         return self._searchable[name]
@@ -87,7 +82,7 @@ class Evidence:
     def _finder(self) -> AhoCorasick:
         terms = {"\n"}
         for conclusion in self._record.conclusions:
-            parts = [claim for _, claim in stands(conclusion)] + [it.topic for it in conclusion.disagreements]
+            parts = [view.view for view in conclusion.views] + [it.topic for it in conclusion.disagreements]
             parts += [it.claim for each in conclusion.disagreements for it in each.positions]
             parts += [view.dissent for view in conclusion.views]
             for part in (*parts, *filter(None, [conclusion.consensus])):
@@ -96,7 +91,7 @@ class Evidence:
         return AhoCorasick(list(terms))
 
     def likeliest_holder(self, claim: Claim, besides: str) -> tuple[str, float]:
-        """The guest whose wording `claim` shares most. A host repeats what others say."""
+        """The other participant whose wording `claim` shares most."""
         rivals = (person.name for person in self._record.header.participants[:_MOST_RIVALS] if person.name != besides)
         shares = {name: claim.pairs_in(self.said_by(name)) for name in rivals}
         return max(shares.items(), key=lambda item: item[1], default=("", 0.0))

@@ -2,13 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from talklint.catalogue import DISCUSSION, INBOX, Rule, fill
-from talklint.checks import checks_for
 from talklint.engine.config import Config, Configs, Settings
-from talklint.engine.shape import schema_problems
+from talklint.engine.judge import judge
 from talklint.errors import Refused, UsageError
 from talklint.formats.detect import kind_by_place, kind_by_title
 from talklint.model.discussion import Discussion
@@ -18,6 +16,7 @@ from talklint.model.inbox import Inbox
 from talklint.model.span import Span
 from talklint.text.markdown import closed_fences, covering
 from talklint.text.source import Source, read_bytes
+from talklint.text.steps import Steps, finish
 from talklint.workspace.layout import INBOX_FILE, shown
 from talklint.workspace.neighbours import Workspace
 
@@ -26,6 +25,8 @@ if TYPE_CHECKING:
 
 Document = Inbox | Discussion
 _CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?: .*)?$"
+# A larger file is finished alone, so that memory holds one at a time.
+_MOST_BYTES_IN_STEP = 32_000
 _EXCERPT_BEFORE = 40
 _EXCERPT_LENGTH = 120
 
@@ -37,14 +38,14 @@ class Outcome(NamedTuple):
     source: Source | None = None
 
 
-def read_document(kind: str, text: str, config: Config) -> Document:
+def read_document(kind: str, text: str, config: Config) -> Steps[Document]:
     if kind == INBOX:
         from talklint.formats.inbox import read_inbox
 
         return read_inbox(text, config.vocabulary)
     from talklint.formats.record.reader import read_record
 
-    return read_record(text, config.vocabulary)
+    return (yield from read_record(text, config.vocabulary))
 
 
 def conflict_marker(text: str) -> Span | None:
@@ -72,33 +73,54 @@ class Linter:
         as_concluded: bool = False,
     ) -> Outcome | None:
         """Lint `data`, or else the file. None if it is neither format and `only_ours` lets it pass."""
+        return finish(self.steps(path, data, kind, only_ours, earlier, as_concluded))
+
+    def steps(
+        self,
+        path: str,
+        data: bytes | None = None,
+        kind: str | None = None,
+        only_ours: bool = False,
+        earlier: "Earlier | None" = None,
+        as_concluded: bool = False,
+    ) -> Steps[Outcome | None]:
         config = self.configs.for_file(path)
         only_ours = only_ours or self.settings.skip_unknown
         kind = kind or kind_by_place(path) or config.kind_of(path)
-        source = None
         try:
             data = read_bytes(path) if data is None else data
             source = Source(data)
             kind = kind or kind_by_title(source.text, config.vocabulary)
             if kind is None and only_ours:
                 return None
-            if not source.text.strip():
-                raise Unreadable("empty")
-            if marker := conflict_marker(source.text):
-                return self._only("merge-conflict", Problem(marker), path, source, config)
-            document = read_document(kind, source.text, config) if kind else _by_shape(path, source.text, config)
+            rest = self._parse_and_judge(path, source, kind, config, earlier, as_concluded)
+            return finish(rest) if len(data) > _MOST_BYTES_IN_STEP else (yield from rest)
         except Unreadable as error:
             if only_ours and not kind and not kind_by_title((data or b"").decode(errors="ignore"), config.vocabulary):
                 return None
             problem = Problem(Span(0, 0), error.cause, case=error.cause, detail=error.detail)
             outcome = self._only("unreadable-file", problem, path, Source(b""), config)
             return Outcome([it._replace(line=error.line, end_line=error.line) for it in outcome.findings])
+
+    def _parse_and_judge(
+        self, path: str, source: Source, kind: str | None, config: Config, earlier: "Earlier | None", as_concluded: bool
+    ) -> Steps[Outcome]:
+        if not source.text or source.text.isspace():
+            raise Unreadable("empty")
+        if marker := conflict_marker(source.text):
+            return self._only("merge-conflict", Problem(marker), path, source, config)
+        yield
+        document = yield from read_document(kind, source.text, config) if kind else _by_shape(path, source.text, config)
         if document is None:
             return self._only("unknown-format", Problem(Span(0, 0)), path, source, config)
+        judged = document
         if as_concluded and isinstance(document, Discussion):
-            ended = document._replace(header=document.header._replace(in_progress=False))
-            return self._judge(ended, path, source, config, earlier)._replace(document=document)
-        return self._judge(document, path, source, config, earlier)
+            judged = document._replace(header=document.header._replace(in_progress=False))
+        yield
+        problems, suppressed = yield from judge(judged, path, config, self.workspace, earlier, self.settings.suppress)
+        name = shown(path) if problems else ""
+        findings = [_finding(rule, problem, name, source, config.lang) for rule, problem in problems]
+        return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, document, source)
 
     def read(self, path: str, data: bytes | None = None) -> Document:
         """The document, whatever its faults, unless it can't be read at all."""
@@ -113,68 +135,14 @@ class Linter:
         rule = config.rules[name]
         return Outcome([] if rule.level == OFF else [_finding(rule, problem, shown(path), source, config.lang)])
 
-    def _judge(
-        self, document: Document, path: str, source: Source, config: Config, earlier: "Earlier | None"
-    ) -> Outcome:
-        not_run = set() if earlier else {"rewritten-ding"}
-        problems = list(self._problems(document, path, config, earlier, not_run))
-        suppressed = len(problems)
-        if self.settings.suppress and document.comments and "talklint-ignore" in document.text:
-            from talklint.engine.suppression import Suppressions
 
-            suppressions = Suppressions(document)
-            problems = [(rule, problem) for rule, problem in problems if not suppressions.hides(rule.name, problem)]
-            suppressed -= len(problems)
-            if (rule := config.rules["unused-suppression"]).level != OFF:
-                problems += [(rule, problem) for problem in suppressions.unused(config.rules, not_run)]
-        else:
-            suppressed = 0
-        name = shown(path) if problems else ""
-        findings = [_finding(rule, problem, name, source, config.lang) for rule, problem in problems]
-        return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, document, source)
-
-    def _in_surroundings(self, document: Document, path: str, config: Config, earlier: "Earlier | None") -> object:
-        """What the document's checks are given."""
-        if isinstance(document, Inbox):
-            from talklint.checks.mailbox import Mailbox
-
-            return Mailbox(document, path, config.vocabulary, self.workspace, earlier)
-        from talklint.checks.talk import Talk
-
-        return Talk(document, path, config.vocabulary, self.workspace, config.rules)
-
-    def _problems(
-        self, document: Document, path: str, config: Config, earlier: "Earlier | None", not_run: set[str]
-    ) -> Iterator[tuple[Rule, Problem]]:
-        kind, draft = (INBOX, False) if isinstance(document, Inbox) else (DISCUSSION, document.draft)
-        subject = self._in_surroundings(document, path, config, earlier)
-        checks = checks_for(kind)
-        placeholders = []
-        for name, rule in config.rules_for(kind):
-            if draft and rule.data.get("waits-for-conclusion"):
-                not_run.add(name)
-            elif name in checks:
-                for problem in checks[name](subject, rule):
-                    if name == "placeholder":
-                        placeholders.append(problem)
-                    yield rule, problem
-            elif "scope" in rule.data:
-                from talklint.checks.phrases import phrase_rule
-
-                yield from ((rule, problem) for problem in phrase_rule(document, rule))
-        if (rule := config.rules["schema-violation"]).level != OFF:
-            for problem in schema_problems(document):
-                if not any(problem.start <= other.start < problem.end for other in placeholders[:50]):
-                    yield rule, problem
-
-
-def _by_shape(path: str, text: str, config: Config) -> Document | None:
+def _by_shape(path: str, text: str, config: Config) -> Steps[Document | None]:
     """A named file with neither our title nor our place is still ours if it has our parts."""
-    inbox = read_document(INBOX, text, config)
+    inbox = yield from read_document(INBOX, text, config)
     is_inbox_file = os.path.basename(path).lower() == INBOX_FILE
     if isinstance(inbox, Inbox) and any(ding.marker or is_inbox_file for ding in inbox.dings if ding.fields):
         return inbox
-    record = read_document(DISCUSSION, text, config)
+    record = yield from read_document(DISCUSSION, text, config)
     if isinstance(record, Discussion) and record.phases and any(len(it.layers) > 1 for it in record.conclusions):
         return record
     return None

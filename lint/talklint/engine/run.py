@@ -10,6 +10,7 @@ from talklint.engine.discovery import Target, find_targets
 from talklint.engine.linter import Linter
 from talklint.errors import UsageError
 from talklint.model.finding import Report
+from talklint.text.steps import Steps, finish, in_step
 
 Progress = Callable[[int, int], None]
 # A forked worker starts warm; a spawned one has to import everything first.
@@ -28,9 +29,15 @@ class Checker:
             self.baseline = Baseline(self.linter, settings.since)
 
     def check(self, target: Target, data: bytes | None = None) -> Report:
+        return finish(self._steps(target, data))
+
+    def check_all(self, targets: Iterable[Target]) -> Report:
+        return combined(in_step(map(self._steps, targets)))
+
+    def _steps(self, target: Target, data: bytes | None = None) -> Steps[Report]:
         if self.baseline:
             return self.baseline.check(target, data)
-        outcome = self.linter.lint(target.path, data, only_ours=not target.named)
+        outcome = yield from self.linter.steps(target.path, data, only_ours=not target.named)
         return Report(1, outcome.findings, outcome.suppressed) if outcome else Report(0, [])
 
 
@@ -68,7 +75,7 @@ def check_paths(
     if workers > 1 and not checker.baseline:
         results = _in_parallel(checker, batches, workers, start_method)
     else:
-        results = (combined(map(checker.check, batch)) for batch in batches)
+        results = map(checker.check_all, batches)
     reports = []
     for report in results:
         reports.append(report)
@@ -81,7 +88,7 @@ _worker_checker = cache(Checker)
 
 
 def _check_batch(settings: Settings, batch: list[Target]) -> Report:
-    return combined(map(_worker_checker(settings).check, batch))
+    return _worker_checker(settings).check_all(batch)
 
 
 def _in_parallel(checker: Checker, batches: list[list[Target]], workers: int, start_method: str) -> Iterator[Report]:

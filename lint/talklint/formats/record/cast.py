@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from talklint.formats.record.names import LONGEST_NAME, names_of
+from talklint.formats.record.names import LONGEST_NAME, Names
 from talklint.formats.record.page import BOLD, BRACKET, PLAIN, Line, Page
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.discussion import Header, Mention
+from talklint.model.discussion import Mention
 from talklint.model.span import Passage
 from talklint.text.fold import fold, is_han
 from talklint.text.pattern import pattern
@@ -58,12 +58,12 @@ def _role(label: str, vocabulary: Vocabulary) -> tuple[bool, bool]:
 
 
 class Cast:
-    def __init__(self, page: Page, header: Header) -> None:
+    def __init__(self, page: Page, names: Names, hosts: tuple[str, ...]) -> None:
         self._page = page
         self._folded = page.folded
         self._vocabulary = page.vocabulary
-        self.names = names_of(header.participants, page.vocabulary)
-        self.hosts = header.hosts
+        self.names = names
+        self.hosts = hosts
         self._off_roster = {fold(host): host for host in self.hosts if host not in self.names.exact.values()}
         self._off_roster_characters = set("".join(self._off_roster))
         self._nicknames: dict[str, str] = {}

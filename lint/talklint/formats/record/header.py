@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from talklint.formats.detect import first_heading, title_suffix
 from talklint.formats.record.dates import iso_date
+from talklint.formats.record.names import Names
 from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, SPACE, TEXT, Line, Page, bare_title
 from talklint.formats.record.roster import host_names, marked_hosts, read_roster
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER, part_named, stands_alone
@@ -120,8 +121,8 @@ def _first_field(page: Page, lines: Sequence[Line]) -> int:
     return lines.index(entries[0].line) if len({entry.name for entry in entries}) > 1 else 0
 
 
-def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
-    """The header, and the lines after it."""
+def read_header(page: Page) -> tuple[Header, Names, Sequence[Line]]:
+    """The header, its roster's names, and the lines after it."""
     title, title_topic = _title(page)
     after_title = [line for line in page.lines if title is None or line.start > title.start]
     front_matter = _entries(page, page.lines[: max(len(page.lines) - len(after_title) - 1, 0)])
@@ -155,6 +156,7 @@ def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
         fields["topic"] = title_topic
     roster = chosen.get("participants")
     people = read_roster(page, roster.line, roster.value, roster.below) if roster else ()
+    names = Names(people, page.vocabulary)
     written_date = fields.get("date")
     status = fields.get("status")
     header = Header(
@@ -164,7 +166,7 @@ def read_header(page: Page) -> tuple[Header, Sequence[Line]]:
         lines={name: Span(entry.line.start, entry.line.end) for name, entry in chosen.items()},
         date=(iso_date(written_date.folded) or written_date.text) if written_date else "",
         participants=people,
-        hosts=host_names(page, fields["host"], people) if "host" in fields else marked_hosts(page, people),
+        hosts=host_names(page, fields["host"], names) if "host" in fields else marked_hosts(page, people),
         in_progress=status is not None and page.vocabulary.has("in-progress", status.folded),
     )
-    return header, after_title[count:]
+    return header, names, after_title[count:]

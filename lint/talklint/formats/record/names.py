@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
 from talklint.formats.vocabulary import Vocabulary
@@ -214,10 +214,6 @@ class Names:
     def nearest(self, form: str) -> tuple[str, ...]:
         likely = dict(self._having(form[:4])) or self.exact
         return tuple(self.exact[full] for full in nearest(form, list(islice(likely, _MOST_COMPARED))))
-
-
-# The header and the turns of one record share it.
-names_of = lru_cache(maxsize=1)(Names)
 
 
 def _is_subsequence(short: str, full: str) -> bool:

@@ -8,7 +8,6 @@ from talklint.formats.vocabulary import Vocabulary
 from talklint.model.span import Passage, Span
 from talklint.text import markdown
 from talklint.text.escape import unescape, unescape_field
-from talklint.text.fold import fold
 from talklint.text.pattern import pattern
 
 TEXT = "text"
@@ -124,10 +123,9 @@ def bare_title(title: str) -> str:
 
 
 class Page:
-    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, folded: str, vocabulary: Vocabulary) -> None:
         self.text = text
         self.vocabulary = vocabulary
-        folded = fold(text)
         self.fences = markdown.closed_fences(folded)
         self.comments = markdown.comments(folded, self.fences)
         self.folded = markdown.overwrite(folded, self.comments, " ")

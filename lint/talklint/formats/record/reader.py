@@ -10,14 +10,22 @@ from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ENCORE, Discussion
 from talklint.model.span import Span
+from talklint.text.fold import fold
+from talklint.text.steps import Steps
 
 
-def read_record(text: str, vocabulary: Vocabulary) -> Discussion:
-    page = Page(text, vocabulary)
-    header, body = read_header(page)
-    cast = Cast(page, header)
+def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
+    folded = fold(text)
+    yield
+    page = Page(text, folded, vocabulary)
+    yield
+    header, names, body = read_header(page)
+    yield
+    cast = Cast(page, names, header.hosts)
     sections = cut_sections(page, cast, body)
+    yield
     phases, encores = read_phases(page, cast, sections)
+    yield
     titles = [(section.kind, Span(section.title.start, section.title.end)) for section in sections if section.title]
     return Discussion(
         text=text,

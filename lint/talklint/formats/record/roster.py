@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from talklint.formats.record.names import names_of
+from talklint.formats.record.names import Names
 from talklint.formats.record.page import HEADING, ROW, RULE, Line, Page
 from talklint.model.discussion import Participant
 from talklint.model.errors import Unreadable
@@ -147,9 +147,8 @@ def _is_marked_as_host(page: Page, person: Participant) -> bool:
     return any(note.startswith(page.vocabulary.words["host"]) for note in notes)
 
 
-def host_names(page: Page, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:
+def host_names(page: Page, value: Passage, names: Names) -> tuple[str, ...]:
     """The hosts: by their roster names where they have one, else as written."""
-    names = names_of(tuple(people), page.vocabulary)
     if exact := names.exact.get(value.folded):
         return (exact,)
     turns = _TAKING_TURNS.search(value.folded)

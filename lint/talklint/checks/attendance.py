@@ -1,6 +1,6 @@
 """Checks on who spoke, how often and how long."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,6 +8,7 @@ from talklint.catalogue import Rule
 from talklint.checks import check
 from talklint.checks.talk import Talk
 from talklint.formats.speech import count_sentences, count_words, is_placeholder, most_sentences
+from talklint.judgement.evidence import stands
 from talklint.model.discussion import REQUIRED_PHASES, ROUND_1, ROUNDS, Participant, Turn
 from talklint.model.finding import WARNING, Problem, Term
 from talklint.text.fold import fold
@@ -16,10 +17,12 @@ from talklint.text.words import clip, earliest
 
 @check
 def silent_participant(talk: Talk, rule: Rule) -> Iterator[Problem]:
+    if not (unheard := [it for it in talk.record.header.participants if it.name not in talk.attendance.heard]):
+        return
     unsure = (turn.speaker for turn in reversed(talk.turns) if len(turn.speaker.candidates) > 1)
     ties = {name: label for label in {it.name: it for it in unsure}.values() for name in label.candidates}
-    for person in talk.record.header.participants:
-        if person.name in talk.attendance.heard or is_placeholder(fold(person.name), talk.vocabulary):
+    for person in unheard:
+        if is_placeholder(fold(person.name), talk.vocabulary):
             continue
         if _declined_when_asked(talk, person):
             yield Problem(person, person.name, case="declined", at_most=WARNING)
@@ -90,19 +93,19 @@ def dominant_speaker(talk: Talk, rule: Rule) -> Iterator[Problem]:
     speeches = defaultdict(list)
     for phase in talk.record.phases:
         for turn in phase.turns:
-            if turn.speaker.name in guests and not turn.by_host:
-                speeches[turn.speaker.name].append(turn.speech.folded)
-    words = Counter({name: count_words(" ".join(said)) for name, said in speeches.items()})
+            if not turn.by_host and (name := turn.speaker.name) in guests:
+                speeches[name].append(turn.speech.folded)
+    words = {name: count_words(" ".join(said)) for name, said in speeches.items()}
     # Where the others are silent, that is the fault.
-    if len(words) >= rule.options["min-participants"] and words.total():
-        name, most = words.most_common(1)[0]
-        if most * 100 > rule.options["max-percent"] * words.total():
-            yield Problem(guests[name], name, percent=round(most * 100 / words.total()))
+    if len(words) >= rule.options["min-participants"] and (total := sum(words.values())):
+        name = max(words, key=words.__getitem__)
+        if words[name] * 100 > rule.options["max-percent"] * total:
+            yield Problem(guests[name], name, percent=round(words[name] * 100 / total))
 
 
 @check
 def few_follow_ups(talk: Talk, rule: Rule) -> Iterator[Problem]:
-    asked = talk.attendance.follow_ups.total()
+    asked = sum(talk.attendance.follow_ups.values())
     needed = rule.options["min-follow-ups"]
     rounds_missing = len(set(ROUNDS[1:]) - talk.attendance.held)
     header = talk.record.header
@@ -140,9 +143,13 @@ def short_turn(talk: Talk, rule: Rule) -> Iterator[Problem]:
             for turn in phase.turns:
                 if turn.spoken and turn.speaker.known and not turn.by_host:
                     turns[turn.speaker.name].append(turn)
+    least = rule.options["min-sentences"]
     for name, own in turns.items():
-        sentences = sum(count_sentences(turn.speech.folded, talk.vocabulary) for turn in own)
-        if sentences < rule.options["min-sentences"]:
+        sentences = 0
+        for turn in own:
+            if sentences < least:
+                sentences += count_sentences(turn.speech.folded, talk.vocabulary, least - sentences)
+        if sentences < least:
             yield Problem(own[0].speech, name, sentences=sentences)
 
 
@@ -151,9 +158,7 @@ def unknown_speaker(talk: Talk, rule: Rule) -> Iterator[Problem]:
     if not talk.record.header.participants:
         return
     mentions = [turn.speaker for turn in talk.turns]
-    for conclusion in talk.record.conclusions:
-        mentions += [view.holder for view in conclusion.views]
-        mentions += [it.holder for each in conclusion.disagreements for it in each.positions if it.holder]
+    mentions += [holder for conclusion in talk.record.conclusions for holder, _ in stands(conclusion)]
     first_of_each = {mention.name: mention for mention in reversed(mentions) if not mention.known}
     for name, mention in first_of_each.items():
         if (

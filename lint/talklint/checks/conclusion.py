@@ -107,7 +107,8 @@ def duplicate_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
 def placeholder(talk: Talk, rule: Rule) -> Iterator[Problem]:
     record = talk.record
     places = (*_empty_claims(talk), *_notes_to_self(talk), *_whole_placeholders(talk), *_inline_placeholders(talk))
-    found = {place.start: place for place in places}
+    if not (found := {place.start: place for place in places}):
+        return
     # A phase that is only a placeholder is reported as a missing phase.
     unheld = (
         []
@@ -124,7 +125,7 @@ def placeholder(talk: Talk, rule: Rule) -> Iterator[Problem]:
 def _inline_placeholders(talk: Talk) -> Iterator[Located]:
     record = talk.record
     folded = record.folded
-    if "[" not in folded and "{{" not in folded:
+    if "[" not in folded and "{" not in folded:
         return
     titles = {
         title.start for each in record.conclusions for title in (each.title, *(it.title for it in each.layers.values()))
@@ -145,8 +146,8 @@ def _notes_to_self(talk: Talk) -> Iterator[Located]:
     """`（待补充）` or `[TODO]` inside a text, and `TODO` as a sentence of the conclusion. `待办（TODO）` is a gloss."""
     record = talk.record
     folded = record.folded
-    conclusions = [Span(each.start, each.end) for each in record.conclusions]
     for word in talk.vocabulary.present("placeholder", folded):
+        conclusions = [Span(each.start, each.end) for each in record.conclusions]
         for start in occurrences(folded, word):
             end = start + len(word)
             before, after = folded[max(0, start - 2) : start].rstrip(" ")[-1:], folded[end : end + 1]
@@ -180,9 +181,10 @@ def _whole_placeholders(talk: Talk) -> Iterator[Located]:
             yield passage
     for turn in talk.turns:
         speech = turn.speech
-        last_line = speech.folded[speech.folded.rfind("\n") + 1 :]
-        if turn.spoken and "\n" in speech.folded and is_placeholder(last_line, talk.vocabulary):
-            yield Span(speech.end - len(last_line), speech.end)
+        if "\n" in speech.folded and turn.spoken:
+            last_line = speech.folded.rpartition("\n")[2]
+            if is_placeholder(last_line, talk.vocabulary):
+                yield Span(speech.end - len(last_line), speech.end)
 
 
 def _conclusion_fields(record: Discussion) -> Iterator[Passage]:

@@ -49,7 +49,7 @@ def read_document(kind: str, text: str, config: Config) -> Steps[Document]:
 
 
 def conflict_marker(text: str) -> Span | None:
-    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+    if not ("<" in text and "<<<<<<<" in text) and not (">" in text and ">>>>>>>" in text):
         return None
     markers = list(re.finditer(_CONFLICT_MARKER, text))
     fences = closed_fences(text) if markers else []

@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from talklint.catalogue import DISCUSSION, INBOX
 from talklint.formats.vocabulary import Vocabulary
@@ -32,6 +32,7 @@ def _unspaced(names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(name.replace(" ", "") for name in names)
 
 
+@lru_cache(maxsize=32)
 def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
     """Where the suffix starts, if folded `title` is one of `names` and perhaps a suffix.
 

@@ -21,7 +21,8 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
     # Most replies start with plain words, as no markup, signature or placeholder does.
     if (
         body[:1].isalpha()
-        and fold(body[:2]) not in vocabulary.starts("placeholder", "no-reply")
+        and (start := fold(body[:2])) not in vocabulary.starts["placeholder"]
+        and start not in vocabulary.starts["no-reply"]
         and body[1:2].isalpha()
     ):
         return True

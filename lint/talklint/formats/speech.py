@@ -10,24 +10,22 @@ from talklint.text.pattern import pattern
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
 _LETTER = pattern(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
-_STAGE_DIRECTION = r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|(?<![*\w])\*[^*\n]{1,60}\*(?![*\w])"
-_SENTENCE_END = pattern(r"[。!?.]+")
+_STAGE_DIRECTION = pattern(
+    r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
+)
+_SENTENCE = pattern(r"[^。!?.]+")
+_OPENING_QUOTES = '「“"'
 _LONGEST_NON_SPEECH = 40
-
-
-@cache
-def _stage_direction() -> re.Pattern[str]:
-    return re.compile(_STAGE_DIRECTION)
 
 
 def without_stage_directions(folded: str) -> str:
     if "(" in folded or "*" in folded or "[" in folded or "【" in folded:
-        return _stage_direction().sub("", folded)
+        return _STAGE_DIRECTION.sub("", folded)
     return folded
 
 
 def has_words(text: str) -> bool:
-    return _LETTER.search(text) is not None
+    return text[:1].isalnum() or _LETTER.search(text) is not None
 
 
 def has_emoji(text: str) -> bool:
@@ -36,7 +34,7 @@ def has_emoji(text: str) -> bool:
 
 def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     """Whether all of `folded` is template text: TODO, （待补充）, [结论], {{name}}, TODO: fill in."""
-    if folded[:1].isalnum() and folded[:2] not in vocabulary.starts("placeholder"):
+    if folded[:1].isalnum() and folded[:2] not in vocabulary.starts["placeholder"]:
         return False
     text = folded.strip(' \t\n*_`「」"“”')
     if len(text) > 2 * _LONGEST_NON_SPEECH:
@@ -51,7 +49,8 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
 
 def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
     """False for punctuation, a stage direction, a placeholder or a note of silence."""
-    if (start := folded[:2]).isalnum() and start not in vocabulary.starts("placeholder", "silence"):
+    start = folded.lstrip(_OPENING_QUOTES)[:2]
+    if start.isalnum() and start not in vocabulary.starts["placeholder"] and start not in vocabulary.starts["silence"]:
         return True
     words = without_stage_directions(folded).strip(MARKS)
     if len(words) > _LONGEST_NON_SPEECH:
@@ -63,7 +62,7 @@ def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
 def _inner_dots(vocabulary: Vocabulary) -> re.Pattern[str]:
     # Dr. Wu, e.g., 3.5, example.com, "1." in a list
     return re.compile(
-        rf"\b(?:{vocabulary.either('abbreviation')})\.|\b(?:[a-z]\.){{2,}}|(?<=[a-z\d])\.(?=[a-z\d])"
+        rf"\b(?:(?:(?:{vocabulary.either('abbreviation')})\.|(?:[a-z]\.){{2,}})|\.(?<=[a-z\d]\.)(?=[a-z\d]))"
         r"|^ {0,8}\d{1,3}\.",
         re.MULTILINE | re.ASCII,
     )
@@ -80,13 +79,17 @@ def most_sentences(folded: str) -> int:
     return 1 + folded.count("。") + folded.count("?") + folded.count("!") + folded.count(".")
 
 
-def count_sentences(folded: str, vocabulary: Vocabulary) -> int:
+def count_sentences(folded: str, vocabulary: Vocabulary, enough: int | None = None) -> int:
+    """The count stops at `enough`."""
     text = without_stage_directions(folded)
     if "." in text:
         text = _inner_dots(vocabulary).sub("", text)
     interjections = vocabulary.sets["interjection"]
-    return sum(
-        has_words(words) and words not in interjections and not interjections.issuperset(words[:4])
-        for sentence in _SENTENCE_END.split(text)
-        if (words := sentence.strip(MARKS))
-    )
+    count = 0
+    for sentence in _SENTENCE.finditer(text):
+        words = sentence[0].strip(MARKS)
+        if has_words(words) and words not in interjections and not interjections.issuperset(words[:4]):
+            count += 1
+            if count == enough:
+                break
+    return count

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
-
-from ahocorasick_rs import AhoCorasick
+from functools import cache, cached_property
 
 from talklint.catalogue import data_file
 from talklint.text.fold import fold
-from talklint.text.words import earliest
+from talklint.text.pattern import pattern
+from talklint.text.words import earliest, finder
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
 _LONGEST_FORMULA = 32
@@ -20,8 +19,10 @@ class Vocabulary:
         for name, words in additions:
             self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
-        self.starts = cache(self._starts)
-        self._automata: dict[str, AhoCorasick] = {}
+        self.starts = {name: frozenset(word[:2] for word in words) for name, words in self.words.items()}
+        """The first two characters of each list's words, by which most text is told from them at a glance."""
+        self._automaton = cache(lambda name: finder(self.words[name]))
+        self._formula = cache(self._compile_formula)
 
     def find(self, text: str, names: Sequence[str]) -> tuple[str, int, int] | None:
         """Which of the lists `names` has the first word in `text`, and where that word starts and ends."""
@@ -34,36 +35,44 @@ class Vocabulary:
         return names[rank], start, start - minus_length
 
     def has(self, name: str, text: str) -> bool:
-        return any(map(text.__contains__, words := self.words[name])) and earliest(text, words) is not None
+        return self.first(name, text) is not None
+
+    def first(self, name: str, text: str) -> tuple[int, str] | None:
+        """The first word of a list in `text`, and where it starts."""
+        words = self._automaton(name).find_matches_as_strings(text, True)
+        return earliest(text, set(words)) if words else None
+
+    def present(self, name: str, text: str) -> tuple[str, ...]:
+        """The words of a list that occur in a long `text`, found in one pass."""
+        return tuple(dict.fromkeys(self._automaton(name).find_matches_as_strings(text, True)))
 
     def is_made_of(self, text: str, *names: str) -> bool:
         """Whether a short `text` has words of these lists, and no others."""
-        if len(text) > _LONGEST_FORMULA or text.lstrip("(*[")[:1] not in {start[0] for start in self.starts(*names)}:
+        if len(text) > _LONGEST_FORMULA:
             return False
-        return not any(map(str.isalnum, re.sub("|".join(map(self.either, names)), "", text)))
+        initials, words = self._formula(names)
+        return text.lstrip("(*[")[:1] in initials and not any(map(str.isalnum, words.sub("", text)))
 
-    def _starts(self, *names: str) -> frozenset[str]:
-        """The first two characters of their words, by which most text is told from them at a glance."""
-        return frozenset(word[:2] for name in names for word in self.words[name])
+    def _compile_formula(self, names: tuple[str, ...]) -> tuple[set[str], re.Pattern[str]]:
+        return {word[0] for name in names for word in self.words[name]}, pattern("|".join(map(self.either, names)))
 
     def either(self, name: str) -> str:
         """A regular expression for any word of a list."""
         return "|".join(map(re.escape, sorted(self.words[name], key=len, reverse=True)))
 
-    def denies_consensus(self, sentence: str) -> bool:
+    @cached_property
+    def _denials(self) -> list[tuple[str, str, re.Pattern[str]]]:
+        denials = []
         for phrase in self.words["no-consensus"]:
             before, _, after = phrase.partition("~")
-            if before in sentence and after in sentence:
-                gap = 24 if phrase.isascii() else 8
-                if re.search(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}", sentence):
-                    return True
-        return False
+            gap = 24 if phrase.isascii() else 8
+            denials.append((before, after, pattern(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}")))
+        return denials
 
-    def present(self, name: str, text: str) -> tuple[str, ...]:
-        """The words of a list that occur in a long `text`, found in one pass."""
-        if name not in self._automata:
-            self._automata[name] = AhoCorasick(self.words[name])
-        return tuple(dict.fromkeys(self._automata[name].find_matches_as_strings(text, overlapping=True)))
+    def denies_consensus(self, sentence: str) -> bool:
+        return any(
+            it.search(sentence) for before, after, it in self._denials if before in sentence and after in sentence
+        )
 
 
 @cache

@@ -12,8 +12,9 @@ from ahocorasick_rs import AhoCorasick
 from talklint.catalogue import data_file
 from talklint.text.pattern import pattern
 
-_WORD = pattern(r"[a-z]{3,}|[0-9]{2,}")
-_HAN_RUN = pattern(r"[^\W\x00-\x7f的]+")
+# Three letters or more, or two digits. Starting with one class keeps the search quick.
+_WORD = pattern(r"[a-z0-9](?:(?<=[a-z])[a-z]{2,}|(?<=[0-9])[0-9]+)")
+_HAN_RUN = pattern(r"[^\x00-\x7f的\W]+")
 _STEM_LENGTH = 6
 # A claim is a sentence or two. Its start says enough about a longer one.
 LONGEST_CLAIM = 600
@@ -54,7 +55,7 @@ class Claim:
             text = text.replace(name, " ")
         self.text = text
         empty = _empty()
-        runs = _HAN_RUN.findall(text)
+        runs = [] if text.isascii() else _HAN_RUN.findall(text)
         self.units = units = set("".join(runs)) - empty
         self.pairs = {one + other for run in runs for one, other in pairwise(run) if one in units or other in units}
         self.size = len(units) // 2
@@ -67,14 +68,14 @@ class Claim:
 
     def pairs_in(self, speech: Container[str]) -> float:
         """The share of its wording that `speech` has."""
-        return sum(map(speech.__contains__, self.pairs)) / (len(self.pairs) or 1)
+        return len([pair for pair in self.pairs if pair in speech]) / (len(self.pairs) or 1)
 
     def support(self, speech: Container[str], enough: float = 1.0) -> float:
         """From 0 to 1, how much of it `speech` has. The count may stop once it reaches `enough`."""
-        units = set(filter(speech.__contains__, self.units))
+        units = {unit for unit in self.units if unit in speech}
         if (share := self._share(units, set())) >= enough:
             return share
-        pairs = set(filter(speech.__contains__, self.pairs))
+        pairs = {pair for pair in self.pairs if pair in speech}
         if self._share(units, pairs) < enough:
             for word, synonyms in self.synonyms:
                 if any(map(speech.__contains__, synonyms)):

@@ -7,14 +7,12 @@ so the time is linear, and most of them are never even prepared.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import product, starmap
 from typing import Any, NamedTuple
 
-from ahocorasick_rs import AhoCorasick
-
 from talklint.text.pattern import pattern
-from talklint.text.words import stands_alone
+from talklint.text.words import finder, stands_alone
 
 _GAP = pattern(r" (\+|~\d+|\.\.\d+) ")
 _CLASS = pattern(r"\{([a-z-]+)\}")
@@ -29,14 +27,27 @@ class Match(NamedTuple):
     group: str
 
 
-class _Construction:
-    def __init__(self, group: str, written: str) -> None:
-        parts = _GAP.split(written.removesuffix(" $"))
-        self.group = group
-        self.slots = [slot.removeprefix("*") for slot in parts[::2]]
-        self.gaps = parts[1::2]
-        self.anchor = next((index for index, slot in enumerate(parts[::2]) if slot.startswith("*")), 0)
-        self.ends_clause = written.endswith(" $")
+class _Link(NamedTuple):
+    """A slot, as it is reached from the one on the anchor's side."""
+
+    slot: str
+    gap: str
+    width: int
+
+
+class _Construction(NamedTuple):
+    group: str
+    before: list[_Link]
+    """From the anchor outward."""
+    after: list[_Link]
+    ends_clause: bool
+    may_follow: set[str]
+    """The characters that can come right after the anchor; none if any can."""
+
+
+def _anchor_of(written: str) -> str:
+    slots = written.partition("*")[2] or written
+    return _GAP.split(slots.removesuffix(" $"), 1)[0]
 
 
 class Grammar:
@@ -46,16 +57,16 @@ class Grammar:
         self._classes: Mapping[str, str] = data["words"]
         self.unit: int = data["characters-a-unit"]
         self.words = cache(self._expand)
-        self._automaton = cache(lambda slot: AhoCorasick(self.words(slot)))
+        self._automaton = cache(lambda slot: finder(self.words(slot)))
         self._repetitions = [(group, re.compile(it)) for group, each in data["repetitions"].items() for it in each]
-        self._may_follow = cache(self._next_characters)
-        anchored = defaultdict(list)
+        self._written: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for group, constructions in data["constructions"].items():
             for written in constructions:
-                construction = _Construction(group, written)
-                anchored[construction.slots[construction.anchor]].append(construction)
-        self._anchored = [constructions for slot, constructions in anchored.items() for _ in self.words(slot)]
-        self._anchors = AhoCorasick([word for slot in anchored for word in self.words(slot)])
+                self._written[_anchor_of(written)].append((group, written))
+        self._anchor_slots = [slot for slot in self._written for _ in self.words(slot)]
+        self._anchors = finder([word for slot in self._written for word in self.words(slot)])
+        self._prepared = cache(self._prepare)
+        self._candidates = lru_cache(maxsize=4096)(self._fitting)
 
     def _expand(self, slot: str) -> list[str]:
         """`都{good}|各有` as the words that it stands for."""
@@ -81,56 +92,54 @@ class Grammar:
 
     def without(self, slot: str, text: str) -> str:
         """`text` with the words of `slot` and the spaces taken out."""
-        kept = list(text)
         for start, end in self.find(slot, text):
-            kept[start:end] = " " * (end - start)
-        return "".join(kept).replace(" ", "")
+            text = text[:start] + " " * (end - start) + text[end:]
+        return text.replace(" ", "")
 
     def matches(self, text: str) -> Iterator[Match]:
         for group, repetition in self._repetitions:
             for found in repetition.finditer(text):
                 yield Match(*found.span(), group)
-        for index, start, end in self._anchors.find_matches_as_indexes(text, overlapping=True):
+        for index, start, end in self._anchors.find_matches_as_indexes(text, True):
             if self.unit > 1 and not stands_alone(text, start, end):
                 continue
-            after = text[end : end + 1]
-            for construction in self._anchored[index]:
-                if (
-                    after > _LAST_BEFORE_HAN
-                    and (may_follow := self._may_follow(construction))
-                    and after not in may_follow
-                ):
-                    continue
-                last = self._reach(construction, text, construction.anchor, end, 1)
-                first = None if last is None else self._reach(construction, text, construction.anchor, start, -1)
+            for group, before, after, ends_clause, _ in self._candidates(index, text[end : end + 1]):
+                last = self._reach(after, text, end, True, ends_clause)
+                first = None if last is None else self._reach(before, text, start, False)
                 if first is not None and last is not None and not self._is_in_other_word(text, start, end, last):
-                    yield Match(first, last, construction.group)
+                    yield Match(first, last, group)
 
-    def _next_characters(self, construction: _Construction) -> set[str]:
-        """Those that can come right after the anchor; none if any can. One look at it rules out most anchors."""
-        anchor, gaps = construction.anchor, construction.gaps
-        if anchor == len(gaps):
-            following = "{particle}" if construction.ends_clause else ""
+    def _fitting(self, anchor: int, following: str) -> list[_Construction]:
+        """One look at the character after an anchor rules out most of its constructions."""
+        prepared = starmap(self._prepared, self._written[self._anchor_slots[anchor]])
+        return [it for it in prepared if following <= _LAST_BEFORE_HAN or following in (it.may_follow or following)]
+
+    def _prepare(self, group: str, written: str) -> _Construction:
+        ends_clause = written.endswith(" $")
+        parts = _GAP.split(written.removesuffix(" $"))
+        anchor = next((at for at, slot in enumerate(parts) if slot.startswith("*")), 0)
+        before = [self._link(parts[at], parts[at + 1]) for at in range(anchor - 2, -1, -2)]
+        after = [self._link(parts[at], parts[at - 1]) for at in range(anchor + 2, len(parts), 2)]
+        if after:
+            following = f"{after[0].slot}|{{filler}}" if after[0].gap == "+" else ""
         else:
-            following = f"{construction.slots[anchor + 1]}|{{filler}}" if gaps[anchor] == "+" else ""
-        return {word[0] for word in self.words(following) if word}
+            following = "{particle}" if ends_clause else ""
+        return _Construction(group, before, after, ends_clause, {word[0] for word in self.words(following) if word})
 
-    def _reach(self, construction: _Construction, text: str, slot: int, at: int, step: int) -> int | None:
-        """How far the slots after (or before) `slot` reach from its edge `at`, if they are all there."""
-        following = slot + step
-        if following < 0:
-            return at
-        if following == len(construction.slots):
-            return at if not construction.ends_clause or self._ends_clause(text, at) else None
-        gap = construction.gaps[slot if step > 0 else following]
-        width = self.unit * (_LONGEST_FILLER if gap == "+" else int(gap.lstrip("~.")))
+    def _link(self, slot: str, gap: str) -> _Link:
+        return _Link(slot, gap, self.unit * (_LONGEST_FILLER if gap == "+" else int(gap.lstrip("~."))))
+
+    def _reach(self, links: list[_Link], text: str, at: int, forward: bool, ends_clause: bool = False) -> int | None:
+        """How far the slots after (or before) `at` reach, if they are all there."""
+        if not links:
+            return at if not ends_clause or self._ends_clause(text, at) else None
+        slot, gap, width = links[0]
         window = width + 8 * self.unit
-        words = construction.slots[following]
-        found = self.find(words, text, at, at + window) if step > 0 else self.find(words, text, at - window, at)[::-1]
+        found = self.find(slot, text, at, at + window) if forward else self.find(slot, text, at - window, at)[::-1]
         for start, end in found:
-            between = text[at:start] if step > 0 else text[end:at]
+            between = text[at:start] if forward else text[end:at]
             if len(between) <= width + 1 and self._bridges(gap, between):
-                edge = self._reach(construction, text, following, end if step > 0 else start, step)
+                edge = self._reach(links[1:], text, end if forward else start, forward, ends_clause)
                 if edge is not None:
                     return edge
         return None

@@ -27,11 +27,10 @@ class Support(NamedTuple):
     share: float
 
 
-def stands(conclusion: Conclusion) -> Iterator[tuple[Mention, Passage]]:
+def stands(conclusion: Conclusion) -> list[tuple[Mention, Passage]]:
     """Each view that the conclusion credits to someone, in its table or in a disagreement."""
-    yield from ((view.holder, view.view) for view in conclusion.views)
-    for disagreement in conclusion.disagreements:
-        yield from ((position.holder, position.claim) for position in disagreement.positions if position.holder)
+    views = [(view.holder, view.view) for view in conclusion.views]
+    return views + [(holder, claim) for each in conclusion.disagreements for holder, claim in each.positions if holder]
 
 
 class Evidence:
@@ -41,8 +40,9 @@ class Evidence:
         for phase in (*record.phases, *record.encores):
             for turn in phase.turns:
                 if turn.spoken:
+                    self._speeches[turn.speaker.name].append(turn.speech)
                     # A mistyped label is reported as such, and its words still count for whom it may mean.
-                    for name in (turn.speaker.name, *turn.speaker.candidates):
+                    for name in turn.speaker.candidates:
                         self._speeches[name].append(turn.speech)
         self._names = [fold(person.name) for person in record.header.participants[:_MOST_RIVALS]]
         self._searchable: dict[str | None, Container[str]] = {}
@@ -68,12 +68,12 @@ class Evidence:
 
     @cached_property
     def everything(self) -> str:
-        return "\n".join(speech.folded for speeches in self._speeches.values() for speech in speeches)
+        return "\n".join([speech.folded for speeches in self._speeches.values() for speech in speeches])
 
     def said_by(self, name: str | None) -> Container[str]:
         """What `name` said, or everyone, in a form that tells which terms of a claim it has."""
         if name not in self._searchable:
-            text = self.everything if name is None else "\n".join(it.folded for it in self._speeches.get(name, ()))
+            text = self.everything if name is None else "\n".join([it.folded for it in self._speeches.get(name, ())])
             found = self._finder.find_matches_as_strings if len(text) > _LONG_SPEECH else None
             self._searchable[name] = set(found(text, overlapping=True)) if found else text
         return self._searchable[name]

@@ -1,6 +1,6 @@
 """Who has been heard in which phase, and what comes next."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Attendance:
         """Those who may be behind a mistyped or ambiguous label."""
         self.held: set[str] = set()
         """The phases in which someone besides the host spoke."""
-        self.total: Counter[str] = Counter()
+        self.total: dict[str, int] = defaultdict(int)
         for phase in record.phases:
             turns = self.turns[phase.kind]
             for turn in phase.turns:
@@ -39,7 +39,7 @@ class Attendance:
                 _, _, name, known, candidates = turn.speaker
                 if known:
                     turns[name] = turns.get(name, 0) + 1
-                    self.total[name] = self.total.get(name, 0) + 1
+                    self.total[name] += 1
                 else:
                     self.doubtful[phase.kind].update(candidates)
                 if not turn.by_host:
@@ -55,9 +55,9 @@ class Attendance:
         return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]
 
     @cached_property
-    def follow_ups(self) -> Counter[str]:
+    def follow_ups(self) -> dict[str, int]:
         """By kind of phase, the host's follow-up questions."""
-        asked: Counter[str] = Counter()
+        asked: dict[str, int] = defaultdict(int)
         for phase in self.record.phases:
             asked[phase.kind] += self._follow_ups_in(phase)
         return asked
@@ -68,9 +68,10 @@ class Attendance:
         # What the host asks before anyone has spoken follows up on nothing.
         begun = phase.kind != OPENING
         for turn in phase.turns:
-            if turn.by_host and begun and turn.start < headed_from:
+            if not turn.by_host:
+                begun = True
+            elif begun and turn.start < headed_from:
                 count += self._questions_in(turn)
-            begun = begun or not turn.by_host
         for part in phase.follow_ups[:1]:
             later = [turn for turn in phase.turns if turn.start >= part.start and turn.spoken]
             asked = sum(self._questions_in(turn) for turn in later if turn.by_host)
@@ -83,7 +84,7 @@ class Attendance:
         if not turn.spoken:
             return 0
         if "?" in speech:
-            return sum("?" in paragraph for paragraph in speech.split("\n"))
+            return sum("?" in paragraph for paragraph in speech.split("\n")) if "\n" in speech else 1
         return int(turn.follow_up or self._vocabulary.has("request", speech))
 
     def next_step(self, min_turns: int) -> Step:

@@ -25,7 +25,8 @@ def _parser(rule: str) -> "MarkdownIt":
 
 
 def has_fence(text: str) -> bool:
-    return "```" in text or "~~~" in text
+    # One character is looked for ten times as fast as three.
+    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
 
 
 def closed_fences(text: str) -> list[Span]:
@@ -67,6 +68,8 @@ def comments(text: str, fences: Sequence[Span]) -> list[Span]:
 
 def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
     """`text` with every character in `spans` but the line ends replaced by `filler`."""
+    if not spans:
+        return text
     pieces = []
     kept = 0
     for start, end in spans:
@@ -75,11 +78,14 @@ def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
     return "".join(pieces) + text[kept:]
 
 
-def table_cells(text: str, rows: Sequence[Span]) -> list[list[tuple[int, int]]]:
+def table_cells(text: str, rows: Sequence[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     """Where each row's cells start and end. Hand-written rows are ragged, so short ones are filled up."""
     table = [_cells(text[start:end], start) for start, end in rows]
     width = min(MAX_COLUMNS, max(map(len, table), default=1))
-    return [cells[:width] + [(cells[-1][1], cells[-1][1])] * (width - len(cells)) for cells in table]
+    for cells in table:
+        if len(cells) != width:
+            cells[width:] = [(cells[-1][1], cells[-1][1])] * (width - len(cells))
+    return table
 
 
 def _cells(row: str, at: int) -> list[tuple[int, int]]:
@@ -91,6 +97,7 @@ def _cells(row: str, at: int) -> list[tuple[int, int]]:
         pieces = row.split("|" if "|" in row else "｜")
     cells = []
     for piece in pieces:
-        cells.append((at, at + len(piece)))
-        at += len(piece) + 1
+        end = at + len(piece)
+        cells.append((at, end))
+        at = end + 1
     return cells[not pieces[0] : len(cells) - (not pieces[-1])] or cells[:1]

@@ -11,7 +11,7 @@ from talklint.model.discussion import Mention
 from talklint.model.span import Passage
 from talklint.text.fold import fold, is_han
 from talklint.text.pattern import pattern
-from talklint.text.words import earliest, stands_alone
+from talklint.text.words import stands_alone
 
 _NOTE = pattern(r"\(([^()]*)\)")
 # What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
@@ -116,11 +116,11 @@ class Cast:
         if remainder is not None:
             named = next(filter(None, map(self._person, (remainder, *notes))), None)
             if named or not remainder or remainder.startswith(self._vocabulary.words["speech-verb"]):
-                host = named or Speaker(self._host_name(words), qualified=bool(remainder))
-                return host._replace(as_host=True, follow_up=follow_up)
+                name, qualified = (named.name, named.qualified) if named else (self._host_name(words), bool(remainder))
+                return Speaker(name, True, follow_up, qualified)
             return None
         person = self._person(words)
-        return person._replace(as_host=as_host, follow_up=follow_up) if person else None
+        return Speaker(person.name, as_host, follow_up, person.qualified) if person else None
 
     def _host_name(self, words: str) -> str:
         """A lone host is whoever `主持人` means; the skill itself is never someone on the roster."""
@@ -137,7 +137,7 @@ class Cast:
         at = self.names.exact_at(words, 0)
         if at and _ROLE_OR_TURN.match(words, at):
             return Speaker(self.names.exact[words[:at]], qualified=True)
-        verb = earliest(words[max(at, 1) :], self._vocabulary.words["speech-verb"])
+        verb = self._vocabulary.first("speech-verb", words[max(at, 1) :])
         if verb is None:
             return Speaker(name) if (name := self._one(words, loosely=True)) else None
         head, tail = words[: max(at, 1) + verb[0]], words[max(at, 1) + verb[0] + len(verb[1]) :]

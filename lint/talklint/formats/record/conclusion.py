@@ -108,7 +108,7 @@ def _says_no_consensus(page: Page, content: Passage) -> bool:
     clause = _FIRST_CLAUSE.match(text)
     if clause and clause[0].strip(MARKS) in page.vocabulary.sets["none"]:
         return True
-    return page.vocabulary.denies_consensus(re.split(r"。|\. ", text)[0])
+    return page.vocabulary.denies_consensus(text.partition("。")[0].partition(". ")[0])
 
 
 def _views(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[View]:
@@ -125,7 +125,7 @@ def _views(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[View]:
     for line, cells in rows[bool(has_titles) :]:
         said, dissent = cells[view : view + 2] if len(cells) > view + 1 else _padded(page, line, cells[view:])
         if len(cells) > view + 2 and any(cell.text for cell in cells[view + 2 :]):
-            dissent = page.field(dissent.start, page.trim(dissent.start, line.end, " |").end)
+            dissent = page.field(dissent.start, page.trim(dissent.start, line.end, " |")[1])
         yield View(line.start, line.end, cast.mention(cells[holder]), said, dissent)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from talklint.text.pattern import pattern
 
@@ -19,6 +20,8 @@ _YEAR_LAST = r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})"
 _SPELLED_OUT = rf"([{_DIGITS}]{{4}})年([{_DIGITS}十]{{1,2}})月([{_DIGITS}十]{{1,3}})"
 
 
+# A date is read from the header, and again by the checks on a file's name.
+@lru_cache(maxsize=128)
 def iso_date(folded: str) -> str | None:
     """None if there is no date, or if it could be two, as 03/04/2026 could."""
     try:

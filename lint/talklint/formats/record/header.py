@@ -1,8 +1,10 @@
 """A record's title, date, topic, roster and host."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from talklint.formats.detect import first_heading, title_suffix
@@ -124,8 +126,9 @@ def _first_field(page: Page, lines: Sequence[Line]) -> int:
 def read_header(page: Page) -> tuple[Header, Names, Sequence[Line]]:
     """The header, its roster's names, and the lines after it."""
     title, title_topic = _title(page)
-    after_title = [line for line in page.lines if title is None or line.start > title.start]
-    front_matter = _entries(page, page.lines[: max(len(page.lines) - len(after_title) - 1, 0)])
+    above = bisect_right(page.lines, title.start, key=attrgetter("start")) if title else 0
+    after_title = page.lines[above:]
+    front_matter = _entries(page, page.lines[: above - 1]) if above > 1 else []
     count = _body_start(page, after_title, 0)
     entries = _entries(page, after_title[:count])
     if not entries and len(front_matter) < 2 and (first := _first_field(page, after_title)):

@@ -69,7 +69,7 @@ class Names:
 
     def shares_nothing(self, form: str) -> bool:
         """Whether `form` is Chinese, with no character of anyone's name."""
-        return min(form, default="") > "z" and self._by_character.keys().isdisjoint(form)
+        return bool(form) and self._by_character.keys().isdisjoint(form) and min(form) > "z"
 
     def _may_start_with(self, character: str) -> bool:
         if character.isascii():

@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import starmap
 
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.span import Passage, Span
+from talklint.model.span import Passage
 from talklint.text import markdown
 from talklint.text.escape import unescape, unescape_field
 from talklint.text.pattern import pattern
@@ -19,12 +21,16 @@ RULE = "rule"
 ROW = "row"
 SPACE = " \t\n"
 
+_LABEL_WORDS = r'[^:\n。!?(|「“"]'
+_NOTE = rf"\([^()\n]{{0,80}}+\){_LABEL_WORDS}{{0,40}}+"
+# An empty alternative is quicker than an optional group.
 _LINE = pattern(
-    r"""^([ \t>]*+)(?=[^ \t\n])
-    (?: (\#{1,6}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、))[ \t]*+ )?
-    (?: \[\d\d?:\d\d(?::\d\d)?\][ ]*+ )?  # a transcript's [20:15]
+    rf"""^([ \t>]*+)(?=[^ \t\n])
+    (?: (\#{{1,6}}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{{1,3}}+(?:[.)](?!\d)|、))[ \t]*+ | )
+    (?P<body>)
+    (?: \[\d\d?:\d\d(?::\d\d)?\][ ]*+ | )  # a transcript's [20:15]
     # A label: up to a colon, with no sentence end outside its parentheses.
-    (?: ([^:\n。!?(|「“"]{0,60}+ (?:\([^()\n]{0,80}+\)[^:\n。!?(|「“"]{0,40}+){0,2}) :(?!//) )?
+    (?: ({_LABEL_WORDS}{{0,60}}+ (?:{_NOTE}(?:{_NOTE}|)|)) :(?!//) | )
     .*""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -61,25 +67,27 @@ def scan(text: str) -> list[Line]:
     """The lines of folded `text` that are not blank."""
     lines = []
     for found in _LINE.finditer(text):
-        indent, hashes, bullet, label = found.groups("")
+        indent, hashes, bullet, _, label = found.groups("")
         start, end = found.span()
-        if text[end - 1] in " \t":
-            end = start + len(found[0].rstrip())
-        body = found.start(4) if label else _body_start(text, found, end) if indent or hashes or bullet else start
-        line = Line(start, end, body, len(indent), len(hashes), bullet)
+        if (row := found[0])[-1] in " \t":
+            end = start + len(row.rstrip())
+        body = found.start(5 if label else 4)
+        line = Line(start, end, body if body < end else end, len(indent), len(hashes), bullet)
         lines.append(line)
         if body >= end or (first := text[body]) == "\\":
             continue
         if label and first not in "[【":
+            style, marks = _emphasis(label)
             rest = body + len(label) + 1
-            stars = label.count("**") + label.count("__")
-            style = BOLD if stars else PLAIN
-            if stars % 2 and text[rest : rest + 2] in ("**", "__"):
-                rest += 2
-            elif first == "*" and not stars and text[rest : rest + 1] == "*":
-                rest += 1
-        elif first.isalnum() and not hashes:
-            line.style = ROW if text.count("|", body, end) > 1 and not bullet else TEXT
+            if marks and text.startswith(marks, rest):
+                rest += len(marks[0])
+        elif first == "|":
+            line.style = ROW
+            continue
+        elif hashes and first.isalnum():
+            style, label, rest = HEADING, text[body:end][:200], end
+        elif first.isalnum():
+            line.style = ROW if row.count("|") > 1 and not bullet else TEXT
             continue
         else:
             style, label, rest = _shape(text, body, end, bool(hashes), bool(bullet))
@@ -92,18 +100,17 @@ def scan(text: str) -> list[Line]:
     return lines
 
 
-def _body_start(text: str, found: re.Match[str], end: int) -> int:
-    body = max(found.end(1), found.end(2), found.end(3))
-    while body < end and text[body] in " \t":
-        body += 1
-    return body
+@lru_cache(maxsize=256)
+def _emphasis(label: str) -> tuple[str, tuple[str, ...]]:
+    """The style of a `label:`, and the marks that may close its emphasis after the colon."""
+    if stars := label.count("**") + label.count("__"):
+        return BOLD, ("**", "__") if stars % 2 else ()
+    return PLAIN, ("*",) if label[0] == "*" else ()
 
 
 def _shape(text: str, body: int, end: int, heading: bool, listed: bool) -> tuple[str, str, int]:
     """The style, label and label's end of a line that has no `label:`."""
     content = text[body:end]
-    if content[0] == "|":
-        return ROW, "", body
     if len(content) + listed > 2 and not content.strip("-*_=— "):
         return RULE, "", body
     if bracket := _BRACKET_START.match(content):
@@ -132,16 +139,18 @@ class Page:
         # A line that starts with a backslash is text, and so is every line of a fence.
         self.unfenced = markdown.overwrite(self.folded, self.fences, "\\")
         self.lines = scan(self.unfenced)
+        self._is_verbatim = not self.comments and "\\" not in text
 
     def passage(self, start: int, end: int, marks: str = "") -> Passage:
         """The text in this span, without the `marks` around it."""
-        folded = self.folded[start:end]
-        if marks and len(stripped := folded.strip(marks)) < len(folded):
-            start = end - len(folded.lstrip(marks))
-            end, folded = start + len(stripped), stripped
-        text = self._without_comments(start, end) if self.comments else self.text[start:end]
+        whole = self.folded[start:end]
+        folded = whole.strip(marks)
+        if folded != whole:
+            start = end - len(whole.lstrip(marks))
+            end = start + len(folded)
+        text = self.text[start:end] if self._is_verbatim else unescape(self._without_comments(start, end))
         # This skips the Python-level constructor of the commonest object.
-        return tuple.__new__(Passage, (start, end, unescape(text) if "\\" in text else text, folded))
+        return tuple.__new__(Passage, (start, end, text, folded))
 
     def _without_comments(self, start: int, end: int) -> str:
         pieces = []
@@ -153,26 +162,28 @@ class Page:
             start = comment.end
         return "".join(pieces) + self.text[start:end]
 
-    def trim(self, start: int, end: int, marks: str = SPACE) -> Span:
+    def past(self, start: int, end: int, marks: str) -> int:
+        """Where the text starts after any leading `marks`."""
+        return end - len(self.folded[start:end].lstrip(marks))
+
+    def trim(self, start: int, end: int, marks: str = SPACE) -> tuple[int, int]:
         """Leave out the outer white space, or the outer `marks`."""
-        text = self.folded[start:end]
-        stripped = text.lstrip(marks)
+        stripped = self.folded[start:end].lstrip(marks)
         start = end - len(stripped)
-        return Span(start, start + len(stripped.rstrip(marks)))
+        return start, start + len(stripped.rstrip(marks))
 
     def field(self, start: int, end: int) -> Passage:
         """A one-line value, without bold that wraps all of it or that its label left open."""
         passage = self.passage(start, end, SPACE)
-        start, end, _, folded = passage
+        folded = passage.folded
         if "**" in folded and folded.startswith("**") and folded.endswith("**") and folded.count("**") == 2:
-            passage = self.passage(start + 2, end - 2, SPACE)
+            passage = self.passage(passage.start + 2, passage.end - 2, SPACE)
         return passage._replace(text=unescape_field(passage.text)) if "br>" in folded else passage
 
     def value(self, line: Line) -> Passage:
         """What follows the line's label."""
-        left_open = self.folded.count("**", line.body, line.rest) % 2 and self.folded.endswith(
-            "**", line.rest, line.end
-        )
+        folded = self.folded
+        left_open = folded.endswith("**", line.rest, line.end) and folded.count("**", line.body, line.rest) % 2
         return self.field(line.rest, line.end - 2 * left_open)
 
     def block(self, lines: Sequence[Line], start: int | None = None) -> Passage:
@@ -193,9 +204,9 @@ class Page:
         ]
         if not rows:
             return []
-        cells = markdown.table_cells(self.text, [Span(row.body, row.end) for row in rows])
-        cell = self._cell if "\\|" in self.text else self.field
-        return [(row, [cell(start, end) for start, end in spans]) for row, spans in zip(rows, cells, strict=True)]
+        cells = markdown.table_cells(self.text, [(row.body, row.end) for row in rows])
+        cell = self.field if self._is_verbatim else self._cell
+        return [(row, list(starmap(cell, spans))) for row, spans in zip(rows, cells, strict=True)]
 
     def _cell(self, start: int, end: int) -> Passage:
         cell = self.field(start, end)

@@ -12,11 +12,12 @@ from talklint.model.discussion import CLOSING, ENCORE, OTHER, REQUIRED_PHASES, P
 from talklint.model.span import Span
 
 _WITH_TURNS = (*PHASES, DISCUSSION, FOLLOW_UP, ENCORE, ENCORE_ROUND)
+_KIND_OF_PHASE = {ENCORE_ROUND: ENCORE, DISCUSSION: UNKNOWN, FOLLOW_UP: UNKNOWN}
 
 
 def read_phases(page: Page, cast: Cast, sections: Sequence[Section]) -> tuple[list[Phase], list[Phase]]:
     """The phases, and the encore's rounds."""
-    sections = [section for section in sections if section.kind in _WITH_TURNS]
+    sections = [it for it in sections if it.kind in _WITH_TURNS and (it.lines or it.kind not in (UNKNOWN, DISCUSSION))]
     reader = TurnReader(page, cast, sections)
     groups: list[list[Phase]] = []
     encores = []
@@ -36,10 +37,10 @@ def read_phases(page: Page, cast: Cast, sections: Sequence[Section]) -> tuple[li
 
 def _phase(page: Page, reader: TurnReader, section: Section) -> Phase:
     turns, skips, notes, asides = reader.read(section)
-    lines = [line for line in (section.title, *section.lines) if line and line.style != RULE]
-    start, end = (lines[0].start, lines[-1].end) if lines else (0, 0)
     title = section.title
-    kind = {ENCORE_ROUND: ENCORE, DISCUSSION: UNKNOWN, FOLLOW_UP: UNKNOWN}.get(section.kind, section.kind)
+    lines = [line for line in (title, *section.lines) if line and line.style != RULE]
+    start, end = (lines[0].start, lines[-1].end) if lines else (0, 0)
+    kind = _KIND_OF_PHASE.get(section.kind, section.kind)
     named = page.field(title.body, title.end) if title and section.kind != DISCUSSION else page.passage(start, start)
     return Phase(
         start,

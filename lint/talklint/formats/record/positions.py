@@ -9,10 +9,9 @@ from talklint.formats.speech import has_words
 from talklint.model.discussion import Mention, Position
 from talklint.text.escape import unescape, unescape_field
 from talklint.text.pattern import pattern
-from talklint.text.words import earliest
 
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
-_BOUNDARY = pattern(r"(?:(?P<firm>[;。|\[\]]|<br>|\. | / | vs\.? )|,|、|\) )[ *]*+(?:而|但|while |whereas |but |and )?")
+_BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
 # The rest of `**甲**（会计）：`
 _AFTER_NAME = pattern(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:\*(?= )|:)?")
 _AND = pattern(r"[、和与及跟]|,? and |, ")
@@ -27,28 +26,28 @@ class PositionReader:
         self._found: dict[int, tuple[list[Mention], int]] = {}
 
     def starts_with_side(self, start: int, end: int) -> bool:
-        return self._holders(self._page.trim(start, end, " *[").start, end, firm=True) is not None
+        return self._holders(self._page.past(start, end, " *["), end, firm=True) is not None
 
     def is_bracketed(self, start: int, end: int) -> bool:
         return bool(self._groups(start, end))
 
     def _groups(self, start: int, end: int) -> list[re.Match[str]]:
-        groups = []
+        groups: list[re.Match[str]] = []
         while group := _GROUP.match(self._folded, start, end):
             groups.append(group)
             start = group.end()
-        return [] if self._folded[start:end].strip(" 。.") else groups
+        return groups if groups and not self._folded[start:end].strip(" 。.") else []
 
     def read(self, start: int, end: int) -> Iterator[Position]:
         if groups := self._groups(start, end):
             for group in groups:
                 yield from self._side(*self._page.trim(*group.span(1)), bracketed=True)
             return
-        start = self._page.trim(start, end, " *[").start
+        start = self._page.past(start, end, " *[")
         named_until = found[1] if (found := self._holders(start, end, firm=True)) else start
         for boundary in _BOUNDARY.finditer(self._folded, start, end):
             if boundary.start() >= named_until and (
-                found := self._holders(boundary.end(), end, bool(boundary["firm"]))
+                found := self._holders(boundary.end(), end, boundary[0][0] not in ",、)")
             ):
                 yield from self._side(start, boundary.start())
                 start, named_until = boundary.end(), found[1]
@@ -63,16 +62,17 @@ class PositionReader:
         if bracketed and "\\" in claim.folded:
             written = re.sub(r"\\([\[\]\\])", r"\1", self._page.text[claim.start : claim.end])
             claim = claim._replace(text=unescape_field(unescape(written)))
-        if holders or has_words(claim.folded):
-            yield from (Position(holder, claim) for holder in holders or [None])  # type: ignore[list-item]
+        for holder in holders:
+            yield Position(holder, claim)
+        if not holders and has_words(claim.folded):
+            yield Position(None, claim)
 
     def _after_connective(self, at: int, end: int) -> int:
         marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
         if marks is None or marks[1]:
             return marks.end() if marks else at
-        at = self._page.trim(at, end, "]】* ").start
-        following = self._folded[at : min(end, at + 24)]
-        return at + len(next(filter(following.startswith, self._words["connective"]), ""))
+        at = self._page.past(at, end, "]】* ")
+        return at + len(next(filter(self._folded[at : min(end, at + 24)].startswith, self._words["connective"]), ""))
 
     def _holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
         """The names at `start`, and their end. After a mere comma, a verb of stance must follow them."""
@@ -108,7 +108,7 @@ class PositionReader:
     def _other_holder(self, start: int, end: int) -> tuple[list[Mention], int] | None:
         """A host, a surname alone or a stranger, known by the 认为 after it."""
         head = self._folded[start : min(end, start + 40)]
-        verb = earliest(head, self._words["connective"])
+        verb = self._page.vocabulary.first("connective", head)
         form = head[: verb[0]].strip("* ") if verb else ""
         if not form or len(form) > (24 if form.isascii() else 5) or not form.replace(" ", "").isalnum():
             return None

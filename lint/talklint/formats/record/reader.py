@@ -5,7 +5,7 @@ from talklint.formats.record.conclusion import read_conclusions
 from talklint.formats.record.header import read_header
 from talklint.formats.record.page import Page
 from talklint.formats.record.phases import read_phases
-from talklint.formats.record.sections import NOTES, cut_sections
+from talklint.formats.record.sections import NOTES, Section, cut_sections
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ENCORE, Discussion
@@ -26,16 +26,15 @@ def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
     yield
     phases, encores = read_phases(page, cast, sections)
     yield
-    titles = [(section.kind, Span(section.title.start, section.title.end)) for section in sections if section.title]
     return Discussion(
         text=text,
         folded=page.folded,
         header=header,
-        discussion_title=next((span for kind, span in titles if kind == DISCUSSION), None),
+        discussion_title=_first_title(sections, DISCUSSION),
         phases=tuple(phases),
         conclusions=tuple(read_conclusions(page, cast, sections)),
         encores=tuple(encores),
-        encore_title=next((span for kind, span in titles if kind == ENCORE), None),
+        encore_title=_first_title(sections, ENCORE),
         notes=tuple(
             page.block(section.lines)
             for section in sections
@@ -44,3 +43,10 @@ def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
         comments=tuple(page.comments),
         fences=tuple(page.fences),
     )
+
+
+def _first_title(sections: list[Section], kind: str) -> Span | None:
+    for section in sections:
+        if section.kind == kind and section.title:
+            return Span(section.title.start, section.title.end)
+    return None

@@ -7,7 +7,7 @@ from talklint.formats.record.names import Names
 from talklint.formats.record.page import HEADING, ROW, RULE, Line, Page
 from talklint.model.discussion import Participant
 from talklint.model.errors import Unreadable
-from talklint.model.span import Passage, Span
+from talklint.model.span import Passage
 from talklint.text.pattern import pattern
 
 MAX_PARTICIPANTS = 1000
@@ -29,7 +29,7 @@ _GAP = r"\([^()]{0,200}\)|( [·•] |\||(?<=[一-鿿)*]) +(?=[一-鿿*]))"
 _TAKING_TURNS = pattern(r"轮流.*|轮值.*|担任.*| in turn.*")
 
 
-def _split_list(page: Page, value: Passage) -> Iterator[Span]:
+def _split_list(page: Page, value: Passage) -> Iterator[tuple[int, int]]:
     """The items of `甲、乙（说明）、丙，共3人`."""
     folded = value.folded
     if count := _HEAD_COUNT.search(folded, max(0, len(folded) - 20)):
@@ -37,14 +37,14 @@ def _split_list(page: Page, value: Passage) -> Iterator[Span]:
     for item in _LIST_ITEM.finditer(folded):
         start = item.start()
         for conjunction in _AND.finditer(item[0].partition("(")[0]):
-            yield Span(value.start + start, value.start + item.start() + conjunction.start())
+            yield value.start + start, value.start + item.start() + conjunction.start()
             start = item.start() + conjunction.end()
         yield page.trim(value.start + start, value.start + item.end(), " 。.[]\"'")
 
 
-def _people_in(page: Page, value: Passage) -> list[Span]:
+def _people_in(page: Page, value: Passage) -> list[tuple[int, int]]:
     """The items of a one-line roster. The last may be several, unless it is someone's label further down."""
-    items = [span for span in _split_list(page, value) if span.start < span.end]
+    items = [(start, end) for start, end in _split_list(page, value) if start < end] if value.folded else []
     if not items:
         return []
     start, end = items[-1]
@@ -54,9 +54,9 @@ def _people_in(page: Page, value: Passage) -> list[Span]:
     items.pop()
     for gap in re.compile(_HAN_AND if items else f"{_HAN_AND}|{_GAP}").finditer(page.folded, start, end):
         if gap.lastindex:
-            items.append(Span(start, gap.start()))
+            items.append((start, gap.start()))
             start = gap.end()
-    return [*items, Span(start, end)]
+    return [*items, (start, end)]
 
 
 def _participant(page: Page, start: int, end: int) -> Participant | None:
@@ -85,8 +85,9 @@ def _participant(page: Page, start: int, end: int) -> Participant | None:
 
 
 def _from_table(page: Page, lines: Sequence[Line]) -> Iterator[Participant]:
-    rows = [cells for _, cells in page.table(lines)]
-    titles = [cell.folded for cell in rows[0]] if rows else []
+    if not (rows := [cells for _, cells in page.table(lines)]):
+        return
+    titles = [cell.folded for cell in rows[0]]
     name_column, skill_column = (
         next((at for at, title in enumerate(titles) if page.vocabulary.has(kind, title)), None)
         for kind in ("holder-column", "skill-column")
@@ -126,9 +127,9 @@ def read_roster(page: Page, title: Line, value: Passage, below: Sequence[Line]) 
         if len(lines) == 1 and not inline and not lines[0].label:
             spans = list(_split_list(page, page.field(lines[0].body, lines[0].end)))
             is_list = not lines[0].bullet or all(end - start < 9 for start, end in spans)
-            spans = spans if is_list else [Span(lines[0].body, lines[0].end)]
+            spans = spans if is_list else [(lines[0].body, lines[0].end)]
         else:
-            spans = [Span(line.body, line.end) for line in lines] or inline
+            spans = [(line.body, line.end) for line in lines] or inline
         people = [person for span in spans[: MAX_PARTICIPANTS + 1] if (person := _participant(page, *span))]
     if len(people) > MAX_PARTICIPANTS:
         raise Unreadable("too-many-participants", MAX_PARTICIPANTS)

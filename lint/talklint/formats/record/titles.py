@@ -12,6 +12,7 @@ FOLLOW_UP = "follow-up"
 CONCLUSION = "conclusion"
 FOOTER = "footer"
 _PARTS = (*LAYERS, CONCLUSION, ENCORE, *PHASE_ORDER, FOLLOW_UP)
+_LONGEST_TITLE = 200
 _LONGEST_PLAIN_TITLE = 30
 _SUBTITLE = pattern(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
 
@@ -33,18 +34,19 @@ def _named(title: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
 
 def part_named(page: Page, line: Line) -> str:
     """The part that `line` may announce. Whether it does depends on where it stands."""
-    if line.style == HEADING:
-        return _named(page.folded[line.body : min(line.end, line.body + 200)], page.vocabulary)[0]
-    if line.style in (BOLD, BRACKET):
+    style = line.style
+    if style in (BOLD, BRACKET):
         if page.folded[line.end - 1] == "*" and line.rest < line.end and _is_all_bold(page, line):
             # **第四环节：自由交流**
-            kind, leads, _ = _named(page.folded[line.body : min(line.end, line.body + 200)], page.vocabulary)
+            kind, leads, _ = _named(page.folded[line.body : line.end][:_LONGEST_TITLE], page.vocabulary)
         else:
             kind, leads, _ = _named(line.label, page.vocabulary)
         return kind if leads else ""
-    if line.style == PLAIN or (line.style == TEXT and line.end - line.body <= _LONGEST_PLAIN_TITLE):
+    if style == HEADING:
+        return _named(page.folded[line.body : line.end][:_LONGEST_TITLE], page.vocabulary)[0]
+    if style == PLAIN or (style == TEXT and line.end - line.body <= _LONGEST_PLAIN_TITLE):
         title = line.label or page.unfenced[line.body : line.end]
-        if not title.startswith("\\") and not title.endswith(("。", ".", "?", "!", "」")):
+        if title[:1] != "\\" and title[-1:] not in "。.?!」":
             kind, _, whole = _named(title, page.vocabulary)
             return kind if whole else ""
     return ""

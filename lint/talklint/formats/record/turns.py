@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from talklint.formats.record.cast import Cast, Speaker, name_in
-from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, ROW, RULE, SPACE, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, RULE, SPACE, Line, Page
 from talklint.formats.record.sections import ENCORE_ROUND, Section
 from talklint.formats.record.titles import FOLLOW_UP
 from talklint.formats.speech import MARKS, is_speech, without_stage_directions
@@ -108,12 +108,9 @@ class TurnReader:
             is_unusual = speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and not line.bullet
             if is_unusual and current and not (speaker.as_host and speaker.follow_up):
                 return self._narrated(line, current)
-            start = (
-                line.rest + 1
-                if self.page.folded[line.rest : line.rest + 2] in ("— ", "– ")
-                and ":" not in self.page.folded[line.body : line.rest]
-                else line.rest
-            )
+            folded, start = self.page.folded, line.rest
+            if folded[line.label_end - 1] != ":" and folded.startswith(("— ", "– "), start):
+                start += ":" not in folded[line.body : start]
             return _Open(line, Mention(line.body, line.label_end, speaker.name, True), start, speaker)
         if line.label and (narrated := self._narrated(line, current)):
             return narrated
@@ -136,16 +133,16 @@ class TurnReader:
 
     def _rows(self, section: Section) -> dict[Line, _Open]:
         """The turns of a phase that is written as a table. Beside other turns, a table is part of a speech."""
-        if section.kind not in REQUIRED_PHASES or ROW not in [line.style for line in section.lines]:
+        if section.kind not in REQUIRED_PHASES or not (table := self.page.table(section.lines)):
             return {}
         labelled = [speaker for line in section.lines if (speaker := self.cast.speaker(line))]
         if labelled and (section.kind == FREE or not all(it.as_host or it.name in self.cast.hosts for it in labelled)):
             return {}
         turns = {}
-        for line, (name, *said) in self.page.table(section.lines):
+        for line, (name, *said) in table:
             if said and (speaker := self.cast.named_by(name.folded)):
                 turns[line] = _Open(line, Mention(name.start, name.end, speaker.name, True), said[0].start, speaker)
-                turns[line].end = self.page.trim(said[0].start, line.end, " |").end
+                turns[line].end = self.page.trim(said[0].start, line.end, " |")[1]
         return turns
 
     def _narrated(self, line: Line, current: _Open | None) -> _Open | None:
@@ -154,7 +151,7 @@ class TurnReader:
         in_speech = current is not None and current.who and folded[current.end - 1] not in '」”"'
         if in_speech or not folded.startswith(("「", "“", '"'), line.rest):
             return None
-        start = self.page.trim(line.body, line.end, " *").start
+        start = self.page.past(line.body, line.end, " *")
         found, end = self.cast.leading(start, line.label_end)
         if len(found) != 1 or folded[end : line.rest].lstrip(" *").startswith(_RECALLED):
             return None
@@ -190,14 +187,14 @@ class TurnReader:
 
     def _reported(self, line: Line) -> _Open | None:
         """`- 甲质疑…`"""
-        start = self.page.trim(line.body, line.end, " *").start
+        start = self.page.past(line.body, line.end, " *")
         found, end = self.cast.names.leading(self.page.folded, start, line.end)
         if len(found) != 1:
             return None
         said = self.page.folded[end : line.end].lstrip(MARKS)
         if said.startswith(("的", "'s")) or (len(said) < 16 and self.vocabulary.has("silence", said)):
             return None
-        speech = self.page.trim(end, line.end, " *").start
+        speech = self.page.past(end, line.end, " *")
         return _Open(line, Mention(start, end, found[0], True), speech, Speaker(found[0]))
 
     def _skip_note(self, line: Line) -> list[Mention]:
@@ -246,8 +243,8 @@ class TurnReader:
             return
         by_host = self._is_host(current)
         said = is_speech(folded, self.vocabulary)
-        has_skip = bool(self.skip_phrases) and any(map(folded.__contains__, self.skip_phrases))
-        excused = list(self._skipping(start, end)) if has_skip else []
+        has_skip = self.skip_phrases and any(map(folded.__contains__, self.skip_phrases))
+        excused = list(self._skipping(start, end)) if has_skip else ()
         if excused and (by_host or any(it.name != who.name for it in excused)):
             # Only the host can excuse someone else.
             spoken.skips.extend(excused if by_host else ())
@@ -256,7 +253,7 @@ class TurnReader:
             said = False
         follow_up = current.speaker is not None and current.speaker.follow_up
         turn_start = start if who.start == who.end else current.line.start
-        spoken.turns.append(Turn(turn_start, max(end, who.end), who, speech, by_host, said, follow_up))
+        spoken.turns.append(Turn(turn_start, end if end > who.end else who.end, who, speech, by_host, said, follow_up))
 
     def _is_own_skip(self, folded: str) -> bool:
         """`**甲**：（选择跳过本轮）`, but not a speech that goes on after such words."""

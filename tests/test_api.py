@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -42,12 +41,12 @@ def test_a_title_tells_two_people_of_one_surname_apart():
     assert api.parse(text=text).conclusions[0].views[0].holder.name == "顾明"
 
 
-@pytest.mark.parametrize("start_method", ["spawn", *(["fork"] if sys.platform == "linux" else [])])
-def test_several_processes_give_the_same_report_as_one(monkeypatch, start_method):
+@pytest.mark.parametrize("fork", [False, *([True] if run.CAN_FORK else [])])
+def test_several_processes_give_the_same_report_as_one(monkeypatch, fork):
     many(40)
-    monkeypatch.setitem(run._FILES_A_WORKER, start_method, 10)
+    monkeypatch.setattr(run, "_FILES_A_SPAWN", 10)
     done = []
-    report = run.check_paths(["."], run.Checker(api.Settings()), 2, lambda *count: done.append(count), start_method)
+    report = run.check_paths(["."], run.Checker(api.Settings()), 2, lambda *count: done.append(count), fork)
     assert report == api.check_paths(".")
     assert done[-1] == (40, 40)
 

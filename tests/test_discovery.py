@@ -7,7 +7,8 @@ import pytest
 from conftest import git, talklint
 from samples import ENGLISH, HANS, HANT, INBOX, between
 from talklint.engine.config import Configs, Settings
-from talklint.engine.discovery import find_targets, walk_folders
+from talklint.engine.discovery import find_targets
+from talklint.engine.listing import list_folders
 from talklint.workspace.layout import shown
 
 
@@ -81,7 +82,7 @@ def test_a_skills_records_are_found_where_all_of_dot_claude_is_ignored():
 
 def test_a_walk_for_folders_alone():
     write({".gitignore": "build/", "a/b/c.md": "", "build/d/e.md": "", ".git/HEAD": ""})
-    assert sorted(map(shown, walk_folders("."))) == [".", "a", "a/b"]
+    assert sorted(map(shown, list_folders("."))) == [".", "a", "a/b"]
 
 
 def test_the_configuration_adds_and_excludes():

@@ -67,6 +67,8 @@ class Config:
         return bool(self._patterns(key).match_file(inside + "/" * is_folder))
 
     def kind_of(self, path: str) -> str | None:
+        if self.path is None:
+            return None
         if self.matches("inboxes", path):
             return INBOX
         return DISCUSSION if self.matches("records", path) else None
@@ -182,8 +184,10 @@ class Configs:
 
     def _find(self, folder: str) -> Config:
         for name in (FILE_NAME, "pyproject.toml"):
-            path = os.path.join(folder, name)
-            if os.path.isfile(path) and (data := _read(path)) is not None:
+            # Asking whether it is there is quicker than failing to find out what it is.
+            if not os.access(f"{folder}/{name}", os.F_OK):
+                continue
+            if os.path.isfile(path := os.path.join(folder, name)) and (data := _read(path)) is not None:
                 return Config(path, data, self._settings)
         above = os.path.dirname(folder)
         return Config(None, {}, self._settings) if above == folder else self.for_folder(above)

@@ -1,12 +1,13 @@
 """Checking many files, on all cores where that pays."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
+from talklint.catalogue import data_file
 from talklint.engine.config import Settings
 from talklint.engine.discovery import Target, find_targets
+from talklint.engine.forks import CAN_FORK, shared_out
 from talklint.engine.linter import Linter
 from talklint.errors import UsageError
 from talklint.model.finding import Report
@@ -14,9 +15,9 @@ from talklint.text.steps import Steps, finish, in_step
 
 Progress = Callable[[int, int], None]
 # A forked worker starts warm; a spawned one has to import everything first.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_FILES_A_WORKER = {"fork": 25, "spawn": 200}
-_LARGEST_BATCH = 32
+_FILES_A_FORK = 10
+_FILES_A_SPAWN = 200
+_LARGEST_BATCH = 24
 
 
 class Checker:
@@ -56,32 +57,37 @@ def cores() -> int:
 
 
 def check_paths(
-    paths: Sequence[str],
-    checker: Checker,
-    jobs: int = 1,
-    progress: Progress | None = None,
-    start_method: str = START_METHOD,
+    paths: Sequence[str], checker: Checker, jobs: int = 1, progress: Progress | None = None, fork: bool = CAN_FORK
 ) -> Report:
-    settings = checker.linter.settings
-    targets = checker.baseline.targets(paths) if checker.baseline else find_targets(paths, checker.linter.configs)
-    if not targets and not settings.skip_unknown:
+    configs = checker.linter.configs
+    if checker.baseline:
+        targets, jobs = checker.baseline.targets(paths), 1
+    else:
+        targets = find_targets(paths, configs, jobs, meanwhile=_rehearsal())
+    if not targets and not checker.linter.settings.skip_unknown:
         raise UsageError("check.nothing", paths=list(paths))
     # A bad configuration stops the run before any work is shared out.
     for folder in {os.path.dirname(target.path) for target in targets}:
-        _ = checker.linter.configs.for_folder(folder).rules
-    workers = min(jobs, len(targets) // _FILES_A_WORKER[start_method])
-    size = max(1, min(_LARGEST_BATCH, len(targets) // (8 * max(workers, 1))))
-    batches = [targets[at : at + size] for at in range(0, len(targets), size)]
-    if workers > 1 and not checker.baseline:
-        results = _in_parallel(checker, batches, workers, start_method)
-    else:
-        results = map(checker.check_all, batches)
-    reports = []
-    for report in results:
-        reports.append(report)
+        _ = configs.for_folder(folder).rules
+    workers = max(1, min(jobs, len(targets) // (_FILES_A_FORK if fork else _FILES_A_SPAWN)))
+    # As many batches for each worker, all of about one size
+    count = workers * -(-len(targets) // (workers * _LARGEST_BATCH))
+    batches = [targets[len(targets) * at // count : len(targets) * (at + 1) // count] for at in range(count)]
+
+    def show(batches_done: int) -> None:
         if progress:
-            progress(min(len(reports) * size, len(targets)), len(targets))
-    return combined(reports)
+            progress(len(targets) * batches_done // count, len(targets))
+
+    if fork or workers == 1:
+        return combined(shared_out(checker.check_all, batches, workers, show))
+    return combined(_in_new_processes(checker.linter.settings, batches, workers, show))
+
+
+def _rehearsal() -> Iterator[None]:
+    """Import and compile what the checks will need, a step at a time."""
+    for kind, text in data_file("rehearsal").items():
+        yield
+        yield from Linter().steps(kind, text.encode(), kind)
 
 
 _worker_checker = cache(Checker)
@@ -91,16 +97,17 @@ def _check_batch(settings: Settings, batch: list[Target]) -> Report:
     return _worker_checker(settings).check_all(batch)
 
 
-def _in_parallel(checker: Checker, batches: list[list[Target]], workers: int, start_method: str) -> Iterator[Report]:
+def _in_new_processes(
+    settings: Settings, batches: list[list[Target]], workers: int, progress: Callable[[int], None]
+) -> Iterator[Report]:
     import signal
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    if start_method == "fork":
-        # Import and compile once, here, for all the workers.
-        checker.check(batches[0][0])
-    pool = ProcessPoolExecutor(workers, get_context(start_method), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        yield from pool.map(partial(_check_batch, checker.linter.settings), batches)
+        for done, report in enumerate(pool.map(partial(_check_batch, settings), batches), 1):
+            progress(done)
+            yield report
     finally:
         pool.shutdown(cancel_futures=True)

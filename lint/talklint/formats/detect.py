@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from talklint.catalogue import DISCUSSION, INBOX
 from talklint.formats.vocabulary import Vocabulary
@@ -28,22 +28,25 @@ def kind_by_place(path: str) -> str | None:
 
 
 @cache
-def _unspaced(names: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(name.replace(" ", "") for name in names)
+def _beginnings(names: tuple[str, ...]) -> dict[str, bool]:
+    """Every way in which one of `names` begins, without spaces, and whether that is all of it."""
+    whole = {name.replace(" ", "") for name in names}
+    return {name[:end]: name[:end] in whole for name in whole for end in range(len(name) + 1)}
 
 
-@lru_cache(maxsize=32)
 def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
     """Where the suffix starts, if folded `title` is one of `names` and perhaps a suffix.
 
     `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
     """
-    wanted = _unspaced(names)
+    wanted = _beginnings(names)
     seen = ""
     found = None
     for word in _WORDS.finditer(title):
         seen += word[0]
-        if seen in wanted:
+        if seen not in wanted:
+            break
+        if wanted[seen]:
             found = word.end()
     if found is None or (title[found - 1].isascii() and re.match(r" +[a-z]", title[found:])):
         return None

@@ -14,7 +14,8 @@ from typing import Any
 
 from talklint.catalogue import DISCUSSION
 from talklint.engine.config import Configs
-from talklint.engine.discovery import claimed_as, walk
+from talklint.engine.discovery import claimed_as
+from talklint.engine.listing import list_markdown, not_ignored
 from talklint.workspace.layout import repository_top
 
 _KEPT_SECONDS = 30 * 86400
@@ -83,9 +84,8 @@ class Session:
         if began is not None:
             top = os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir
             since = began - _CLOCK_TICK
-            recent = walk(top, lambda path: os.path.isfile(path) and os.path.getmtime(path) >= since)
-            # The walk also gives the folders that it can't read.
-            found = set(map(os.path.abspath, filter(os.path.isfile, recent)))
+            recent = (it for it in list_markdown(top).markdown if os.path.isfile(it) and os.path.getmtime(it) >= since)
+            found = set(map(os.path.abspath, not_ignored(recent)))
             paths |= {
                 it for it in found - paths if claimed_as(it, configs) == DISCUSSION and self._is_own_work(it, began)
             }

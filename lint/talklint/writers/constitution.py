@@ -32,11 +32,11 @@ def accessible(place: Place) -> Place:
 
 def _search() -> str:
     """The one folder in this repository that has `<actor>/personas`."""
-    from talklint.engine.discovery import walk_folders
+    from talklint.engine.listing import list_folders
 
     above = repository_folders(os.curdir)
     top = above[-1] if os.path.exists(os.path.join(above[-1], ".git")) else above[0]
-    folders = (*above, *walk_folders(top))
+    folders = (*above, *list_folders(top))
     roots = sorted({os.path.dirname(os.path.dirname(it)) for it in folders if os.path.basename(it) == PERSONAS})
     if len(roots) != 1:
         raise UsageError("ding.many-roots" if roots else "ding.no-root", roots=[shown(root) for root in roots])

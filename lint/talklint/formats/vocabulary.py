@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 
+from ahocorasick_rs import AhoCorasick
+
 from talklint.catalogue import data_file
 from talklint.text.fold import fold
 from talklint.text.pattern import pattern
-from talklint.text.words import earliest, finder
+from talklint.text.words import stands_alone
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
 _LONGEST_FORMULA = 32
@@ -21,30 +23,31 @@ class Vocabulary:
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
         self.starts = {name: frozenset(word[:2] for word in words) for name, words in self.words.items()}
         """The first two characters of each list's words, by which most text is told from them at a glance."""
-        self._automaton = cache(lambda name: finder(self.words[name]))
+        self._finder = cache(self._build_finder)
         self._formula = cache(self._compile_formula)
 
-    def find(self, text: str, names: Sequence[str]) -> tuple[str, int, int] | None:
-        """Which of the lists `names` has the first word in `text`, and where that word starts and ends."""
-        hits = [
-            (hit[0], -len(hit[1]), rank) for rank, name in enumerate(names) if (hit := earliest(text, self.words[name]))
-        ]
+    def _build_finder(self, *names: str) -> tuple[AhoCorasick, list[str]]:
+        """What finds the words of these lists, and the list of each word."""
+        words = [word for name in names for word in self.words[name]]
+        return AhoCorasick(words), [name for name in names for _ in self.words[name]]
+
+    def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
+        """Which of the lists has the first word in `text`, and where that word starts and ends."""
+        finder, lists = self._finder(*names)
+        if not (found := finder.find_matches_as_indexes(text, True)):
+            return None
+        hits = [(start, -end, index) for index, start, end in found if stands_alone(text, start, end)]
         if not hits:
             return None
-        start, minus_length, rank = min(hits)
-        return names[rank], start, start - minus_length
+        start, minus_end, index = min(hits)
+        return lists[index], start, -minus_end
 
     def has(self, name: str, text: str) -> bool:
-        return self.first(name, text) is not None
-
-    def first(self, name: str, text: str) -> tuple[int, str] | None:
-        """The first word of a list in `text`, and where it starts."""
-        words = self._automaton(name).find_matches_as_strings(text, True)
-        return earliest(text, set(words)) if words else None
+        return self.find(text, name) is not None
 
     def present(self, name: str, text: str) -> tuple[str, ...]:
         """The words of a list that occur in a long `text`, found in one pass."""
-        return tuple(dict.fromkeys(self._automaton(name).find_matches_as_strings(text, True)))
+        return tuple(dict.fromkeys(self._finder(name)[0].find_matches_as_strings(text, True)))
 
     def is_made_of(self, text: str, *names: str) -> bool:
         """Whether a short `text` has words of these lists, and no others."""

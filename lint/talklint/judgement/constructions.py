@@ -11,8 +11,10 @@ from functools import cache, lru_cache
 from itertools import product, starmap
 from typing import Any, NamedTuple
 
+from ahocorasick_rs import AhoCorasick, Implementation
+
 from talklint.text.pattern import pattern
-from talklint.text.words import finder, stands_alone
+from talklint.text.words import stands_alone
 
 _GAP = pattern(r" (\+|~\d+|\.\.\d+) ")
 _CLASS = pattern(r"\{([a-z-]+)\}")
@@ -50,6 +52,11 @@ def _anchor_of(written: str) -> str:
     return _GAP.split(slots.removesuffix(" $"), 1)[0]
 
 
+def _finder(words: list[str]) -> AhoCorasick:
+    # This form is the quickest to build, and there are many to build.
+    return AhoCorasick(words, implementation=Implementation.ContiguousNFA)
+
+
 class Grammar:
     """The word classes and constructions of one language."""
 
@@ -57,14 +64,14 @@ class Grammar:
         self._classes: Mapping[str, str] = data["words"]
         self.unit: int = data["characters-a-unit"]
         self.words = cache(self._expand)
-        self._automaton = cache(lambda slot: finder(self.words(slot)))
+        self._automaton = cache(lambda slot: _finder(self.words(slot)))
         self._repetitions = [(group, re.compile(it)) for group, each in data["repetitions"].items() for it in each]
         self._written: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for group, constructions in data["constructions"].items():
             for written in constructions:
                 self._written[_anchor_of(written)].append((group, written))
         self._anchor_slots = [slot for slot in self._written for _ in self.words(slot)]
-        self._anchors = finder([word for slot in self._written for word in self.words(slot)])
+        self._anchors = _finder([word for slot in self._written for word in self.words(slot)])
         self._prepared = cache(self._prepare)
         self._candidates = lru_cache(maxsize=4096)(self._fitting)
 

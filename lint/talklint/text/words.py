@@ -2,17 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from ahocorasick_rs import AhoCorasick, Implementation
-
 from talklint.text.pattern import pattern
 
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 _SHELL_SAFE = pattern(r"[\w@%+=:,./-]+")
-
-
-def finder(words: Iterable[str]) -> AhoCorasick:
-    """What finds many words in one pass. This form is the quickest to build, and small enough for the cache."""
-    return AhoCorasick(words, implementation=Implementation.ContiguousNFA)
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:

@@ -39,7 +39,7 @@ class RecordText:
             if FENCE_LINE.match(folded) or conflict_marker(line) or self._vocabulary.has("skip", folded):
                 return True
             label = scanned.label
-            return any(name in label for name in self._names) or bool(self._vocabulary.find(label, _STRUCTURE_WORDS))
+            return any(name in label for name in self._names) or bool(self._vocabulary.find(label, *_STRUCTURE_WORDS))
         # A line of quote marks alone counts as blank.
         return ">" in folded
 

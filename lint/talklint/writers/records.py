@@ -114,7 +114,7 @@ class Records:
             return CLOSING if is_closing else step.phase
         if phase in PHASE_ORDER:
             return phase
-        if found := self._linter.configs.for_file(path).vocabulary.find(fold(phase).replace("-", " "), PHASE_ORDER):
+        if found := self._linter.configs.for_file(path).vocabulary.find(fold(phase).replace("-", " "), *PHASE_ORDER):
             return found[0]
         raise UsageError("record.unknown-phase", name=phase, nearest=nearest(phase, PHASE_ORDER), phases=PHASE_ORDER)
 

@@ -47,7 +47,7 @@ def name_in(label: str) -> str:
 def _after_host_word(words: str, vocabulary: Vocabulary) -> str | None:
     """What follows 主持人 or 梦蝶 at the start of a label."""
     words = words.removeprefix("the ")
-    found = vocabulary.find(words, ("host", "orchestrator"))
+    found = vocabulary.find(words, "host", "orchestrator")
     return words[found[2] :].strip(" ·-—,") if found and found[1] == 0 else None
 
 
@@ -137,10 +137,11 @@ class Cast:
         at = self.names.exact_at(words, 0)
         if at and _ROLE_OR_TURN.match(words, at):
             return Speaker(self.names.exact[words[:at]], qualified=True)
-        verb = self._vocabulary.first("speech-verb", words[max(at, 1) :])
+        least = at or 1
+        verb = self._vocabulary.find(words[least:], "speech-verb")
         if verb is None:
             return Speaker(name) if (name := self._one(words, loosely=True)) else None
-        head, tail = words[: max(at, 1) + verb[0]], words[max(at, 1) + verb[0] + len(verb[1]) :]
+        head, tail = words[: least + verb[1]], words[least + verb[2] :]
         if "," in head.rstrip(", ") or tail.startswith(("得", "的", "过")):
             return None
         # 甲最后收尾, 甲再次回应, Alice then replies

@@ -34,7 +34,7 @@ class _Entry(NamedTuple):
 @lru_cache(maxsize=1024)
 def _field_named(label: str, vocabulary: Vocabulary) -> str:
     bare = bare_title(label).partition("(")[0].strip()
-    found = vocabulary.find(bare, FIELDS)
+    found = vocabulary.find(bare, *FIELDS)
     if found is None or bare.startswith(vocabulary.words[FOOTER]) or bare.endswith(("人数", "count")):
         return ""
     name, start, end = found

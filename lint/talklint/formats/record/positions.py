@@ -108,8 +108,8 @@ class PositionReader:
     def _other_holder(self, start: int, end: int) -> tuple[list[Mention], int] | None:
         """A host, a surname alone or a stranger, known by the 认为 after it."""
         head = self._folded[start : min(end, start + 40)]
-        verb = self._page.vocabulary.first("connective", head)
-        form = head[: verb[0]].strip("* ") if verb else ""
+        verb = self._page.vocabulary.find(head, "connective")
+        form = head[: verb[1]].strip("* ") if verb else ""
         if not form or len(form) > (24 if form.isascii() else 5) or not form.replace(" ", "").isalnum():
             return None
         mention = self._cast.mention(self._page.passage(start, start + len(form)))

@@ -21,8 +21,8 @@ _SUBTITLE = pattern(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1
 def _named(title: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
     """The part that `title` names; whether the key word leads; whether it is all of the title."""
     bare = bare_title(title)
-    found = vocabulary.find(bare, _PARTS) or vocabulary.find(bare, (OTHER, DISCUSSION))
-    if footer := vocabulary.find(bare, (FOOTER,)):
+    found = vocabulary.find(bare, *_PARTS) or vocabulary.find(bare, OTHER, DISCUSSION)
+    if footer := vocabulary.find(bare, FOOTER):
         found = footer if footer[1] == 0 else found
     if found is None:
         return "", False, False

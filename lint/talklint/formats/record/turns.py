@@ -125,7 +125,7 @@ class TurnReader:
         if not line.label or kind in (ENCORE, ENCORE_ROUND):
             return None
         words = name_in(line.label)
-        found = self.vocabulary.find(words, ("follow-up",))
+        found = self.vocabulary.find(words, "follow-up")
         if found is None or found[1] or (line.style != BOLD and "?" not in self.page.folded[line.rest : line.end]):
             return None
         asker = self.cast.named_by(words[found[2] :].strip(MARKS + "0123456789一二三") or "主持人")

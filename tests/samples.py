@@ -1,6 +1,7 @@
 """The sample files as text, and short ways to vary, read and lint them."""
 
 import re
+from pathlib import Path
 
 from conftest import FIXTURES
 from talklint.engine.linter import Linter
@@ -76,3 +77,9 @@ def reply(body="Yes.", by="ridge-001", at=ANSWERED):
 
 def inbox(*dings):
     return "# Persona Inbox: ridge-001\n\n> Notes from the others.\n\n---\n\n" + "".join(dings)
+
+
+def many(count, folder="."):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        Path(folder, f"{number}.md").write_text(FAILING_RECORD if number % 7 else INBOX, "utf-8")

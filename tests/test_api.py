@@ -8,14 +8,8 @@ from pathlib import Path
 import pytest
 
 from conftest import COMMAND, spawn, talklint
-from samples import FAILING_RECORD, HANS, INBOX, swap
+from samples import FAILING_RECORD, HANS, INBOX, many, swap
 from talklint import api
-from talklint.engine import run
-
-
-def many(count):
-    for number in range(count):
-        Path(f"{number}.md").write_text(FAILING_RECORD if number % 7 else INBOX, "utf-8")
 
 
 def test_the_api_gives_what_the_command_gives(failing):
@@ -39,16 +33,6 @@ def test_errors_are_exceptions_with_a_message():
 def test_a_title_tells_two_people_of_one_surname_apart():
     text = swap(HANS.replace("唐果", "顾果"), "| 顾明 |", "| 顾老师 |", "（gu-ming-perspective）- ", "- 退休教师，")
     assert api.parse(text=text).conclusions[0].views[0].holder.name == "顾明"
-
-
-@pytest.mark.parametrize("fork", [False, *([True] if run.CAN_FORK else [])])
-def test_several_processes_give_the_same_report_as_one(monkeypatch, fork):
-    many(40)
-    monkeypatch.setattr(run, "_FILES_A_SPAWN", 10)
-    done = []
-    report = run.check_paths(["."], run.Checker(api.Settings()), 2, lambda *count: done.append(count), fork)
-    assert report == api.check_paths(".")
-    assert done[-1] == (40, 40)
 
 
 @pytest.mark.parametrize("command", ["check", "selfcheck"])

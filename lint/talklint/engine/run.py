@@ -79,8 +79,12 @@ def check_paths(
             progress(len(targets) * batches_done // count, len(targets))
 
     if fork or workers == 1:
-        return combined(shared_out(checker.check_all, batches, workers, show))
-    return combined(_in_new_processes(checker.linter.settings, batches, workers, show))
+        reports = shared_out(checker.check_all, batches, workers, show)
+    else:
+        reports = list(_in_new_processes(checker.linter.settings, batches, workers, show))
+    if batches:
+        show(count)
+    return combined(reports)
 
 
 def _rehearsal() -> Iterator[None]:

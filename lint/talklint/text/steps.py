@@ -1,7 +1,7 @@
 """Work that pauses between its steps, so that many files can take each step together.
 
-A record passes through more code and tables than the processor's cache holds. Taking thirty records through one step
-before the next saves a fifth of the time.
+A record passes through more code and tables than the processor's cache holds. Taking a batch of records through one
+step before the next saves a fifth of the time.
 """
 
 from collections.abc import Generator, Iterable

@@ -57,6 +57,7 @@ CHINESE_FORMS = {
             "# 梦蝶讨论",
             "# 梦蝶讨论（继续）",
             "# 梦蝶讨论纪录",
+            "# 2026-03-10 梦蝶讨论记录",
             "# 🦋 梦蝶讨论记录：夜间营业",
             "# 梦蝶讨论记录 - 夜间营业",
             "---\ntags: [书店]\n---\n\n# 梦蝶讨论记录",
@@ -153,6 +154,10 @@ CHINESE_FORMS = {
         )
     },
     "roster in bold": sub(HANS, r"^- (..)（", r"- **\1**（"),
+    **{
+        f"roster {form}": sub(HANS, r"^- (..)（", f"- {form}（")
+        for form in (r"`\1`", r"<b>\1</b>", r"[\1](skills/a.md)", r"**[[\1]]**", r"[x] \1")
+    },
     "roster without skills": sub(HANS, r"（[a-z-]+）", " "),
     **{f"roster dash {dash}": swap(HANS, "）- ", f"）{dash}") for dash in ("—", " – ", "——", "－", "：")},
     "host with a note": swap(HANS, "**主持人**：沈岚", "**主持人**：沈岚（议题相关度最高）"),
@@ -161,6 +166,7 @@ CHINESE_FORMS = {
     "phases at level 2": sub(HANS, PHASE, r"## \1"),
     "phases at level 4": sub(HANS, PHASE, r"#### \1"),
     "phases in bold": sub(HANS, PHASE, r"**\1**"),
+    "phases in bold italics": sub(HANS, PHASE, r"***\1***"),
     "phases in brackets": sub(HANS, PHASE, r"【\1】"),
     "phases between dashes": sub(HANS, PHASE, r"—— \1 ——"),
     "phases without a space": sub(HANS, PHASE, r"###\1"),
@@ -197,6 +203,17 @@ CHINESE_FORMS = {
             r"[20:15] **\1**：\2",
             r"**\1**（20:15）：\2",
             r"**\1**：\2\n---",
+            r"***\1：***\2",
+            r"<b>\1</b>：\2",
+            r'<span style="color: red">\1</span>: \2',
+            r"「\1」：\2",
+            r"〔\1〕\2",
+            r"**\1**｜\2",
+            r"- [x] **\1**：\2",
+            r"20:15 \1：\2",
+            r"**\1** 20:15\n\2",
+            r"\1\n\2",
+            r"发言人：\1\n\2",
         )
     },
     "turns with no blank lines": HANS.replace("\n\n", "\n"),
@@ -230,6 +247,7 @@ CHINESE_FORMS = {
     "consensus after a bold label": swap(HANS, "【共识结论】\n", "**共识结论**："),
     "table without a label": swap(HANS, "【多元观点阵列】\n", ""),
     "bold names in the table": swap(HANS, "| 顾明 |", "| **顾明** |", "| 分歧点 |", "| 与谁不同 |"),
+    "tags in the table": swap(HANS, "| 顾明 |", "| 顾明<br>（会计） |", "| 唐果 |", "| <b>唐果</b> |"),
     "table without outer bars": sub(HANS, r"^\| ?(.*?) ?\|$", r"\1"),
     "sides in brackets": swap(HANS, SIDES, f"[顾明认为{FIRST}] [唐果认为{SECOND}]"),
     "sides nested": swap(HANS, SIDES, f"\n     - 顾明：{FIRST}\n     - 唐果：{SECOND}"),
@@ -503,3 +521,49 @@ def test_no_consensus_at_all(statement):
 def test_a_participant_who_speaks_of_anothers_skip_skips_nothing():
     text = swap(ENGLISH, "Even a new column can lock a large table for hours.", "Nell skips this round.")
     assert parse(text)["phases"][-1]["skips"] == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "支持方（顾明）：{}；反对方（唐果）：{}",
+        "一方（顾明）认为{}，另一方（唐果）认为{}",
+        "\n     - **收费派**（顾明）：{}\n     - **免费派**（唐果）：{}",
+        "在顾明看来，{}；在唐果看来，{}",
+        "__顾明__：{}；<b>唐果</b>：{}",
+        "{}（顾明）；{}（唐果）。",
+        "{}（顾明） vs {}（唐果）",
+        "\n     - {} —— 顾明\n     - {} —— 唐果",
+    ],
+)
+def test_a_side_is_credited_to_its_holder_wherever_the_name_stands(form):
+    honest, swapped = (swap(HANS, SIDES, form.format(*claims)) for claims in ((FIRST, SECOND), (SECOND, FIRST)))
+    assert parse(honest) == parse(HANS)
+    assert lint(honest).findings == []
+    assert {it.rule for it in lint(swapped).findings} == {"ungrounded-view"}
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        "For (Ivo): ban it; Against (Nell): keep it",
+        "ban it (Ivo); keep it (Nell)",
+        "In Ivo's view, ban it; Nell: keep it",
+    ],
+)
+def test_an_english_side_is_credited_to_its_holder(sides):
+    (each,) = parse(between(ENGLISH, "Ivo says", "\n", sides))["conclusions"][0]["disagreements"]
+    assert [tuple(side.values()) for side in each["positions"]] == [("Ivo", "ban it"), ("Nell", "keep it")]
+
+
+@pytest.mark.parametrize("sides", ["收门票（顾明不同意）", "门票（顾明）太贵；免费也不行", "在顾明之后再定"])
+def test_a_name_in_passing_holds_no_side(sides):
+    (each,) = parse(swap(HANS, SIDES, sides))["conclusions"][0]["disagreements"]
+    assert each["positions"] == [{"participant": "", "position": sides}]
+
+
+@pytest.mark.parametrize("line", ["「顾明」：我同意。", "〔顾明〕我同意。", "顾明"])
+@pytest.mark.parametrize("title", ["自由讨论", "收尾"])
+def test_an_unusual_label_inside_a_usual_turn_is_speech(title, line):
+    text = swap(HANS, "## 结论", f"### {title}\n\n**沈岚**：他写道：\n{line}\n\n## 结论")
+    assert parse(text)["phases"][-1]["turns"][-1] == {"speaker": "沈岚", "text": f"他写道：\n{line}", "host": True}

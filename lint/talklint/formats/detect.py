@@ -14,6 +14,7 @@ HEAD_BYTES = 8192
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _HEADING = pattern(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
 _FRONT_MATTER = pattern(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
+_LEADING_DATE = pattern(r"\W*+\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
 _WORDS = pattern(r"[^\W_]+")
 
 
@@ -35,14 +36,15 @@ def _beginnings(names: tuple[str, ...]) -> dict[str, bool]:
 
 
 def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
-    """Where the suffix starts, if folded `title` is one of `names` and perhaps a suffix.
+    """Where the suffix starts, if folded `title` is one of `names`, perhaps with a date before it or a suffix.
 
     `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
     """
     wanted = _beginnings(names)
     seen = ""
     found = None
-    for word in _WORDS.finditer(title):
+    date = _LEADING_DATE.match(title)
+    for word in _WORDS.finditer(title, date.end() if date else 0):
         seen += word[0]
         if seen not in wanted:
             break

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from talklint.formats.record.names import LONGEST_NAME, Names
-from talklint.formats.record.page import BOLD, BRACKET, PLAIN, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, PLAIN, ROW, Line, Page
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Mention
 from talklint.model.span import Passage
@@ -17,6 +17,11 @@ _NOTE = pattern(r"\(([^()]*)\)")
 # What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
 _ROLE_OR_TURN = pattern(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
 _DECORATION = pattern(r"^[\W_]+|\*\*|[\W_]+$")
+_TAG = pattern(r"</?[a-z]\w*+[^<>\n]{0,80}+>")
+# Around a name in a label of no usual form: <b>甲</b>：, 「甲」：, 〔甲〕, 20:15 甲：, [!quote] 甲
+_TIME = r"\d\d?:\d\d(?::\d\d)?"
+_BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{_TIME}|发言[人者]|speaker:|[^\w(]|_){{0,24}}+")
+_AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
 
 
 class Speaker(NamedTuple):
@@ -35,7 +40,7 @@ class _Label(NamedTuple):
 @lru_cache(maxsize=4096)
 def _split(label: str) -> _Label:
     """`🎙 **乔布斯**(主持人)最后收尾` is the words `乔布斯 最后收尾` and the note `主持人`."""
-    words = _DECORATION.sub("", _NOTE.sub(" ", label.replace("**", "")))
+    words = _DECORATION.sub("", _NOTE.sub(" ", _TAG.sub(" ", label).replace("**", "")))
     return _Label(" ".join(words.split()), tuple(note.strip() for note in _NOTE.findall(label)))
 
 
@@ -81,6 +86,17 @@ class Cast:
         return (
             None if line.style in (BOLD, BRACKET) and line.rest < line.end and not self._is_set_off(line) else speaker
         )
+
+    def unusual_label(self, line: Line) -> Mention | None:
+        """A full name that starts the line among any marks, and is all of the line or set off from the rest."""
+        text = self._page.unfenced
+        start = before.end() if (before := _BEFORE_NAME.match(text, line.body, line.end)) else line.body
+        if line.style == ROW or text.startswith("\\", line.start) or not (end := self.names.exact_at(text, start)):
+            return None
+        after = _AFTER_NAME.match(text, end, line.end)
+        if after is None or (after.end() < line.end and set(after[0]).isdisjoint(":|>〕〗")):
+            return None
+        return Mention(line.body, after.end(), self.names.exact[text[start:end]], True)
 
     def adopt(self, labels: Iterable[str]) -> None:
         """Take a regular speaker such as 唐僧 for 唐三藏, if he alone has that surname and is otherwise unheard."""

@@ -34,7 +34,7 @@ _LINE = pattern(
     .*""",
     re.MULTILINE | re.VERBOSE,
 )
-_BOLD_START = pattern(r"[^\w*\\]{0,4}(\*\*|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
+_BOLD_START = pattern(r"[^\w*\\]{0,4}(\*\*\*?|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
 _BRACKET_START = pattern(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
 _NUMBERING = pattern(
     r"[\W_]*+(?:(?:(?:\d[\d.]*+\ufe0f?\u20e3?|[一二三四五六七八九十]{1,2}|[ivx]{1,4})(?=[^\w-])(?! ?轮)"
@@ -80,7 +80,7 @@ def scan(text: str) -> list[Line]:
             style, marks = _emphasis(label)
             rest = body + len(label) + 1
             if marks and text.startswith(marks, rest):
-                rest += len(marks[0])
+                rest += len(marks[0]) + (label.startswith("***") and text.startswith("***", rest))
         elif first == "|":
             line.style = ROW
             continue

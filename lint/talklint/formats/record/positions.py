@@ -1,4 +1,4 @@
-"""The sides of a disagreement: `[甲认为…] [乙认为…]`, `甲认为…；乙…`, `- 甲：…`."""
+"""The sides of a disagreement: `[甲认为…] [乙认为…]`, `甲认为…；乙…`, `- 甲：…`, `正方（甲）：…`, `…（甲）`."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,12 @@ from talklint.text.pattern import pattern
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
 _BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
 # The rest of `**甲**（会计）：`
-_AFTER_NAME = pattern(r"[\]】* ]*+(?:\([^()]{0,30}\)\**)?(:\*\*|:\*(?= )|:)?")
+_AFTER_NAME = pattern(r"(?:[\]】*_ ]|</\w+>)*+(?:\([^()]{0,30}\)\**)?(:\*\*|:\*(?= )|:|看来,?|'s view\b,?)?")
+# What may come before a side's names: 正方（, One camp (, 在, <b>
+_BEFORE_NAME = pattern(r"(?:(\w{1,8}|[a-z ]{1,24})\** ?\(|在|in |__|<\w+>)\**")
+_CAMP_END = pattern(r"\**\)\**")
+# Names that close a side: …（甲）；, … —— 甲
+_SIGNED = pattern(r"(?:\(\**([^()]{1,60}?)\**\)|— ?\**([^—;。()]{1,60}?)\**) ?(?:[;。,.]|vs\.? |$) ?")
 _AND = pattern(r"[、和与及跟]|,? and |, ")
 
 
@@ -44,7 +49,11 @@ class PositionReader:
                 yield from self._side(*self._page.trim(*group.span(1)), bracketed=True)
             return
         start = self._page.past(start, end, " *[")
-        named_until = found[1] if (found := self._holders(start, end, firm=True)) else start
+        found = self._holders(start, end, firm=True)
+        if not found and (signed := self._signed_sides(start, end)):
+            yield from signed
+            return
+        named_until = found[1] if found else start
         for boundary in _BOUNDARY.finditer(self._folded, start, end):
             if boundary.start() >= named_until and (
                 found := self._holders(boundary.end(), end, boundary[0][0] not in ",、)")
@@ -52,6 +61,17 @@ class PositionReader:
                 yield from self._side(start, boundary.start())
                 start, named_until = boundary.end(), found[1]
         yield from self._side(start, end)
+
+    def _signed_sides(self, start: int, end: int) -> list[Position]:
+        """The sides of a text in which every one ends with its holders."""
+        positions: list[Position] = []
+        for signature in _SIGNED.finditer(self._folded, start, end):
+            first, last = signature.span(signature.lastindex or 0)
+            if (holders := self._names_at(first, last)) and holders[-1].end == last:
+                claim = self._page.field(*self._page.trim(start, signature.start(), " —"))
+                positions += (Position(holder, claim) for holder in holders)
+                start = signature.end()
+        return positions if start == end else []
 
     def _side(self, start: int, end: int, bracketed: bool = False) -> Iterator[Position]:
         holders, at = self._holders(start, end, firm=True) or ([], start)
@@ -84,8 +104,25 @@ class PositionReader:
         return found
 
     def _find_holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
+        if holders := self._names_at(start, end):
+            stop = holders[-1].end
+            return (holders, stop) if firm or self._stance_follows(stop, end) else None
+        return self._introduced(start, end) or (self._other_holder(start, end) if firm else None)
+
+    def _introduced(self, start: int, end: int) -> tuple[list[Mention], int] | None:
+        """`正方（甲、乙）：`, `一方（甲）认为`, `在甲看来`, `__甲__：`"""
+        before = _BEFORE_NAME.match(self._folded, start, end)
+        if before is None or not (holders := self._names_at(before.end(), end)):
+            return None
+        stop = holders[-1].end
+        if before[1]:
+            closing = _CAMP_END.match(self._folded, stop, end)
+            return (holders, closing.end()) if closing and self._stance_follows(closing.end(), end) else None
+        after = _AFTER_NAME.match(self._folded, stop, end)
+        return (holders, stop) if after and after[1] else None
+
+    def _names_at(self, at: int, end: int) -> list[Mention]:
         holders = []
-        at = start
         while True:
             names, stop = self._cast.names.leading(self._folded, at, end)
             if not names:
@@ -96,10 +133,7 @@ class PositionReader:
             if conjunction is None or len(holders) > 20:
                 break
             at = conjunction.end()
-        if not holders:
-            return self._other_holder(start, end) if firm else None
-        stop = holders[-1].end
-        return (holders, stop) if firm or self._stance_follows(stop, end) else None
+        return holders
 
     def _stance_follows(self, at: int, end: int) -> bool:
         following = self._folded[at : min(end, at + 24)].lstrip("* 则却也都更仍还").removeprefix("also ")

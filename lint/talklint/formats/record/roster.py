@@ -13,6 +13,11 @@ from talklint.text.pattern import pattern
 MAX_PARTICIPANTS = 1000
 # 名（skill）- 说明. A hyphen inside a Latin name, as in Jean-Luc, ends nothing.
 _NAME_END = pattern(r"\(|[:,—–―]| - |--|(?<![a-z0-9])-|-(?![a-z0-9])|(?<=\S)\*\*|$")
+# A name in markup: [甲](甲.md), [[甲]], `甲`, <b>甲</b>
+_MARKED_UP = pattern(
+    r"\[([^\[\]]{1,80})\]\([^()\s./#]*+[./#][^()\s]*+\)|\[\[([^\[\]]{1,80})\]\]|`([^`(]{1,80})`"
+    r"|<\w++>([^<(]{1,80})</\w++>"
+)
 _PARENTHESES = pattern(r"[ *]*\(([^()]*)\)")
 _SKILL = pattern(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
 _SEPARATOR = pattern(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
@@ -59,14 +64,25 @@ def _people_in(page: Page, value: Passage) -> list[tuple[int, int]]:
     return [*items, (start, end)]
 
 
+def _name(folded: str, start: int, end: int) -> tuple[int, int, int]:
+    """Where the name in a roster item starts and ends, and where the rest of the item starts."""
+    if folded.startswith(("[x] ", "[ ] "), start, end):
+        start += 4
+    while start < end and not folded[start].isalnum():
+        if marked := _MARKED_UP.match(folded, start, end):
+            return *marked.span(marked.lastindex or 0), marked.end()
+        if folded[start] in "[{":
+            break
+        start += 1
+    name_end = _NAME_END.search(folded, start, end)
+    at = name_end.start() if name_end else end
+    return start, at, at
+
+
 def _participant(page: Page, start: int, end: int) -> Participant | None:
     folded = page.folded
-    name_start = start
-    while name_start < end and not folded[name_start].isalnum() and folded[name_start] not in "[{":
-        name_start += 1
-    name_end = _NAME_END.search(folded, name_start, end)
-    at = name_end.start() if name_end else end
-    name = page.passage(name_start, at, " *_】」")
+    name_start, name_end, at = _name(folded, start, end)
+    name = page.passage(name_start, name_end, " *_】」")
     if not name.text:
         return None
     skill = ""

@@ -71,13 +71,18 @@ class TurnReader:
         spoken = Spoken([], [], [], {})
         current = self._opened_by_title(section)
         rows = self._rows(section)
+        # Where the first turn has a usual label, an unusual one is a part of someone's speech.
+        first_is_usual: bool | None = None
         for line in section.lines:
             if line.style == RULE:
                 continue
             row = rows.get(line) if rows else None
             skips = self._skip_note(line) if self.skip_phrases and not row else ()
-            following = None if skips else row or self._opened_by(line, current, section.kind)
+            unusual = None if first_is_usual or skips else self._unusually_opened(line)
+            following = None if skips else row or unusual or self._opened_by(line, current, section.kind)
             if skips or following:
+                if first_is_usual is None and following:
+                    first_is_usual = not unusual
                 self._close(current, spoken)
                 spoken.skips.extend(skips)
                 current = following
@@ -97,6 +102,10 @@ class TurnReader:
         assert speaker is not None
         who = Mention(title.end, title.end, speaker.name, True)
         return _Open(Line(title.end, title.end, title.end, title.indent, bullet=title.bullet), who, title.end, speaker)
+
+    def _unusually_opened(self, line: Line) -> _Open | None:
+        who = None if line in self._speakers else self.cast.unusual_label(line)
+        return _Open(line, who, who.end, Speaker(who.name)) if who else None
 
     def _opened_by(self, line: Line, current: _Open | None, kind: str) -> _Open | None:
         if line.label and kind in (ENCORE, ENCORE_ROUND) and (aside := self._aside(line)):

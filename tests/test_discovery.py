@@ -25,6 +25,7 @@ def found(*paths):
 def test_files_are_claimed_by_place_or_by_title():
     ours = {
         ".hidden/deep/talk.md": HANT,
+        "LOUD.MARKDOWN": HANS,
         "a/personas/p/inbox.md": "anything",
         "copy of inbox.markdown": INBOX,
         "output/discussions/2025/old.md": "anything",

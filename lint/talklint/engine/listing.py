@@ -11,7 +11,8 @@ from talklint.formats.detect import MARKDOWN_SUFFIXES, kind_by_place
 from talklint.workspace.layout import DISCUSSIONS, discussions_in_skills
 
 # Only folders and Markdown come back from the walker, which spares Python most of a repository's files.
-_ONLY_MARKDOWN = ["*.[mM][dD]", "*.markdown", "!.git"]
+# It matches a plain extension sooner than a class of letters.
+_ONLY_MARKDOWN = ["*.md", "*.MD", "*.Md", "*.mD", "*.markdown", "*.Markdown", "*.MARKDOWN", "!.git"]
 
 
 class Listing(NamedTuple):

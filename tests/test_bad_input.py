@@ -111,8 +111,10 @@ def test_a_ding_that_is_cut_off_does_not_pass():
     [
         (swap(HANS, "## 讨论过程", "## 附注\n文字\n" * 200 + "## 讨论过程"), set()),
         (inbox(ding(**{f"key{number}": "x" for number in range(1000)})), {"schema-violation"}),
+        (swap(HANS, "| 顾明 |", f"| 顾明{')' * 300_000}x |"), {"unknown-speaker"}),
+        (swap(HANS, "各方立场：", f"各方立场：收（{'*' * 30_000}x；"), set()),
     ],
-    ids=["titles after the header", "keys in a block"],
+    ids=["titles after the header", "keys in a block", "marks in a name", "stars in a side"],
 )
 def test_what_once_stalled_a_reader(text, expected):
     assert set(rules(text)) == expected

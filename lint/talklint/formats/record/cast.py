@@ -16,7 +16,7 @@ from talklint.text.words import stands_alone
 _NOTE = pattern(r"\(([^()]*)\)")
 # What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
 _ROLE_OR_TURN = pattern(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
-_DECORATION = pattern(r"^[\W_]+|\*\*|[\W_]+$")
+_DECORATION = pattern(r"^[\W_]+|(?<![\W_])[\W_]++$")
 _TAG = pattern(r"</?[a-z]\w*+[^<>\n]{0,80}+>")
 # Around a name in a label of no usual form: <b>甲</b>：, 「甲」：, 〔甲〕, 20:15 甲：, [!quote] 甲
 _TIME = r"\d\d?:\d\d(?::\d\d)?"

@@ -17,8 +17,11 @@ _AFTER_NAME = pattern(r"(?:[\]】*_ ]|</\w+>)*+(?:\([^()]{0,30}\)\**)?(:\*\*|:\*
 # What may come before a side's names: 正方（, One camp (, 在, <b>
 _BEFORE_NAME = pattern(r"(?:(\w{1,8}|[a-z ]{1,24})\** ?\(|在|in |__|<\w+>)\**")
 _CAMP_END = pattern(r"\**\)\**")
+_BOLD = r"\*{0,2}+"
 # Names that close a side: …（甲）；, … —— 甲
-_SIGNED = pattern(r"(?:\(\*{0,2}+([^()]{1,60}?)\*{0,2}+\)|— ?\*{0,2}+([^—;。()]{1,60}?)\*{0,2}+) ?(?:[;。,.]|vs\.? |$) ?")
+_SIGNED = pattern(
+    rf"(?:\({_BOLD}([^()]{{1,60}}?){_BOLD}\)|— ?{_BOLD}([^—;。()]{{1,60}}?){_BOLD}) ?(?:[;。,.]|vs\.? |$) ?"
+)
 _AND = pattern(r"[、和与及跟]|,? and |, ")
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from talklint.formats.record.names import LONGEST_NAME, Names
-from talklint.formats.record.page import BOLD, BRACKET, PLAIN, ROW, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, CLOCK_TIME, PLAIN, ROW, Line, Page
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Mention
 from talklint.model.span import Passage
@@ -19,9 +19,8 @@ _ROLE_OR_TURN = pattern(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:
 _DECORATION = pattern(r"^[\W_]+|(?<![\W_])[\W_]++$")
 _TAG = pattern(r"</?[a-z]\w*+[^<>\n]{0,80}+>")
 # Around a name in a label of no usual form: <b>甲</b>：, 「甲」：, 〔甲〕, 20:15 甲：, [!quote] 甲
-_TIME = r"\d\d?:\d\d(?::\d\d)?"
-_BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{_TIME}|发言[人者]|speaker:|[^\w(]|_){{0,24}}+")
-_AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
+_BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{CLOCK_TIME}|发言[人者]|speaker:|[^\w(]|_){{0,24}}+")
+_AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{CLOCK_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
 
 
 class Speaker(NamedTuple):
@@ -90,8 +89,10 @@ class Cast:
     def unusual_label(self, line: Line) -> Mention | None:
         """A full name that starts the line among any marks, and is all of the line or set off from the rest."""
         text = self._page.unfenced
+        if line.style == ROW or text.startswith("\\", line.start):
+            return None
         start = before.end() if (before := _BEFORE_NAME.match(text, line.body, line.end)) else line.body
-        if line.style == ROW or text.startswith("\\", line.start) or not (end := self.names.exact_at(text, start)):
+        if not (end := self.names.exact_at(text, start)):
             return None
         after = _AFTER_NAME.match(text, end, line.end)
         if after is None or (after.end() < line.end and set(after[0]).isdisjoint(":|>〕〗")):

@@ -20,6 +20,7 @@ PLAIN = "plain"
 RULE = "rule"
 ROW = "row"
 SPACE = " \t\n"
+CLOCK_TIME = r"\d\d?:\d\d(?::\d\d)?"
 
 _LABEL_WORDS = r'[^:\n。!?(|「“"]'
 _NOTE = rf"\([^()\n]{{0,80}}+\){_LABEL_WORDS}{{0,40}}+"
@@ -28,7 +29,7 @@ _LINE = pattern(
     rf"""^([ \t>]*+)(?=[^ \t\n])
     (?: (\#{{1,6}}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{{1,3}}+(?:[.)](?!\d)|、))[ \t]*+ | )
     (?P<body>)
-    (?: \[\d\d?:\d\d(?::\d\d)?\][ ]*+ | )  # a transcript's [20:15]
+    (?: \[{CLOCK_TIME}\][ ]*+ | )  # a transcript's [20:15]
     # A label: up to a colon, with no sentence end outside its parentheses.
     (?: ({_LABEL_WORDS}{{0,60}}+ (?:{_NOTE}(?:{_NOTE}|)|)) :(?!//) | )
     .*""",
@@ -79,8 +80,10 @@ def scan(text: str) -> list[Line]:
         if label and first not in "[【":
             style, marks = _emphasis(label)
             rest = body + len(label) + 1
-            if marks and text.startswith(marks, rest):
-                rest += len(marks[0]) + (label.startswith("***") and text.startswith("***", rest))
+            for mark in marks:
+                if text.startswith(mark, rest):
+                    rest += len(mark)
+                    break
         elif first == "|":
             line.style = ROW
             continue
@@ -102,9 +105,10 @@ def scan(text: str) -> list[Line]:
 
 @lru_cache(maxsize=256)
 def _emphasis(label: str) -> tuple[str, tuple[str, ...]]:
-    """The style of a `label:`, and the marks that may close its emphasis after the colon."""
+    """The style of a `label:`, and the marks that may close its emphasis after the colon, the longest first."""
     if stars := label.count("**") + label.count("__"):
-        return BOLD, ("**", "__") if stars % 2 else ()
+        closing = ("***", "**", "__") if label.startswith("***") else ("**", "__")
+        return BOLD, closing if stars % 2 else ()
     return PLAIN, ("*",) if label[0] == "*" else ()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, MatchKind
 
 from talklint.catalogue import data_file
 from talklint.text.fold import fold
@@ -24,6 +24,8 @@ class Vocabulary:
         self.starts = {name: frozenset(word[:2] for word in words) for name, words in self.words.items()}
         """The first two characters of each list's words, by which most text is told from them at a glance."""
         self._finder = cache(self._build_finder)
+        # Only this kind of search skips ahead with vector instructions.
+        self._skimmer = cache(lambda name: AhoCorasick(self.words[name], MatchKind.LeftmostLongest))
         self._formula = cache(self._compile_formula)
 
     def _build_finder(self, *names: str) -> tuple[AhoCorasick, list[str]]:
@@ -47,7 +49,7 @@ class Vocabulary:
 
     def present(self, name: str, text: str) -> tuple[str, ...]:
         """The words of a list that occur in a long `text`, found in one pass."""
-        return tuple(dict.fromkeys(self._finder(name)[0].find_matches_as_strings(text, True)))
+        return tuple(dict.fromkeys(self._skimmer(name).find_matches_as_strings(text)))
 
     def is_made_of(self, text: str, *names: str) -> bool:
         """Whether a short `text` has words of these lists, and no others."""

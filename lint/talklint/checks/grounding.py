@@ -91,10 +91,10 @@ def _view_problem(
     evidence, name = talk.evidence, holder.name
     own = evidence.own_share(passage, name)
     if own < _SURELY_OWN:
-        other, theirs = evidence.likeliest_holder(claim, name)
-        # The more of it the holder said, the further ahead the other must be.
-        lead = theirs - own - min(own, _SURELY_OWN / 2)
-        if not is_shared and lead >= options["min-margin"] and (support := evidence.best_line(claim, other)):
+        # The more of it the holder said, the further ahead another must be.
+        ahead = own + min(own, _SURELY_OWN / 2) + options["min-margin"]
+        other = None if is_shared else evidence.likelier_holder(claim, name, ahead)
+        if other and (support := evidence.best_line(claim, other)):
             line = talk.record.text.count("\n", 0, support.line.start) + 1
             return _about(name, passage, passage, case="someone-else", other=other, line=line)
         least = options["min-support"]

@@ -90,11 +90,13 @@ class Evidence:
                 terms.update(claim.units, claim.pairs, *(synonyms for _, synonyms in claim.synonyms))
         return AhoCorasick(list(terms))
 
-    def likeliest_holder(self, claim: Claim, besides: str) -> tuple[str, float]:
-        """The other participant whose wording `claim` shares most."""
+    def likelier_holder(self, claim: Claim, besides: str, least: float) -> str | None:
+        """The other participant who said most of the claim's wording, if that is at least the share `least`."""
+        if claim.pairs_in(self.said_by(None)) < least:
+            return None
         rivals = (person.name for person in self._record.header.participants[:_MOST_RIVALS] if person.name != besides)
         shares = {name: claim.pairs_in(self.said_by(name)) for name in rivals}
-        return max(shares.items(), key=lambda item: item[1], default=("", 0.0))
+        return max((name for name in shares if shares[name] >= least), key=shares.__getitem__, default=None)
 
     def best_line(self, claim: Claim, name: str | None) -> Support | None:
         speakers = [name] if name is not None else list(self._speeches)[:_MOST_RIVALS]

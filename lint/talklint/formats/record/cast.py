@@ -23,12 +23,20 @@ _BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{CLOCK_TIME}|发言
 _AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{CLOCK_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
 
 
-class Speaker(NamedTuple):
-    name: str
-    as_host: bool = False
-    follow_up: bool = False
-    qualified: bool = False
-    """Whether the label says more than the name, as in 甲回应乙."""
+class Speaker:
+    """`as_host` is what the label says, and `is_host` also counts the header.
+
+    A `qualified` label says more than the name, as in 甲回应乙.
+    """
+
+    __slots__ = ("as_host", "follow_up", "is_host", "name", "qualified")
+
+    def __init__(self, name: str, is_host: bool, as_host: bool, follow_up: bool, qualified: bool) -> None:
+        self.name = name
+        self.is_host = is_host
+        self.as_host = as_host
+        self.follow_up = follow_up
+        self.qualified = qualified
 
 
 class _Label(NamedTuple):
@@ -124,20 +132,23 @@ class Cast:
             return True
         return line.rest > line.label_end and not folded[line.rest].isascii()
 
+    def member(self, name: str, as_host: bool = False, follow_up: bool = False, qualified: bool = False) -> Speaker:
+        return Speaker(name, as_host or name in self.hosts, as_host, follow_up, qualified)
+
     def named_by(self, label: str) -> Speaker | None:
         if name := self.names.exact.get(label.strip("* ")):
-            return Speaker(name)
+            return self.member(name)
         words, notes = _split(label)
         follow_up, as_host = _role(label, self._vocabulary)
         remainder = None if words in self.names.exact else _after_host_word(words, self._vocabulary)
         if remainder is not None:
             named = next(filter(None, map(self._person, (remainder, *notes))), None)
             if named or not remainder or remainder.startswith(self._vocabulary.words["speech-verb"]):
-                name, qualified = (named.name, named.qualified) if named else (self._host_name(words), bool(remainder))
-                return Speaker(name, True, follow_up, qualified)
+                name, qualified = named or (self._host_name(words), bool(remainder))
+                return self.member(name, True, follow_up, qualified)
             return None
         person = self._person(words)
-        return Speaker(person.name, as_host, follow_up, person.qualified) if person else None
+        return self.member(person[0], as_host, follow_up, person[1]) if person else None
 
     def _host_name(self, words: str) -> str:
         """A lone host is whoever `主持人` means; the skill itself is never someone on the roster."""
@@ -146,18 +157,19 @@ class Cast:
             return self.hosts[0]
         return "Host" if words.isascii() else "主持人"
 
-    def _person(self, words: str) -> Speaker | None:
+    def _person(self, words: str) -> tuple[str, bool] | None:
+        """Whom the words name, and whether they say more than the name."""
         if name := self._one(words, loosely=False):
-            return Speaker(name)
+            return name, False
         if self.names.shares_nothing(words) and self._off_roster_characters.isdisjoint(words):
             return None
         at = self.names.exact_at(words, 0)
         if at and _ROLE_OR_TURN.match(words, at):
-            return Speaker(self.names.exact[words[:at]], qualified=True)
+            return self.names.exact[words[:at]], True
         least = at or 1
         verb = self._vocabulary.find(words[least:], "speech-verb")
         if verb is None:
-            return Speaker(name) if (name := self._one(words, loosely=True)) else None
+            return (name, False) if (name := self._one(words, loosely=True)) else None
         head, tail = words[: least + verb[1]], words[least + verb[2] :]
         if "," in head.rstrip(", ") or tail.startswith(("得", "的", "过")):
             return None
@@ -165,7 +177,7 @@ class Cast:
         name = self._one(head.strip(" ,-—·"), loosely=True)
         if not name and at and len(head) - at <= 2 and "的" not in head[at:]:
             name = self._one(words[:at], loosely=False)
-        return Speaker(name, qualified=True) if name else None
+        return (name, True) if name else None
 
     def _one(self, form: str, loosely: bool) -> str | None:
         if name := self.names.exact.get(form) or self._off_roster.get(form) or self._nicknames.get(form):

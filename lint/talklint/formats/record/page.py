@@ -70,8 +70,8 @@ def scan(text: str) -> list[Line]:
     for found in _LINE.finditer(text):
         indent, hashes, bullet, _, label = found.groups("")
         start, end = found.span()
-        if (row := found[0])[-1] in " \t":
-            end = start + len(row.rstrip())
+        if text[end - 1] in " \t":
+            end = start + len(found[0].rstrip())
         body = found.start(5 if label else 4)
         line = Line(start, end, body if body < end else end, len(indent), len(hashes), bullet)
         lines.append(line)
@@ -90,7 +90,7 @@ def scan(text: str) -> list[Line]:
         elif hashes and first.isalnum():
             style, label, rest = HEADING, text[body:end][:200], end
         elif first.isalnum():
-            line.style = ROW if row.count("|") > 1 and not bullet else TEXT
+            line.style = ROW if text.count("|", start, end) > 1 and not bullet else TEXT
             continue
         else:
             style, label, rest = _shape(text, body, end, bool(hashes), bool(bullet))

@@ -34,12 +34,13 @@ class Spoken(NamedTuple):
 class _Open:
     """A turn, a note or an encore's aside, while its lines are gathered."""
 
-    __slots__ = ("end", "line", "speaker", "start", "who")
+    __slots__ = ("by_host", "end", "follow_up", "line", "start", "who")
 
     def __init__(self, line: Line, who: Mention | str, start: int, speaker: Speaker | None = None) -> None:
         self.line = line
         self.who = who
-        self.speaker = speaker
+        self.by_host = speaker is not None and speaker.is_host
+        self.follow_up = speaker is not None and speaker.follow_up
         self.start = start
         self.end = line.end if line.end > start else start
 
@@ -71,6 +72,7 @@ class TurnReader:
         spoken = Spoken([], [], [], {})
         current = self._opened_by_title(section)
         rows = self._rows(section)
+        kind = section.kind
         # Where the first turn has a usual label, an unusual one is a part of someone's speech.
         first_is_usual: bool | None = None
         for line in section.lines:
@@ -79,7 +81,7 @@ class TurnReader:
             row = rows.get(line) if rows else None
             skips = self._skip_note(line) if self.skip_phrases and not row else ()
             unusual = None if first_is_usual or skips else self._unusually_opened(line)
-            following = None if skips else row or unusual or self._opened_by(line, current, section.kind)
+            following = None if skips else row or unusual or self._opened_by(line, current, kind)
             if skips or following:
                 if first_is_usual is None and following:
                     first_is_usual = not unusual
@@ -105,7 +107,7 @@ class TurnReader:
 
     def _unusually_opened(self, line: Line) -> _Open | None:
         who = None if line in self._speakers else self.cast.unusual_label(line)
-        return _Open(line, who, who.end, Speaker(who.name)) if who else None
+        return _Open(line, who, who.end, self.cast.member(who.name)) if who else None
 
     def _opened_by(self, line: Line, current: _Open | None, kind: str) -> _Open | None:
         if line.label and kind in (ENCORE, ENCORE_ROUND) and (aside := self._aside(line)):
@@ -138,14 +140,14 @@ class TurnReader:
         if found is None or found[1] or (line.style != BOLD and "?" not in self.page.folded[line.rest : line.end]):
             return None
         asker = self.cast.named_by(words[found[2] :].strip(MARKS + "0123456789一二三") or "主持人")
-        return asker._replace(follow_up=True) if asker and (asker.as_host or asker.name in self.cast.hosts) else None
+        return self.cast.member(asker.name, asker.as_host, True, asker.qualified) if asker and asker.is_host else None
 
     def _rows(self, section: Section) -> dict[Line, _Open]:
         """The turns of a phase that is written as a table. Beside other turns, a table is part of a speech."""
         if section.kind not in REQUIRED_PHASES or not (table := self.page.table(section.lines)):
             return {}
         labelled = [speaker for line in section.lines if (speaker := self.cast.speaker(line))]
-        if labelled and (section.kind == FREE or not all(it.as_host or it.name in self.cast.hosts for it in labelled)):
+        if labelled and (section.kind == FREE or not all(it.is_host for it in labelled)):
             return {}
         turns = {}
         for line, (name, *said) in table:
@@ -164,7 +166,7 @@ class TurnReader:
         found, end = self.cast.leading(start, line.label_end)
         if len(found) != 1 or folded[end : line.rest].lstrip(" *").startswith(_RECALLED):
             return None
-        return _Open(line, Mention(start, end, found[0], True), line.rest, Speaker(found[0]))
+        return _Open(line, Mention(start, end, found[0], True), line.rest, self.cast.member(found[0]))
 
     def _aside(self, line: Line) -> str:
         label = name_in(line.label)
@@ -173,7 +175,7 @@ class TurnReader:
         if label.removeprefix("the ").startswith(self.vocabulary.words[USER]):
             return USER
         speaker = self.cast.speaker(line)
-        by_guest = speaker is not None and not speaker.as_host and speaker.name not in self.cast.hosts
+        by_guest = speaker is not None and not speaker.is_host
         return SUMMARY if self.vocabulary.has(SUMMARY, line.label) and not by_guest else ""
 
     def _is_inside_speech(self, line: Line, current: _Open, kind: str) -> bool:
@@ -181,12 +183,9 @@ class TurnReader:
         if current.line.bullet:
             return line.indent > current.line.indent and not self.cast.speaker(line)
         said = self.page.folded[current.start : current.end] if current.end - current.start < 2000 else ":\n- "
-        if current.who == SUMMARY or (kind == CLOSING and self._is_host(current) and said):
+        if current.who == SUMMARY or (kind == CLOSING and current.by_host and said):
             return True
-        return not self._is_host(current) and (said.endswith(":") or ":\n- " in said or ":\n\n- " in said)
-
-    def _is_host(self, turn: _Open) -> bool:
-        return turn.speaker is not None and (turn.speaker.as_host or turn.speaker.name in self.cast.hosts)
+        return not current.by_host and (said.endswith(":") or ":\n- " in said or ":\n\n- " in said)
 
     def _is_stranger(self, line: Line) -> bool:
         if (line.style, name_in(line.label)) in self.strangers:
@@ -204,7 +203,7 @@ class TurnReader:
         if said.startswith(("的", "'s")) or (len(said) < 16 and self.vocabulary.has("silence", said)):
             return None
         speech = self.page.past(end, line.end, " *")
-        return _Open(line, Mention(start, end, found[0], True), speech, Speaker(found[0]))
+        return _Open(line, Mention(start, end, found[0], True), speech, self.cast.member(found[0]))
 
     def _skip_note(self, line: Line) -> list[Mention]:
         """The people whom a line of its own, such as `[甲]选择跳过本轮`, excuses."""
@@ -248,21 +247,21 @@ class TurnReader:
             else:
                 spoken.notes.append(speech)
             return
-        if start == end and who.start == who.end:
+        label_start, label_end, name, _, _ = who
+        if start == end and label_start == label_end:
             return
-        by_host = self._is_host(current)
+        by_host = current.by_host
         said = is_speech(folded, self.vocabulary)
         has_skip = self.skip_phrases and any(map(folded.__contains__, self.skip_phrases))
         excused = list(self._skipping(start, end)) if has_skip else ()
-        if excused and (by_host or any(it.name != who.name for it in excused)):
+        if excused and (by_host or any(it.name != name for it in excused)):
             # Only the host can excuse someone else.
             spoken.skips.extend(excused if by_host else ())
         elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(folded):
             spoken.skips.append(who)
             said = False
-        follow_up = current.speaker is not None and current.speaker.follow_up
-        turn_start = start if who.start == who.end else current.line.start
-        spoken.turns.append(Turn(turn_start, end if end > who.end else who.end, who, speech, by_host, said, follow_up))
+        first, last = start if label_start == label_end else current.line.start, end if end > label_end else label_end
+        spoken.turns.append(Turn(first, last, who, speech, by_host, said, current.follow_up))
 
     def _is_own_skip(self, folded: str) -> bool:
         """`**甲**：（选择跳过本轮）`, but not a speech that goes on after such words."""

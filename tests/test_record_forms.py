@@ -531,7 +531,11 @@ def test_a_participant_who_speaks_of_anothers_skip_skips_nothing():
         "\n     - **收费派**（顾明）：{}\n     - **免费派**（唐果）：{}",
         "在顾明看来，{}；在唐果看来，{}",
         "__顾明__：{}；<b>唐果</b>：{}",
+        "__顾明__认为{}，<b>唐果</b>认为{}",
+        "<strong>顾明</strong>认为{}；【唐果】认为{}",
+        "顾明（会计）认为{}，**唐果**（店员）认为{}",
         "{}（顾明）；{}（唐果）。",
+        "{}（**顾明**）；{}（<b>唐果</b>）。",
         "{}（顾明） vs {}（唐果）",
         "\n     - {} —— 顾明\n     - {} —— 唐果",
     ],
@@ -554,6 +558,16 @@ def test_a_side_is_credited_to_its_holder_wherever_the_name_stands(form):
 def test_an_english_side_is_credited_to_its_holder(sides):
     (each,) = parse(between(ENGLISH, "Ivo says", "\n", sides))["conclusions"][0]["disagreements"]
     assert [tuple(side.values()) for side in each["positions"]] == [("Ivo", "ban it"), ("Nell", "keep it")]
+
+
+@pytest.mark.parametrize(
+    "names", ["顾明、沈岚", "**顾明**、**沈岚**", "__顾明__和__沈岚__", "<b>顾明</b>与<b>沈岚</b>"]
+)
+@pytest.mark.parametrize("connective", ["：", "认为"])
+def test_marked_up_names_share_a_side(names, connective):
+    text = swap(HANS, SIDES, f"{names}{connective}{FIRST}；唐果认为{SECOND}")
+    (each,) = parse(text)["conclusions"][0]["disagreements"]
+    assert [tuple(it.values()) for it in each["positions"]] == [("顾明", FIRST), ("沈岚", FIRST), ("唐果", SECOND)]
 
 
 @pytest.mark.parametrize("sides", ["收门票（顾明不同意）", "门票（顾明）太贵；免费也不行", "在顾明之后再定"])

@@ -12,17 +12,20 @@ from talklint.text.pattern import pattern
 
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
 _BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
+# The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】
+_OPENING = r"(?:[*_【]|<\w{1,8}+>){0,6}+"
+_CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
+_NAME_START = pattern(_OPENING)
 # The rest of `**甲**（会计）：`
-_AFTER_NAME = pattern(r"(?:[\]】*_ ]|</\w+>)*+(?:\([^()]{0,30}\)\**)?(:\*\*|:\*(?= )|:|看来,?|'s view\b,?)?")
-# What may come before a side's names: 正方（, One camp (, 在, <b>
-_BEFORE_NAME = pattern(r"(?:(\w{1,8}|[a-z ]{1,24})\** ?\(|在|in |__|<\w+>)\**")
-_CAMP_END = pattern(r"\**\)\**")
-_BOLD = r"\*{0,2}+"
-# Names that close a side: …（甲）；, … —— 甲
-_SIGNED = pattern(
-    rf"(?:\({_BOLD}([^()]{{1,60}}?){_BOLD}\)|— ?{_BOLD}([^—;。()]{{1,60}}?){_BOLD}) ?(?:[;。,.]|vs\.? |$) ?"
+_AFTER_NAME = pattern(
+    rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|看来,?|'s view\b,?)?"
 )
-_AND = pattern(r"[、和与及跟]|,? and |, ")
+# What may come before a side's names: 正方（, One camp (, 在
+_BEFORE_NAME = pattern(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|在|in ")
+_CAMP_END = pattern(rf"{_CLOSING}\){_CLOSING}")
+# Names that close a side: …（甲）；, … —— 甲
+_SIGNED = pattern(rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}) ?(?:[;。,.]|vs\.? |$) ?")
+_AND = pattern(rf"{_CLOSING}(?:[、和与及跟]|,? and |, )")
 
 
 class PositionReader:
@@ -92,10 +95,11 @@ class PositionReader:
 
     def _after_connective(self, at: int, end: int) -> int:
         marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
-        if marks is None or marks[1]:
+        if marks is None or marks["colon"]:
             return marks.end() if marks else at
-        at = self._page.past(at, end, "]】* ")
-        return at + len(next(filter(self._folded[at : min(end, at + 24)].startswith, self._words["connective"]), ""))
+        at = marks.end()
+        connective = next(filter(self._folded[at : min(end, at + 24)].startswith, self._words["connective"]), "")
+        return at + len(connective) if connective else marks.end(1)
 
     def _holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
         """The names at `start`, and their end. After a mere comma, a verb of stance must follow them."""
@@ -113,7 +117,7 @@ class PositionReader:
         return self._introduced(start, end) or (self._other_holder(start, end) if firm else None)
 
     def _introduced(self, start: int, end: int) -> tuple[list[Mention], int] | None:
-        """`正方（甲、乙）：`, `一方（甲）认为`, `在甲看来`, `__甲__：`"""
+        """`正方（甲、乙）：`, `一方（甲）认为`, `在甲看来`"""
         before = _BEFORE_NAME.match(self._folded, start, end)
         if before is None or not (holders := self._names_at(before.end(), end)):
             return None
@@ -122,11 +126,12 @@ class PositionReader:
             closing = _CAMP_END.match(self._folded, stop, end)
             return (holders, closing.end()) if closing and self._stance_follows(closing.end(), end) else None
         after = _AFTER_NAME.match(self._folded, stop, end)
-        return (holders, stop) if after and after[1] else None
+        return (holders, stop) if after and after["colon"] else None
 
     def _names_at(self, at: int, end: int) -> list[Mention]:
         holders = []
-        while True:
+        while markup := _NAME_START.match(self._folded, at, end):
+            at = markup.end()
             names, stop = self._cast.names.leading(self._folded, at, end)
             if not names:
                 break
@@ -139,6 +144,8 @@ class PositionReader:
         return holders
 
     def _stance_follows(self, at: int, end: int) -> bool:
+        marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
+        at = (marks.start("colon") if marks["colon"] else marks.end()) if marks else at
         following = self._folded[at : min(end, at + 24)].lstrip("* 则却也都更仍还").removeprefix("also ")
         return following.startswith((":", *self._words["stance"]))
 

@@ -59,6 +59,36 @@ def test_a_rewritten_or_deleted_ding(repository, text, rules):
     assert since().rules == rules
 
 
+BROKEN = {"session_context": '"a "b" c"'}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "rules"),
+    [
+        (ding(expects_reply="optional"), ding(expects_reply="optional", replied="true"), ["fake-reply"]),
+        (ding(expects_reply="optional"), ding(expects_reply="false", replied="true"), []),
+        (ding(expects_reply="no"), ding(expects_reply="no", replied="true"), []),
+        (ding(expects_reply="yes"), ding(expects_reply="false", replied="true"), ["rewritten-ding"]),
+        (ding(expects_reply="yes"), ding(), []),
+        (ding(replied="true"), "", ["rewritten-ding"]),
+        (ding(replied="no"), "", ["rewritten-ding"]),
+        (ding(**BROKEN), "", ["rewritten-ding"]),
+        (ding(**BROKEN), ding(expects_reply="false", replied="true"), ["rewritten-ding"]),
+        (ding(**BROKEN), ding("Never mind."), ["rewritten-ding"]),
+        (ding(**BROKEN), ding(), []),
+        (ding(**BROKEN, replied="true", replies=reply()), "", []),
+        (swap(ding(), "false\n---\n", "false\n"), ding(), []),
+        ("<!-- ding-abc123 -->\n\n", "", []),
+    ],
+    ids=range(14),
+)
+def test_an_old_fault_covers_for_no_new_one(repository, before, after, rules):
+    write(inbox(before))
+    commit()
+    write(inbox(after))
+    assert since().rules == rules
+
+
 def test_what_the_base_gained_meanwhile_is_not_missed(repository):
     git("branch", "work")
     talklint("ding", "send", "--from", "basecamp", "--to", "ridge-001", "--body", "New?", "--commit")

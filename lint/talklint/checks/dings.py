@@ -9,7 +9,7 @@ from talklint.checks import check
 from talklint.checks.mailbox import Mailbox
 from talklint.formats.ding_block import set_replied
 from talklint.formats.inbox_lines import marker_line, signature_line
-from talklint.formats.replies import moment
+from talklint.formats.replies import moment, owes_reply
 from talklint.model.finding import Problem
 from talklint.model.inbox import Ding, Reply, Signature
 from talklint.model.span import Edit, Located, Span
@@ -22,7 +22,7 @@ _ID = r"[0-9a-fA-F]{6}"
 @check
 def fake_reply(box: Mailbox, rule: Rule) -> Iterator[Problem]:
     for ding, answered in box.answered:
-        if ding.fields.get("replied") is True and ding.fields.get("expects_reply") is True and not answered:
+        if not answered and ding.fields.get("replied") is True and owes_reply(ding):
             yield Problem(
                 box.field(ding, "replied"),
                 ding.id,
@@ -56,7 +56,7 @@ def unread_backlog(box: Mailbox, rule: Rule) -> Iterator[Problem]:
 def unanswered_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
     now = datetime.now(UTC)
     for ding in box.dings:
-        waiting = ding.unread and ding.fields.get("expects_reply") is True
+        waiting = ding.unread and owes_reply(ding)
         if waiting and (sent := moment(ding.at)) and (now - sent).total_seconds() > rule.options["max-days"] * 86400:
             options = f"{box.options} --ding-id {shell_word(ding.id)}"
             yield Problem(box.field(ding, "ding_at"), ding.id, days=(now - sent).days, options=options)

@@ -40,8 +40,8 @@ def read_block(text: str, block: Span) -> tuple[dict[str, Any], BlockFault | Non
 
 
 def salvage(source: str) -> dict[str, Any]:
-    """Enough of a broken block to name the ding and to find its signature."""
-    return dict(re.findall(r"(?m)^(from_persona|ding_id|ding_at): *(\S+)", source))
+    """Enough of a broken block to name the ding, to find its signature and to tell whether it waits."""
+    return dict(re.findall(rf"(?m)^({'|'.join(KEYS)}): *(\S+)", source))
 
 
 def _fault(source: str, offset: int, error: yaml.YamlError) -> BlockFault:

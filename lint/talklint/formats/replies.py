@@ -67,6 +67,15 @@ def is_answered(ding: Ding, vocabulary: Vocabulary) -> bool:
     return any(is_from_recipient(reply, ding) for reply in real_replies(ding, vocabulary))
 
 
+def owes_reply(ding: Ding) -> bool:
+    """The protocol excuses only an FYI."""
+    return ding.flag("expects_reply") is not False
+
+
+def is_waiting(ding: Ding, vocabulary: Vocabulary) -> bool:
+    return not ding.flag("replied") or (owes_reply(ding) and not is_answered(ding, vocabulary))
+
+
 def moment(written: str) -> datetime | None:
     """The time, if `written` gives one with its zone."""
     try:

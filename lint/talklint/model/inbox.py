@@ -4,6 +4,11 @@ from typing import Any, NamedTuple
 
 from talklint.model.span import Edit, Span
 
+_SPELLINGS = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1", "是"), True),
+    **dict.fromkeys(("false", "no", "n", "off", "0", "否"), False),
+}
+
 
 class Marker(NamedTuple):
     start: int
@@ -54,6 +59,11 @@ class Ding(NamedTuple):
     def text_of(self, key: str) -> str:
         value = self.fields.get(key)
         return value if isinstance(value, str) else ""
+
+    def flag(self, key: str) -> bool | None:
+        """What a flag plainly means, even where the schema rejects its spelling."""
+        value = self.fields.get(key)
+        return value if isinstance(value, bool) else _SPELLINGS.get(str(value).lower())
 
     @property
     def id(self) -> str:

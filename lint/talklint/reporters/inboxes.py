@@ -6,7 +6,7 @@ from typing import Any
 
 from talklint.catalogue import say
 from talklint.formats.data import ding_data
-from talklint.formats.replies import is_answered, moment
+from talklint.formats.replies import is_answered, moment, owes_reply
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.finding import Term
 from talklint.model.inbox import Ding, Inbox
@@ -20,12 +20,11 @@ _SETTLED = ("replied", "read")
 def _state(ding: Ding, vocabulary: Vocabulary) -> str:
     if ding.fault:
         return "malformed"
-    is_fyi = ding.fields.get("expects_reply") is False
     if ding.fields.get("replied") is not True:
-        return "unread-fyi" if is_fyi else "unread"
+        return "unread" if owes_reply(ding) else "unread-fyi"
     if is_answered(ding, vocabulary):
         return "replied"
-    return "fake-reply" if ding.fields.get("expects_reply") is True else "read"
+    return "fake-reply" if owes_reply(ding) else "read"
 
 
 def inbox_listing(path: str, inbox: Inbox, vocabulary: Vocabulary, unread_only: bool) -> Data:

@@ -8,7 +8,7 @@ from talklint.catalogue import INBOX, say
 from talklint.engine.config import Settings
 from talklint.engine.linter import Linter
 from talklint.errors import Refused, TalklintError, UsageError
-from talklint.formats.replies import says_something
+from talklint.formats.replies import owes_reply, says_something
 from talklint.model.finding import Finding
 from talklint.model.inbox import Inbox
 from talklint.text.words import shell_word
@@ -144,7 +144,7 @@ class Dings:
         def plan(edit: InboxEdit) -> None:
             ding = edit.find(ding_id)
             by = ding.recipient or (place.persona if place else edit.inbox.persona)
-            settled = edit.is_answered(ding) or (body is None and ding.fields.get("expects_reply") is False)
+            settled = edit.is_answered(ding) or (body is None and not owes_reply(ding))
             if settled and not force and (body is not None or ding.fields.get("replied") is True):
                 raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
             text = say("written.ack", language_for(ding.body, config)) if body is None else body

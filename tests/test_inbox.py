@@ -168,7 +168,22 @@ def test_a_reply_that_says_nothing(body):
 
 @pytest.mark.parametrize(
     "body",
-    ["已閱", "ack received", "好", "No.", "👍", "42", "The TODO is done.", "```\nmake clean\n```", "#12 fixes it"],
+    [
+        "已閱",
+        "ack received",
+        "好",
+        "No.",
+        "👍",
+        "42",
+        "The TODO is done.",
+        "```\nmake clean\n```",
+        "#12 fixes it",
+        "Here.",
+        "这里",
+        "已回复",
+        "Answer: 42",
+        "Your text is fine.",
+    ],
 )
 def test_a_reply_that_says_something(body):
     assert rules(inbox(ding(replies=reply(body), replied="true"))) == []
@@ -179,10 +194,67 @@ def test_only_the_recipient_can_reply():
     assert rules(inbox(ding(replies=reply(by="basecamp"), replied="true"))) == ["fake-reply"]
 
 
-@pytest.mark.parametrize("by", ["`ridge-001` @", "demo/ridge-001 @", "ridge-001 at", "ridge-001 —", "**ridge-001** @"])
-def test_a_reply_under_an_odd_heading_is_no_fake(by):
+@pytest.mark.parametrize("by", ["demo/ridge-001 @", "ridge-001 at", "ridge-001 —", "**ridge-001** @"])
+def test_a_reply_under_an_odd_heading_is_no_fake_and_keeps_its_signature(by):
     text = swap(inbox(ding(replies=reply(), replied="true")), "by ridge-001 @", f"by {by}")
-    assert rules(text) == ["hand-edited-ding"]
+    assert [(it.rule, it.fixable) for it in findings(text)] == [("hand-edited-ding", False)]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "by `ridge-001` @ {}",
+        "by @ridge-001 @ {}",
+        "by ridge-001 → basecamp @ {}",
+        "by ridge-001 @ {} (re: e51b07)",
+        "by ridge-001 @ {} (0c0ffe)",
+        "to ding-E51B07 by ridge-001 @ {}",
+    ],
+)
+def test_a_heading_may_mark_up_the_name_or_say_whom_it_answers(heading):
+    plain = inbox(ding(replies=reply(), replied="true"))
+    text = swap(plain, f"by ridge-001 @ {ANSWERED}", heading.format(ANSWERED))
+    assert (parse(text), rules(text)) == (parse(plain), [])
+
+
+def test_a_reply_that_names_another_ding_answers_neither():
+    text = inbox(ding(), OTHER) + reply().replace(ANSWERED, f"{ANSWERED} (re: e51b07)", 1)
+    (finding,) = findings(text)
+    assert (finding.rule, finding.help, finding.fixable) == ("hand-edited-ding", "move it under ding e51b07", False)
+
+
+@pytest.mark.parametrize(("first", "fixable"), [(ding(), False), (ding(replies=reply(), replied="true"), True)])
+def test_an_appended_reply_marks_the_last_ding_only_if_no_other_waits(first, fixable):
+    assert [(it.rule, it.fixable) for it in findings(inbox(first, OTHER) + reply())] == [("unmarked-reply", fixable)]
+
+
+@pytest.mark.parametrize("footer", ["最後更新：2026-03-07", "## Archive\n\nOlder dings are elsewhere."])
+def test_a_footer_is_no_answer_under_an_empty_heading(footer):
+    text = inbox(ding(replies=f"\n### reply by ridge-001 @ {ANSWERED}\n", replied="true")) + footer
+    assert "fake-reply" in rules(text)
+
+
+def test_a_section_title_is_no_part_of_the_unsigned_body_above_it():
+    text = inbox(swap(ding("One."), SIGNATURE, ""), "## June\n\n", OTHER)
+    assert [it["body"] for it in parse(text)["dings"]] == ["One.", "Second."]
+
+
+def test_a_nudge_does_not_use_up_the_answer():
+    nudge = reply("Any news?", by="basecamp")
+    assert rules(inbox(ding(replies=nudge + reply(), replied="true"))) == []
+    assert rules(inbox(ding(replies=reply() + nudge, replied="true"))) == ["ding-as-dialogue"]
+
+
+@pytest.mark.parametrize("form", ["{}: {}", "- {}: {}", "**{}**：{}\n", "| {} | `{}` |"])
+def test_keys_outside_a_block_are_not_passed_over(form):
+    def keys(sender, flag):
+        pairs = (("from_persona", sender), ("ding_id", "abc123"), ("replied", flag))
+        return "## Ding\n" + "".join(form.format(*pair) + "\n" for pair in pairs) + "\n"
+
+    for text in (inbox(keys("basecamp", "true"), OTHER), inbox(OTHER, keys("basecamp", "true"))):
+        assert [(it.rule, it.subject) for it in findings(text)] == [("malformed-ding", "abc123")]
+    assert rules(inbox(keys("who sent it", "whether it is answered"), OTHER)) == []
+    assert rules(inbox(f"```\n{keys('basecamp', 'true')}```\n\n", OTHER)) == []
 
 
 def test_an_fyi_needs_no_reply():
@@ -338,6 +410,15 @@ def test_waiting_is_reported_only_when_asked_for():
         "回覆：",
         "$BODY",
         "${reply}",
+        *(
+            "[Insert reply]",
+            "<reply body>",
+            "Your reply goes here.",
+            "TODO(ridge-001): say",
+            "TODO 回覆",
+            "**Answer:**",
+        ),
+        *("（內容待補）", "（尚未回复）", "{body}", "（空）", "_(no content)_", "请在此填写回复"),
         "null",
         "Lorem ipsum dolor.",
         "> Can the old importer go?",

@@ -9,7 +9,7 @@ from talklint.checks import check
 from talklint.checks.mailbox import Mailbox
 from talklint.formats.ding_block import set_replied
 from talklint.formats.inbox_lines import marker_line, signature_line
-from talklint.formats.replies import moment, owes_reply
+from talklint.formats.replies import is_from_recipient, is_misplaced, moment, owes_reply
 from talklint.model.finding import Problem
 from talklint.model.inbox import Ding, Reply, Signature
 from talklint.model.span import Edit, Located, Span
@@ -36,12 +36,24 @@ def fake_reply(box: Mailbox, rule: Rule) -> Iterator[Problem]:
 def unmarked_reply(box: Mailbox, rule: Rule) -> Iterator[Problem]:
     for ding, answered in box.answered:
         if answered and ding.unread:
+            others = _also_meant(box, ding)
             yield Problem(
                 box.field(ding, "replied"),
                 ding.id,
-                fix=set_replied(box.inbox, ding, True),
+                case="appended" if others else "",
+                fix=None if others else set_replied(box.inbox, ding, True),
+                others=others[:5],
                 options=f"{box.options} --ding-id {shell_word(ding.id)}",
             )
+
+
+def _also_meant(box: Mailbox, ding: Ding) -> list[str]:
+    """The other dings that a reply may answer, if it was appended to the file, below the last ding's closing rule."""
+    first = ding.replies[0]
+    sent = (ding.signature or ding.body_span).end
+    if ding is not box.dings[-1] or first.about or "\n---" not in box.inbox.text[sent : first.start]:
+        return []
+    return [other.id for other, answered in box.answered if not answered and owes_reply(other)]
 
 
 @check
@@ -92,6 +104,9 @@ def ding_as_dialogue(box: Mailbox, rule: Rule) -> Iterator[Problem]:
     limit = rule.options["max-replies"]
     for ding, replies in box.replied_to:
         if len(replies) > limit:
+            # A nudge does not use up the recipient's one answer.
+            replies = replies[next((at for at, it in enumerate(replies) if is_from_recipient(it, ding)), 0) :]
+        if len(replies) > limit:
             yield Problem(replies[limit].heading or replies[limit], ding.id, count=len(replies))
 
 
@@ -103,12 +118,20 @@ def hand_edited_ding(box: Mailbox, rule: Rule) -> Iterator[Problem]:
         if not _is_signed_by(ding.signature, ding.sender, ding.at) and ding.sender and moment(ding.at):
             yield _signature_problem(ding, ding, ding.sender, box.field(ding, "from_persona"), "signature")
         for reply in ding.replies:
-            if reply.heading is None or not reply.by or not reply.at:
-                yield Problem(reply.heading or reply, ding.id, case="reply-heading")
-            elif not _is_signed_by(reply.signature, reply.by, reply.at):
-                yield _signature_problem(ding, reply, reply.by, reply.heading, "reply-signature")
+            if is_misplaced(reply, ding):
+                yield Problem(reply.heading or reply, ding.id, case="reply-misplaced", other=reply.about)
+            elif reply.heading is None or not _is_signed_by(reply.signature, reply.by, reply.at):
+                yield _reply_problem(ding, reply)
             if (replied := moment(reply.at)) and (sent := moment(ding.at)) and replied < sent:
                 yield Problem(reply.heading or reply, ding.id, case="reply-too-early")
+
+
+def _reply_problem(ding: Ding, reply: Reply) -> Problem:
+    """Only a heading in the right form may overrule the signature."""
+    says_more = is_from_recipient(reply, ding) and not same(reply.by, ding.recipient)
+    if reply.heading is None or not reply.by or not moment(reply.at) or says_more:
+        return Problem(reply.heading or reply, ding.id, case="reply-heading")
+    return _signature_problem(ding, reply, reply.by, reply.heading, "reply-signature")
 
 
 def _marker_problems(box: Mailbox, ding: Ding) -> Iterator[Problem]:
@@ -140,5 +163,4 @@ def _signature_problem(ding: Ding, message: Ding | Reply, persona: str, header: 
     else:
         place, fix = header, Edit(message.body_span.end, message.body_span.end, "\n\n" + line)
         case = f"no-{case}"
-    restorable = moment(message.at) and persona.isprintable()
-    return Problem(place, ding.id, case=case, fix=fix if restorable else None, expected=line)
+    return Problem(place, ding.id, case=case, fix=fix if persona.isprintable() else None, expected=line)

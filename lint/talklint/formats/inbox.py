@@ -5,11 +5,13 @@ structure lines, and a body runs to its own signature whatever it holds.
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from talklint.formats.detect import first_heading, title_suffix
 from talklint.formats.ding_block import read_block, salvage
 from talklint.formats.inbox_lines import MARKER, REPLY, RULE, SIGNATURE, opens_block, structure_lines
+from talklint.formats.loose_dings import loose_dings
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.inbox import BlockFault, Ding, Inbox, Marker, Reply, Signature
 from talklint.model.span import Span, gaps
@@ -20,7 +22,10 @@ from talklint.text.pattern import pattern
 
 # How far a body is followed through dings that it seems to quote in a fence.
 _MAX_QUOTED_DINGS = 32
-_BLANK_OR_COMMENT = pattern(r"(?:\s|<!--[^\n]{0,500}?-->)*+")
+_BLANK = r"(?:\s|<!--[^\n]{0,500}?-->)*+"
+_BLANK_OR_COMMENT = pattern(_BLANK)
+# Between a ding's closing rule and the next ding: ## June
+_SECTION_TITLE = pattern(rf"{_BLANK}(?:#{{1,6}} .*+{_BLANK})?")
 
 
 class _Reader:
@@ -111,7 +116,8 @@ class _Reader:
                 by = line.name or (signature.persona if signature else "")
                 end = signature.end if signature else body.end
                 text = unescape(self.text[body.start : body.end])
-                return Reply(line.start, end, Span(line.start, line.end), by, line.at, text, body, signature)
+                about = line.about if line.about and line.about in _ids_in(self.text) else ""
+                return Reply(line.start, end, Span(line.start, line.end), by, line.at, text, body, signature, about)
             if line.kind == SIGNATURE and (body := self._trimmed(after, line.start)).start < body.end:
                 signature = Signature(line.start, line.end, line.name, line.at)
                 text = unescape(self.text[body.start : body.end])
@@ -171,8 +177,13 @@ class _Reader:
         while self.at < len(self.lines) and self.lines[self.at].kind != REPLY and not self._starts_ding(self.at):
             self.at += 1
         end = self.lines[self.at].start if self.at < len(self.lines) else len(self.text)
-        for line in reversed(self.lines[first : self.at]):
-            if not _BLANK_OR_COMMENT.fullmatch(self.text, line.end, end):
+        lines = self.lines[first : self.at]
+        is_bare = lines and not self.text[start : lines[0].start].strip()
+        if is_bare and all(line.kind == RULE for line in lines):
+            # What follows the rule that closes an empty message is the file's own text.
+            return Span(start, start), None
+        for line in reversed(lines):
+            if not (_SECTION_TITLE if line.kind == RULE else _BLANK_OR_COMMENT).fullmatch(self.text, line.end, end):
                 break
             if line.kind == SIGNATURE:
                 return self._trimmed(start, line.start), Signature(line.start, line.end, line.name, line.at)
@@ -185,6 +196,11 @@ class _Reader:
         if not stripped:
             return Span(start, start)
         return Span(end - len(stripped), start + len(text.rstrip()))
+
+
+@lru_cache(maxsize=1)
+def _ids_in(text: str) -> set[str]:
+    return set(re.findall(r"ding_id: *\W?(\w+)", text.lower()))
 
 
 def _all_fenced(offsets: list[int], fences: list[Span], start: int, end: int) -> bool:
@@ -209,6 +225,8 @@ def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]
 
 def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
     dings = _Reader(text, vocabulary).dings()
+    if text.count("replied") > len(dings):
+        dings = sorted([*dings, *loose_dings(text, dings)], key=lambda ding: ding.start)
     title = None
     persona = ""
     heading = first_heading(text[: dings[0].start] if dings else text)

@@ -24,33 +24,51 @@ _STRUCTURE = pattern(
     )""",
     re.VERBOSE,
 )
+# The ding that a reply's heading names: (re: a7f3c2), to ding-a7f3c2
+_ABOUT = pattern(
+    r" ?(?:\( ?(?:re|to|for|回复|回覆)?|(?<= )(?:re|to|for))[: #]*(?:ding[- #]?)?([0-9a-f]{6})\b(?![-.])\)?"
+)
 # A block may open with a key that is not ours, so look a few lines ahead for one that is.
 _BLOCK_START = pattern(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
 
 
 class Structure:
-    __slots__ = ("at", "end", "kind", "name", "start")
+    __slots__ = ("about", "at", "end", "kind", "name", "start")
 
-    def __init__(self, start: int, end: int, kind: str, name: str = "", at: str = "") -> None:
+    def __init__(self, start: int, end: int, kind: str, name: str = "", at: str = "", about: str = "") -> None:
         self.start = start
         self.end = end
         self.kind = kind
         self.name = name
         self.at = at
+        self.about = about
 
 
 @cache
 def _reply_heading(vocabulary: Vocabulary) -> re.Pattern[str]:
-    # reply by ridge-001 @ 2026-05-15T08:00:00Z, 回覆 (ridge-001)
+    # reply by ridge-001 @ 2026-05-15T08:00:00Z, 回覆 (ridge-001), reply by `ridge-001` → basecamp @ …
     return re.compile(
-        rf"\W*(?:{vocabulary.either('reply')})(?![a-z])[ :(]*(?:by |from )?([^@()*]*)[ )*]*(?:@ *([^*]*))?\**"
+        rf"\W*(?:{vocabulary.either('reply')})(?![a-z])[ :(]*(?:by |from )?(?:@(?![ \d]))?"
+        r"([^@()*]*)[ )*]*(?:@ *([^*]*))?\**"
     )
+
+
+def _reply_line(written: str, narrowed: str, start: int, end: int, vocabulary: Vocabulary) -> Structure | None:
+    folded = fold(narrowed)
+    if about := _ABOUT.search(folded):
+        folded = folded[: about.start()] + " " * len(about[0]) + folded[about.end() :]
+    if (heading := _reply_heading(vocabulary).fullmatch(folded)) is None:
+        return None
+    by = written[heading.start(1) : heading.end(1)][: len(heading[1].partition(" → ")[0].rstrip())].strip().strip("`")
+    at = narrowed[heading.start(2) :][: len(heading[2].rstrip())] if heading[2] else ""
+    # "## Reply format" is a heading in someone's text, not a reply by "format".
+    is_reply = at or "by" in heading[0] or "from" in heading[0] or not by.isalpha()
+    return Structure(start, end, REPLY, by, at, about[1] if about else "") if is_reply else None
 
 
 def structure_lines(text: str, vocabulary: Vocabulary) -> list[Structure]:
     lines = []
     narrowed = narrow(text)
-    reply_heading = _reply_heading(vocabulary)
     for found in _STRUCTURE.finditer("\n" + narrowed):
         start, end = found.span()
         end -= 1
@@ -62,13 +80,8 @@ def structure_lines(text: str, vocabulary: Vocabulary) -> list[Structure]:
             lines.append(Structure(start, end, SIGNATURE, persona.strip(), found[SIGNATURE].rstrip()))
         elif kind == MARKER:
             lines.append(Structure(start, end, MARKER, found[MARKER]))
-        elif heading := reply_heading.fullmatch(fold(found[REPLY])):
-            offset = found.start(REPLY) - 1
-            by = text[offset + heading.start(1) : offset + heading.end(1)].strip()
-            at = narrowed[offset + heading.start(2) : offset + heading.end(2)].strip() if heading[2] else ""
-            # "## Reply format" is a heading in someone's text, not a reply by "format".
-            if at or "by" in heading[0] or "from" in heading[0] or not by.isalpha():
-                lines.append(Structure(start, end, REPLY, by, at))
+        elif reply := _reply_line(text[found.start(REPLY) - 1 : end], found[REPLY], start, end, vocabulary):
+            lines.append(reply)
     return lines
 
 

@@ -15,6 +15,7 @@ _SAYS_NOTHING = (
 )
 _MARKUP = frozenset("<#@`&")
 _SURELY_NO_PLACEHOLDER = 200
+_STAND_INS = ("no-reply", "placeholder")
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
@@ -23,6 +24,7 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
         body[:1].isalpha()
         and (start := fold(body[:2])) not in vocabulary.starts["placeholder"]
         and start not in vocabulary.starts["no-reply"]
+        and start not in vocabulary.starts["reply-slot"]
         and body[1:2].isalpha()
     ):
         return True
@@ -41,7 +43,12 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
 def _stands_in(folded: str, vocabulary: Vocabulary) -> bool:
     """A placeholder, a note that there is no reply, or a variable that was never filled in."""
     is_variable = folded.startswith("$") and folded[1:].strip("{}").isidentifier()
-    return is_variable or is_placeholder(folded, vocabulary) or folded.strip(MARKS) in vocabulary.sets["no-reply"]
+    words = folded.strip(MARKS)
+    return (
+        is_variable
+        or is_placeholder(folded, vocabulary)
+        or bool(vocabulary.is_made_of(words, *_STAND_INS, "reply-slot") and vocabulary.find(words, *_STAND_INS))
+    )
 
 
 def _only_quotes(reply: Reply, ding: Ding) -> bool:
@@ -53,7 +60,15 @@ def _only_quotes(reply: Reply, ding: Ding) -> bool:
 
 
 def real_replies(ding: Ding, vocabulary: Vocabulary) -> list[Reply]:
-    return [it for it in ding.replies if says_something(it.body, vocabulary, it.by) and not _only_quotes(it, ding)]
+    return [
+        it
+        for it in ding.replies
+        if says_something(it.body, vocabulary, it.by) and not _only_quotes(it, ding) and not is_misplaced(it, ding)
+    ]
+
+
+def is_misplaced(reply: Reply, ding: Ding) -> bool:
+    return bool(reply.about) and reply.about != ding.id.lower()
 
 
 def is_from_recipient(reply: Reply, ding: Ding) -> bool:

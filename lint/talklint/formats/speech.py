@@ -39,10 +39,11 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     text = folded.strip(' \t\n*_`「」"“”')
     if len(text) > 2 * _LONGEST_NON_SPEECH:
         return False
-    words = text.strip(MARKS)
+    head = text.strip(MARKS).partition(":")[0].rstrip()
     return (
-        words.partition(":")[0].rstrip() in vocabulary.sets["placeholder"]
-        or (text.startswith(("[", "<", "(")) and text[1:-1].strip() in vocabulary.sets["template"])
+        # TODO(ivo): answer
+        (head.partition("(")[0] if head.endswith(")") else head) in vocabulary.sets["placeholder"]
+        or (text.startswith(("[", "<", "(", "{")) and text[1:-1].strip() in vocabulary.sets["template"])
         or (text.startswith("{{") and text.endswith("}}"))
     )
 

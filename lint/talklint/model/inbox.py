@@ -32,6 +32,8 @@ class Reply(NamedTuple):
     body: str
     body_span: Span
     signature: Signature | None
+    about: str = ""
+    """The id of the ding that its heading names, if the inbox has such a ding."""
 
 
 class BlockFault(NamedTuple):

@@ -44,7 +44,7 @@ class Merged(NamedTuple):
 def _ding_piece(inbox: Inbox, ding: Ding, start: int, limit: int) -> _Piece:
     text = inbox.text
     sent = ding.signature.end if ding.signature else ding.body_span.end
-    flag = field_spans(inbox, ding, "replied")[1] if "replied" in ding.fields else (sent, sent)
+    flag = field_spans(inbox, ding, "replied")[1] if "replied" in ding.fields and not ding.fault else (sent, sent)
     edges = [sent, *(reply.end for reply in ding.replies)]
     closing = _CLOSING.match(text, ding.end, limit)
     return _Piece(

@@ -1,11 +1,13 @@
 """Which files a walk claims."""
 
+import os
+import sys
 from pathlib import Path
 
 import pytest
 
-from conftest import git, talklint
-from samples import ENGLISH, HANS, HANT, INBOX, between
+from conftest import git, spawn, talklint
+from samples import ENGLISH, FAILING_RECORD, HANS, HANT, INBOX, between
 from talklint.engine.config import Configs, Settings
 from talklint.engine.discovery import find_targets
 from talklint.engine.listing import list_folders
@@ -79,6 +81,16 @@ def test_gitignore_is_followed_but_not_for_discussions(in_git):
 def test_a_skills_records_are_found_where_all_of_dot_claude_is_ignored():
     write({".gitignore": ".claude/\n", ".claude/skills/mengdie/output/discussions/a.md": HANS})
     assert len(found()) == len(found(".claude")) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+@pytest.mark.parametrize("output", ["text", "json", "sarif", "github"])
+def test_a_name_in_another_encoding_stops_no_walk_and_hides_no_record(passing, output):
+    name = os.fsdecode("资料".encode("gbk"))
+    write({f"{name}/deep/a.md": FAILING_RECORD, f"{name}.md": FAILING_RECORD, f"docs/{name}.md": "# Notes"})
+    assert len(found()) == 6
+    result = spawn("check", "--format", output)
+    assert (result.code, "a.md" in result.out) == (1, True)
 
 
 def test_a_walk_for_folders_alone():

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from talklint.catalogue import DISCUSSION
 from talklint.errors import UsageError
 from talklint.formats.detect import MARKDOWN_SUFFIXES, kind_by_place
+from talklint.text.pattern import pattern
 from talklint.workspace.layout import DISCUSSIONS, discussions_in_skills
 
 # Only folders and Markdown come back from the walker, which spares Python most of a repository's files.
 # It matches a plain extension sooner than a class of letters.
 _ONLY_MARKDOWN = ["*.md", "*.MD", "*.Md", "*.mD", "*.markdown", "*.Markdown", "*.MARKDOWN", "!.git"]
+_NOT_UTF8 = pattern("[\udc80-\udcff]")
 
 
 class Listing(NamedTuple):
@@ -31,10 +33,12 @@ def list_markdown(top: str) -> Listing:
         is_file = path.lower().endswith(MARKDOWN_SUFFIXES) and not os.path.isdir(path)
         (files if is_file else folders).append(path)
     locked = [folder for folder in folders if not os.access(folder, os.R_OK | os.X_OK)] if errors else []
-    if errors and not locked:
+    misnamed = [it for folder in {*folders} - {*locked} for it in _misnamed_in(folder)] if errors else []
+    if errors and not locked and not misnamed:
         raise UsageError("check.cannot-walk", path=top, problem=errors[0])
-    for discussions in _discussion_folders(top, folders):
-        for folder, _, names in os.walk(discussions):
+    files += [path for path in misnamed if path.lower().endswith(MARKDOWN_SUFFIXES)]
+    for whole in (*misnamed, *_discussion_folders(top, folders)):
+        for folder, _, names in os.walk(whole):
             start = os.path.join(os.path.normpath(folder), "").removeprefix(os.curdir + os.sep)
             files += [start + name for name in names if name.lower().endswith(MARKDOWN_SUFFIXES)]
     return Listing(list(dict.fromkeys(files)), locked)
@@ -43,12 +47,21 @@ def list_markdown(top: str) -> Listing:
 def not_ignored(paths: Iterable[str]) -> list[str]:
     """Asking the walker for Markdown outranks a file's own line in .gitignore, so this takes a second look."""
     names_in = cache(lambda folder: set(map(os.path.basename, _walk(folder or os.curdir, [], max_depth=1))))
-    return [it for it in paths if _in_discussions(it) or os.path.basename(it) in names_in(os.path.dirname(it))]
+    return [
+        it
+        for it in paths
+        if _in_discussions(it) or _NOT_UTF8.search(it) or os.path.basename(it) in names_in(os.path.dirname(it))
+    ]
 
 
 def list_folders(top: str) -> Iterator[str]:
     # The walker drops the other files only if some are asked for.
     return _walk(top, [], overrides=[".git/HEAD", "!.git"])
+
+
+def _misnamed_in(folder: str) -> list[str]:
+    """The walker gives only an error for a name in another encoding, as a zip made on Windows leaves them."""
+    return [os.path.join(folder, name) for name in os.listdir(folder) if _NOT_UTF8.search(name)]
 
 
 def _in_discussions(path: str) -> bool:

@@ -332,6 +332,31 @@ def test_concluding_again_keeps_what_someone_wrote_between_the_layers():
     assert after != text
 
 
+@pytest.mark.parametrize(
+    "note", ["Note: in speaking order.", "> By the host", "**Note**: see below", "#### Note\n\nKept."]
+)
+@pytest.mark.parametrize("before", ["| Participant", "### Remaining", "1. "])
+def test_concluding_again_keeps_a_note_beside_the_table_or_above_the_list(note, before):
+    at = ENGLISH.index(f"\n{before}", ENGLISH.index("## Conclusion"))
+    write(text := f"{ENGLISH[:at]}\n\n{note}\n{ENGLISH[at:]}")
+    assert parse(text) == parse(ENGLISH) or before == "1. "
+    new = CONCLUSION | {"consensus": "Friday deploys need a tested rollback."}
+    assert conclude(new).code == 0
+    after = Path(RECORD).read_text("utf-8")
+    assert parse(after)["conclusions"] == [new]
+    assert note in after or parse(text) != parse(ENGLISH)
+
+
+def test_a_note_in_parentheses_is_a_description():
+    path = talklint(
+        "record", "new", "--topic", "T", "-p", "Ada (CTO) - builds", "-p", "马斯克（Elon Musk）", "--force"
+    ).out
+    people = talklint("parse", path.splitlines()[0]).json["participants"]
+    assert [tuple(it.values()) for it in people] == [("Ada", "", "CTO; builds"), ("马斯克", "", "Elon Musk")]
+    result = talklint("record", "new", "--topic", "T", "-p", "Ada", "-p", "Ben King, Jr.", "--force")
+    assert (result.code, "no comma" in result.err) == (1, True)
+
+
 def test_a_refused_write_does_not_point_at_a_file_that_is_not_there():
     result = talklint("record", "write", stdin=json.dumps(parse(swap(ENGLISH, "Friday deploys are allowed", "Maybe"))))
     assert (result.code, "mend the input" in result.err) == (1, True)

@@ -13,9 +13,9 @@ from talklint.text.fold import fold
 from talklint.text.words import clip, nearest
 from talklint.workspace.neighbours import Workspace
 
-# 名（skill）- 说明
+# 名（skill）- 说明, or with a note in the skill's place: Ada (CTO)
 _PARTICIPANT = (
-    r"(?s)(?P<name>.*?)\s*(?:[(（](?P<skill>[A-Za-z0-9][\w.-]*)[)）])?"
+    r"(?s)(?P<name>.*?)\s*(?:[(（](?:(?P<skill>[a-z0-9][\w.-]*)|(?P<note>[^()（）]+))[)）])?"
     r"(?:(?:\s+|(?<=[)）]))[-—–]\s*(?P<description>.*))?"
 )
 _FEWEST_SUGGESTIONS, _MOST_SUGGESTIONS = 2, 4
@@ -58,6 +58,11 @@ class Skills:
         parts = re.fullmatch(_PARTICIPANT, written.strip())
         assert parts is not None
         person = parts.groupdict("")
+        note = person.pop("note")
+        if note and note.isascii() and len(matching(note, self.all)) == 1:
+            person["skill"] = note
+        elif note:
+            person["description"] = "; ".join(filter(None, (note, person["description"])))
         try:
             skill = self.get(person["skill"] or person["name"])
         except Refused:

@@ -8,14 +8,14 @@ from talklint.engine.linter import Linter
 from talklint.engine.selfcheck import self_check
 from talklint.errors import Refused
 from talklint.formats.data import Data, record_data
-from talklint.formats.speech import has_words
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.discussion import PHASE_ORDER, Conclusion, Discussion
+from talklint.model.discussion import PHASE_ORDER, Discussion
 from talklint.model.finding import Finding
-from talklint.model.span import Edit, Span, gaps
+from talklint.model.span import Edit
 from talklint.workspace.layout import shown
 from talklint.writers.gate import admit, differences, linted, opened
 from talklint.writers.language import script_of
+from talklint.writers.layers import has_notes, layer_edits
 from talklint.writers.record_input import People
 from talklint.writers.record_text import RecordText
 from talklint.writers.save import rewrite
@@ -84,9 +84,8 @@ class RecordEdit:
             end = self._end_of_talk(len(record.phases))
             is_last = not record.text[end:].strip()
             self._insert(end, f"{text}\n\n{self._text.footer()}" if is_last else text)
-        elif self._has_other_text(old := record.conclusions[-1]):
-            for kind, content in self._text.layers(conclusion).items():
-                self._replace_layer(old, kind, content)
+        elif has_notes(record, old := record.conclusions[-1]):
+            self.edits += layer_edits(record, old, self._text.layers(conclusion))
         else:
             self.edits.append(Edit(old.start, old.end, text))
         if record.header.in_progress:
@@ -94,19 +93,6 @@ class RecordEdit:
             self.edits.append(Edit(max(status.start - 1, 0), max(status.end, record.header.fields["status"].end), ""))
         self.meant["draft"] = False
         self.meant["conclusions"][-1:] = [conclusion]
-
-    def _has_other_text(self, conclusion: Conclusion) -> bool:
-        """Whether someone has written more between the three layers, which must stay."""
-        layers = sorted(Span(it.title.start, max(it.title.end, it.content.end)) for it in conclusion.layers.values())
-        between = gaps(conclusion.title.end, conclusion.end, layers)
-        return any(has_words(self.record.text[start:end]) for start, end in between)
-
-    def _replace_layer(self, conclusion: Conclusion, kind: str, content: str) -> None:
-        # A layer that is missing here leaves the result short of what was meant, and the write is refused.
-        if layer := conclusion.layers.get(kind):
-            start, end, *_ = layer.content
-            gap = "" if self.record.text[start - 1] == "\n" else "\n"
-            self.edits.append(Edit(start, end, gap + content))
 
     def encore(self, encore: Data) -> None:
         record = self.record
@@ -144,7 +130,7 @@ def vetted(
         if field is None:
             break
     else:
-        raise Refused("save.unstorable", field=field, path=shown(path))
+        raise Refused("save.unstorable" if old else "save.unstorable-input", field=field, path=shown(path))
     if concludes and (failures := self_check(path, linter.settings, new).failures):
         raise Refused(
             "record.fails-selfcheck" if old else "record.input-fails-selfcheck", findings=failures, path=shown(path)

@@ -24,6 +24,7 @@ _SENTENCE_END = pattern(r"[。.!?;\n|]")
 _CLAUSE = pattern(r"([^,;:。.!?\n—…]++)([,;:。.!?\n—…]*+)")
 # In units: Chinese characters, or about as much English
 _CONTEXT = 30
+_LONGEST_OPTION = 4
 _SHORTEST_POSITION = 3
 _SHORTEST_UNMARKED_POSITION = 22
 _FURTHEST_POSITION = 300
@@ -95,7 +96,7 @@ def _is_meant(folded: str, match: Match) -> bool:
     sentence_before = _SENTENCE_END.split(folded[max(0, match.start - reach) : match.start])[-1]
     before = CLAUSE_END.split(sentence_before)[-1]
     after = CLAUSE_END.split(folded[match.end : match.end + reach], 1)[0]
-    harmless = grammar.find("{not-denial}", before)
+    harmless = [*grammar.find("{not-denial}", before), *_refusals_as_options(before, grammar)]
     for start, _ in grammar.find("{denial}|{reporting}", before):
         if not any(left <= start < right for left, right in harmless):
             return False
@@ -105,6 +106,14 @@ def _is_meant(folded: str, match: Match) -> bool:
         or grammar.find("{supposing}", sentence_before)
         or (grammar.find("{one-speaker}", clause) and not grammar.find("{several}", clause))
     )
+
+
+def _refusals_as_options(clause: str, grammar: Grammar) -> Iterator[tuple[int, int]]:
+    for start, end in grammar.find("{refusal}", clause):
+        reach = _LONGEST_OPTION * grammar.unit
+        joins = [it for it in grammar.find("{and}", clause) if start - it[1] in (0, 1) or 0 <= it[0] - end <= reach]
+        if joins and not grammar.find("{saying}", clause, end, max(joins[0][1], end + grammar.unit * 2)):
+            yield start, end
 
 
 def _is_endorsed(folded: str, quote: Span, grammar: Grammar) -> bool:
@@ -121,7 +130,7 @@ def _goes_on_to_position(folded: str, matches: Sequence[Match]) -> bool:
     grammar = _grammar_of(folded[first.start : first.end])
     limit = first.end + _FURTHEST_POSITION * grammar.unit
     nearby = [match for match in matches if match.start < limit]
-    turned = evaded = False
+    turned = evaded = begun = False
     said = 0
     for clause in _CLAUSE.finditer(folded, first.end, limit):
         words = clause[1]
@@ -137,7 +146,9 @@ def _goes_on_to_position(folded: str, matches: Sequence[Match]) -> bool:
         length = len(grammar.without("{contrast}|{padding}|{particle}", words)) // grammar.unit
         if length >= _SHORTEST_POSITION - 1 and ("?" in clause[2] or grammar.find("{commitment}", words)):
             return True
-        if turned and length >= _SHORTEST_POSITION:
+        is_plan = begun and grammar.find("{then}", words)
+        begun = begun or bool(grammar.find("{first}", words))
+        if (turned or is_plan) and length >= _SHORTEST_POSITION:
             return True
         said += length
     return said >= _SHORTEST_UNMARKED_POSITION and not evaded and len(nearby) < 3

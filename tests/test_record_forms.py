@@ -498,6 +498,34 @@ def test_an_encore(changes):
     assert rules(text) == []
 
 
+@pytest.mark.parametrize(
+    "form", ["<h3>{}</h3>", "<details><summary>{}</summary>", "（{}）", "「{}」", "《{}》", "> [!note] {}"]
+)
+@pytest.mark.parametrize("parts", [PHASE, LAYER, r"^(?:##+ |【)(.*?)】?$"])
+def test_titles_in_tags_marks_or_callouts(parts, form):
+    text = sub(HANS, parts, form.format(r"\1"))
+    assert (essence(text), rules(text)) == (essence(HANS), [])
+
+
+@pytest.mark.parametrize("line", ["（第一轮）", "<b>共识结论</b>\n「保留分歧点」"])
+def test_beside_usual_titles_an_enclosed_one_is_speech(line):
+    for text in (HANS, between(HANS, "## 结论", None)):
+        assert parse(swap(text, "成本太高。", f"成本太高。\n{line}"))["phases"][0]["turns"][1]["text"].endswith(line)
+
+
+def test_header_labels_in_tags():
+    assert parse(sub(HANS, FIELD, r"<b>\1</b>：")) == parse(HANS)
+
+
+@pytest.mark.parametrize(
+    ("views", "disagreements"),
+    [("Diverse Viewpoints:", "Preserved Disagreements"), ("[Multi-Perspective Matrix]", "Points of Disagreement")],
+)
+def test_bold_english_layers_with_words_before_them(views, disagreements):
+    text = sub(sub(ENGLISH, "^### Perspectives", f"**{views}**"), "^### Remaining.*", f"**{disagreements}**")
+    assert parse(text) == parse(ENGLISH)
+
+
 def test_a_revised_conclusion_after_an_encore():
     text = HANT + "\n## 結論（修訂版）\n\n【共識結論】\n現場床位從下午三點開始登記。\n\n【保留分歧點】\n無\n"
     assert [it["consensus"][:4] for it in parse(text)["conclusions"]] == ["山屋床位", "現場床位"]
@@ -534,6 +562,7 @@ def test_a_participant_who_speaks_of_anothers_skip_skips_nothing():
         "__顾明__认为{}，<b>唐果</b>认为{}",
         "<strong>顾明</strong>认为{}；【唐果】认为{}",
         "顾明（会计）认为{}，**唐果**（店员）认为{}",
+        "\n     - 📚 顾明：{}\n     - ❤️ **唐果**：{}",
         "{}（顾明）；{}（唐果）。",
         "{}（**顾明**）；{}（<b>唐果</b>）。",
         "{}（顾明） vs {}（唐果）",

@@ -59,11 +59,12 @@ class Vocabulary:
         return text.lstrip("(*[")[:1] in initials and not any(map(str.isalnum, words.sub("", text)))
 
     def _compile_formula(self, names: tuple[str, ...]) -> tuple[set[str], re.Pattern[str]]:
-        return {word[0] for name in names for word in self.words[name]}, pattern("|".join(map(self.either, names)))
+        return {word[0] for name in names for word in self.words[name]}, pattern(self.either(*names))
 
-    def either(self, name: str) -> str:
-        """A regular expression for any word of a list."""
-        return "|".join(map(re.escape, sorted(self.words[name], key=len, reverse=True)))
+    def either(self, *names: str) -> str:
+        """A regular expression for any word of these lists."""
+        words = (word for name in names for word in self.words[name])
+        return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
     @cached_property
     def _denials(self) -> list[tuple[str, str, re.Pattern[str]]]:

@@ -1,15 +1,15 @@
 """Who speaks, going by a line's label."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from talklint.formats.record.names import LONGEST_NAME, Names
-from talklint.formats.record.page import BOLD, BRACKET, CLOCK_TIME, PLAIN, ROW, Line, Page
+from talklint.formats.record.page import BOLD, BRACKET, CLOCK_TIME, PLAIN, ROW, TAG, Line, Page
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Mention
 from talklint.model.span import Passage
-from talklint.text.fold import fold, is_han
+from talklint.text.fold import fold
 from talklint.text.pattern import pattern
 from talklint.text.words import stands_alone
 
@@ -17,7 +17,8 @@ _NOTE = pattern(r"\(([^()]*)\)")
 # What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
 _ROLE_OR_TURN = pattern(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
 _DECORATION = pattern(r"^[\W_]+|(?<![\W_])[\W_]++$")
-_TAG = pattern(r"</?[a-z]\w*+[^<>\n]{0,80}+>")
+# Q（甲）：, 答（乙）：
+_QUESTION_AND_ANSWER = ("q", "a", "问", "答")
 # Around a name in a label of no usual form: <b>甲</b>：, 「甲」：, 〔甲〕, 20:15 甲：, [!quote] 甲
 _BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{CLOCK_TIME}|发言[人者]|speaker:|[^\w(]|_){{0,24}}+")
 _AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{CLOCK_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
@@ -47,7 +48,8 @@ class _Label(NamedTuple):
 @lru_cache(maxsize=4096)
 def _split(label: str) -> _Label:
     """`🎙 **乔布斯**(主持人)最后收尾` is the words `乔布斯 最后收尾` and the note `主持人`."""
-    words = _DECORATION.sub("", _NOTE.sub(" ", _TAG.sub(" ", label).replace("**", "")))
+    words = _DECORATION.sub("", _NOTE.sub(" ", TAG.sub(" ", label).replace("**", "")))
+    words = words.replace("'s follow", " follow")
     return _Label(" ".join(words.split()), tuple(note.strip() for note in _NOTE.findall(label)))
 
 
@@ -107,21 +109,21 @@ class Cast:
             return None
         return Mention(line.body, after.end(), self.names.exact[text[start:end]], True)
 
-    def adopt(self, labels: Iterable[str]) -> None:
-        """Take a regular speaker such as 唐僧 for 唐三藏, if he alone has that surname and is otherwise unheard."""
+    def adopt(self, phases: Mapping[str, int]) -> None:
+        """From now on, read nicknames among these unplaced labels, each given with the number of its phases."""
+        from talklint.formats.record.nicknames import nicknames
+
         heard = {speaker.name for speaker in self._speakers.values() if speaker and not speaker.as_host}
-        for label in labels:
-            kin = self.names.with_surname(label[0])
-            if len(kin) == 1 and is_han(label[0]) and len(label) != len(kin[0][0]) and kin[0][1] not in heard:
-                self._nicknames[label] = kin[0][1]
+        self._nicknames = nicknames(phases, heard, self.names, self._vocabulary)
         self._speakers = {label: speaker for label, speaker in self._speakers.items() if speaker}
 
     def leading(self, start: int, end: int) -> tuple[tuple[str, ...], int]:
         """The people whose name or nickname starts this text, and where it ends."""
+        found, stop = self.names.leading(self._folded, start, end)
         for nickname, name in self._nicknames.items():
-            if self._folded.startswith(nickname, start, end):
+            if start + len(nickname) >= stop and self._folded.startswith(nickname, start, end):
                 return (name,), start + len(nickname)
-        return self.names.leading(self._folded, start, end)
+        return found, stop
 
     def _is_set_off(self, line: Line) -> bool:
         """`**甲**：…`, `**甲** — …` and `【甲】…` are turns; `**甲**说得对` is not."""
@@ -147,6 +149,8 @@ class Cast:
                 name, qualified = named or (self._host_name(words), bool(remainder))
                 return self.member(name, True, follow_up, qualified)
             return None
+        if words in _QUESTION_AND_ANSWER and notes and (person := self._person(notes[0])):
+            return self.member(person[0], qualified=True)
         person = self._person(words)
         return self.member(person[0], as_host, follow_up, person[1]) if person else None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from talklint.formats.detect import first_heading, title_suffix
 from talklint.formats.record.dates import iso_date
 from talklint.formats.record.names import Names
-from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, SPACE, TEXT, Line, Page, bare_title
+from talklint.formats.record.page import BOLD, HEADING, ROW, RULE, SPACE, TAG, TEXT, Line, Page, bare_title
 from talklint.formats.record.roster import host_names, marked_hosts, read_roster
 from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER, part_named, stands_alone
 from talklint.formats.vocabulary import Vocabulary
@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _field_named(label: str, vocabulary: Vocabulary) -> str:
-    bare = bare_title(label).partition("(")[0].strip()
+    bare = bare_title(TAG.sub("", label) if "<" in label else label).partition("(")[0].strip()
     found = vocabulary.find(bare, *FIELDS)
     if found is None or bare.startswith(vocabulary.words[FOOTER]) or bare.endswith(("人数", "count")):
         return ""

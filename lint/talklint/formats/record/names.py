@@ -20,7 +20,7 @@ _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the",
 
 class Names:
     def __init__(self, people: Sequence[Participant], vocabulary: Vocabulary) -> None:
-        self._people = people
+        self.people = people
         self._vocabulary = vocabulary
         self.exact = {fold(person.name): person.name for person in people}
         self._lengths = sorted({len(form) for form in self.exact}, reverse=True)
@@ -37,7 +37,7 @@ class Names:
     @cached_property
     def _word_forms(self) -> dict[str, tuple[str, ...]]:
         holders: dict[str, dict[str, None]] = defaultdict(dict)
-        for person in self._people:
+        for person in self.people:
             for form in self._words_of(person):
                 holders[form][person.name] = None
         return {form: tuple(names) for form, names in holders.items()}
@@ -124,7 +124,7 @@ class Names:
     def _holders_of_title(self, title: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """Of two with one surname, 岑老师 is the one whom the roster calls a 教师."""
         words = next((group for group in _SAME_CALLING if title in group), (title,) if len(title) > 1 else ())
-        people = (it for it in self._people[:_MOST_COMPARED] if it.name in names)
+        people = (it for it in self.people[:_MOST_COMPARED] if it.name in names)
         return tuple(it.name for it in people if any(word in fold(it.description) for word in words)) or names
 
     def _by_parts(self, form: str) -> tuple[str, ...]:
@@ -148,13 +148,16 @@ class Names:
         if longer or len(form) > 4:
             return longer
         kin = {name for _, name in self.with_surname(form[0])}
-        return tuple(it.name for it in self._people if it.name in kin and form[1:] in fold(it.description))
+        return tuple(it.name for it in self.people if it.name in kin and form[1:] in fold(it.description))
 
     def _is_about(self, form: str) -> bool:
         return self._vocabulary.has("about", form) or form.startswith(self._vocabulary.words["speech-verb"])
 
     def with_surname(self, surname: str) -> list[tuple[str, str]]:
         return [(full, name) for full, name in self._having(surname) if full[0] == surname]
+
+    def within(self, text: str) -> list[str]:
+        return [name for form, name in self.exact.items() if len(form) > 1 and form in text]
 
     def exact_at(self, text: str, start: int) -> int:
         """Where the full name at `text[start:]` ends, or 0."""

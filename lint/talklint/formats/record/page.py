@@ -21,6 +21,8 @@ RULE = "rule"
 ROW = "row"
 SPACE = " \t\n"
 CLOCK_TIME = r"\d\d?:\d\d(?::\d\d)?"
+# <b>, and the end of a wiki link that shows other words: [[甲|小甲]]
+TAG = pattern(r"</?[a-z]\w*+[^<>\n]{0,80}+>|\\?\|[^\]|]{1,40}+\]\]")
 
 _LABEL_WORDS = r'[^:\n。!?(|「“"]'
 _NOTE = rf"\([^()\n]{{0,80}}+\){_LABEL_WORDS}{{0,40}}+"
@@ -37,6 +39,8 @@ _LINE = pattern(
 )
 _BOLD_START = pattern(r"[^\w*\\]{0,4}(\*\*\*?|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
 _BRACKET_START = pattern(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
+# Obsidian's > [!note] 标题
+_CALLOUT = pattern(r"\[!\w{1,20}\][+-]? ++(.{1,60})")
 _NUMBERING = pattern(
     r"[\W_]*+(?:(?:(?:\d[\d.]*+\ufe0f?\u20e3?|[一二三四五六七八九十]{1,2}|[ivx]{1,4})(?=[^\w-])(?! ?轮)"
     r"|第?.?(?:环节|阶段|部分|层).?(?=\W)|(?:phase|part|stage|layer|step) \w++)[\W_]*+)?"
@@ -117,6 +121,8 @@ def _shape(text: str, body: int, end: int, heading: bool, listed: bool) -> tuple
     content = text[body:end]
     if len(content) + listed > 2 and not content.strip("-*_=— "):
         return RULE, "", body
+    if content.startswith("[!") and (callout := _CALLOUT.fullmatch(content)):
+        return BRACKET, callout[1], end
     if bracket := _BRACKET_START.match(content):
         return BRACKET, bracket[1], body + bracket.end()
     if heading:

@@ -12,8 +12,8 @@ from talklint.text.pattern import pattern
 
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
 _BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
-# The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】
-_OPENING = r"(?:[*_【]|<\w{1,8}+>){0,6}+"
+# The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】, 📚 甲
+_OPENING = r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+"
 _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
 _NAME_START = pattern(_OPENING)
 # The rest of `**甲**（会计）：`
@@ -132,7 +132,7 @@ class PositionReader:
         holders = []
         while markup := _NAME_START.match(self._folded, at, end):
             at = markup.end()
-            names, stop = self._cast.names.leading(self._folded, at, end)
+            names, stop = self._cast.leading(at, end)
             if not names:
                 break
             known = len(names) == 1

@@ -6,9 +6,9 @@ from talklint.formats.record.header import read_header
 from talklint.formats.record.page import Page
 from talklint.formats.record.phases import read_phases
 from talklint.formats.record.sections import NOTES, Section, cut_sections
-from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER
+from talklint.formats.record.titles import CONCLUSION, DISCUSSION, FOOTER, mark_enclosed_titles
 from talklint.formats.vocabulary import Vocabulary
-from talklint.model.discussion import ENCORE, Discussion
+from talklint.model.discussion import ENCORE, LAYERS, REQUIRED_PHASES, Discussion
 from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.steps import Steps
@@ -23,6 +23,10 @@ def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
     yield
     cast = Cast(page, names, header.hosts)
     sections = cut_sections(page, cast, body)
+    if (start := _untitled_from(sections)) is not None and mark_enclosed_titles(page, start):
+        header, names, body = read_header(page)
+        cast = Cast(page, names, header.hosts)
+        sections = cut_sections(page, cast, body)
     yield
     phases, encores = read_phases(page, cast, sections)
     yield
@@ -43,6 +47,15 @@ def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
         comments=tuple(page.comments),
         fences=tuple(page.fences),
     )
+
+
+def _untitled_from(sections: list[Section]) -> int | None:
+    """Where no usual title was found for the phases, or for a conclusion's layers. Only there may odd ones count."""
+    kinds = {section.kind for section in sections}
+    if kinds.isdisjoint(REQUIRED_PHASES):
+        return 0
+    conclusion = _first_title(sections, CONCLUSION) if kinds.isdisjoint(LAYERS) else None
+    return conclusion.end if conclusion else None
 
 
 def _first_title(sections: list[Section], kind: str) -> Span | None:

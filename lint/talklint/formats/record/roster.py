@@ -22,6 +22,7 @@ _PARENTHESES = pattern(r"[ *]*\(([^()]*)\)")
 _SKILL = pattern(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
 _SEPARATOR = pattern(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
 _LIST_ITEM = pattern(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
+_LINE_BREAK = pattern(r"<br ?/?>")
 _HEAD_COUNT = pattern(
     r"\(?(?:[共计等]{1,2} ?[\d一二两三四五六七八九十n]{1,3}|\d+) ?"
     r"(?:[人位名]|people|participants|in all|in total)\)?[。.]?$"
@@ -37,6 +38,8 @@ _TAKING_TURNS = pattern(r"轮流.*|轮值.*|担任.*| in turn.*")
 def _split_list(page: Page, value: Passage) -> Iterator[tuple[int, int]]:
     """The items of `甲、乙（说明）、丙，共3人`."""
     folded = value.folded
+    if "<br" in folded:
+        folded = _LINE_BREAK.sub(lambda found: "、" * len(found[0]), folded)
     if count := _HEAD_COUNT.search(folded, max(0, len(folded) - 20)):
         folded = folded[: count.start()]
     for item in _LIST_ITEM.finditer(folded):
@@ -92,7 +95,7 @@ def _participant(page: Page, start: int, end: int) -> Participant | None:
         note = page.text[parentheses.start(1) : parentheses.end(1)].strip()
         slug = _SKILL.fullmatch(note)
         if slug and not skill and slug[1] not in page.vocabulary.sets["host"]:
-            skill, note = slug[1], slug[2]
+            skill, note = slug[1], slug[2] or ""
         notes.append(note)
     separator = _SEPARATOR.match(folded, at, end)
     if separator:
@@ -168,6 +171,12 @@ def host_names(page: Page, value: Passage, names: Names) -> tuple[str, ...]:
     """The hosts: by their roster names where they have one, else as written."""
     if exact := names.exact.get(value.folded):
         return (exact,)
+    # 默认分配（甲）
+    if (
+        value.folded.startswith(page.vocabulary.words["default-host"])
+        and len(assigned := names.within(value.folded)) == 1
+    ):
+        return tuple(assigned)
     turns = _TAKING_TURNS.search(value.folded)
     written = value._replace(folded=value.folded[: turns.start()]) if turns and turns.start() else value
     hosts: dict[str, None] = {}
@@ -175,7 +184,6 @@ def host_names(page: Page, value: Passage, names: Names) -> tuple[str, ...]:
         if host := _participant(page, *span):
             folded = page.folded[host.start : host.end]
             found = names.resolve(folded)
-            named = [name for form, name in names.exact.items() if len(form) > 1 and form in folded]
-            hosts |= dict.fromkeys(found if len(found) == 1 else named or [host.name])
+            hosts |= dict.fromkeys(found if len(found) == 1 else names.within(folded) or [host.name])
     on_roster = tuple(host for host in hosts if host in names.exact.values())
     return on_roster or tuple(hosts)[:1]

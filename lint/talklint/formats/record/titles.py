@@ -12,9 +12,12 @@ FOLLOW_UP = "follow-up"
 CONCLUSION = "conclusion"
 FOOTER = "footer"
 _PARTS = (*LAYERS, CONCLUSION, ENCORE, *PHASE_ORDER, FOLLOW_UP)
+_ARTICLES = ("the ", "final ")
 _LONGEST_TITLE = 200
 _LONGEST_PLAIN_TITLE = 30
 _SUBTITLE = pattern(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
+# <h3>第一轮</h3>, <summary>Round 1</summary>, （第一轮）, 「共识结论」
+_ENCLOSED = pattern(r"(?:<\w[^<>]{0,60}+>|[(「『〔〖《]){1,3}+([^<>]{1,60}?)(?:</\w++>|[)」』〕〗》]){1,3}+")
 
 
 @lru_cache(maxsize=4096)
@@ -28,7 +31,8 @@ def _named(title: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
         return "", False, False
     kind, start, end = found
     # "The consensus", 最终结论, 主持人总结
-    leads = (start <= 3 or bare.startswith(("the ", "final "))) and _SUBTITLE.match(bare, end) is not None
+    lead_ins = vocabulary.words["before-layer"] if kind in LAYERS else _ARTICLES
+    leads = (start <= 3 or bare.startswith(lead_ins)) and _SUBTITLE.match(bare, end) is not None
     return kind, leads, start == 0 and bare[end:].strip()[:1] in ("", "(")
 
 
@@ -50,6 +54,18 @@ def part_named(page: Page, line: Line) -> str:
             kind, _, whole = _named(title, page.vocabulary)
             return kind if whole else ""
     return ""
+
+
+def mark_enclosed_titles(page: Page, start: int) -> bool:
+    """Make titles of the lines from `start` on that name a part inside tags or marks. Return whether there are any."""
+    found = False
+    for line in page.lines:
+        is_text = line.start >= start and line.style == TEXT
+        enclosed = _ENCLOSED.fullmatch(page.unfenced, line.body, line.end) if is_text else None
+        if enclosed and _named(enclosed[1], page.vocabulary)[1]:
+            line.style, line.label, line.label_end, line.rest = BRACKET, enclosed[1], line.end, line.end
+            found = True
+    return found
 
 
 def _is_all_bold(page: Page, line: Line) -> bool:

@@ -62,11 +62,10 @@ class TurnReader:
                 elif line.label and cast.could_be_name(line):
                     unplaced[line.style, name_in(line.label)].add(number)
         self.styles = {style for style in set(spoken) if spoken.count(style) * 4 >= len(spoken)}
-        self.strangers = {
-            key for key, phases in unplaced.items() if len(phases) > 1 and (key[0] in self.styles or not spoken)
-        }
-        if self.strangers:
-            cast.adopt(label for _, label in self.strangers)
+        alike = [key for key in unplaced if key[0] in self.styles or not spoken]
+        self.strangers = {key for key in alike if len(unplaced[key]) > 1}
+        if alike:
+            cast.adopt({label: len(unplaced[style, label]) for style, label in alike})
 
     def read(self, section: Section) -> Spoken:
         spoken = Spoken([], [], [], {})

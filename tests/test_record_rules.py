@@ -297,3 +297,35 @@ def test_narrated_english_turns_and_a_request_in_the_imperative_count():
     turns = 'Nell folds her arms: "Adding a column is safe."\n\nIvo leans forward and says: "It can lock a table."\n\n'
     text = between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", turns)
     assert rules(swap(text, "would you allow", "tell us whether you would allow", "noon too?", "noon too.")) == []
+
+
+@pytest.mark.parametrize(
+    ("talk", "held"),
+    [
+        ("**沈岚**：还有补充吗？\n\n**顾明**：没有了。\n\n**唐果**：我也没什么要补充的。", False),
+        ("**顾明**：见上文。\n\n**唐果**：同第二轮。", False),
+        ("**顾明**：Nothing to add.\n\n**唐果**：No further comments.", False),
+        ("- 顾明、唐果进行了充分交流\n- 详细内容从略", False),
+        ("**顾明**：没有补充。\n\n**唐果**：我补充一点，门票不能收。", True),
+        ("**沈岚**：你会让步吗？\n\n**顾明**：不。", True),
+    ],
+)
+def test_nothing_to_add_is_no_free_discussion(talk, held):
+    found = [it.message for it in findings(free(f"### 自由讨论\n\n{talk}")) if it.rule == "missing-free-discussion"]
+    assert [message.startswith("nothing is discussed") for message in found] == [True] * (not held)
+
+
+@pytest.mark.parametrize("reason", ["略", "未达成共识。"])
+def test_a_stand_in_is_no_reason(reason):
+    assert rules(sub(HANS, "(为何未达成共识：).*", rf"\1{reason}")) == ["incomplete-disagreement"]
+
+
+def test_a_dash_is_no_view():
+    assert rules(sub(HANS, r"^\| 顾明 \|[^|]*", "| 顾明 | — ")) == ["incomplete-conclusion"]
+
+
+@pytest.mark.parametrize("question", ["顾明，这有证据吗", "请说说你打算怎么办。", "I must press you for evidence."])
+def test_a_follow_up_needs_no_question_mark(question):
+    text = sub(HANS, r"^(\*\*沈岚\*\*.*?：).*？.*", rf"\1{question}")
+    assert "few-follow-ups" not in rules(text)
+    assert "few-follow-ups" in rules(text.replace(question, "好的。"))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from talklint.catalogue import Rule
 from talklint.checks import check
 from talklint.checks.talk import Talk
-from talklint.formats.speech import count_sentences, has_words, is_placeholder, most_sentences
+from talklint.formats.speech import MARKS, count_sentences, has_words, is_placeholder, most_sentences
 from talklint.judgement.evidence import stands
 from talklint.model.discussion import CONSENSUS, LAYERS, REQUIRED_PHASES, VIEWS, Conclusion, Discussion
 from talklint.model.finding import Problem, Term
@@ -56,7 +56,8 @@ def _missing_rows(talk: Talk, conclusion: Conclusion) -> Iterator[Problem]:
     # A table of placeholders is reported as such.
     if not any(holder.known for holder in holders):
         return
-    with_row = {holder.name for holder in holders}
+    # A row of dashes is none. An empty cell is the schema's to report.
+    with_row = {it.holder.name for it in conclusion.views if not (it.view.folded and _is_blank(it.view))}
     ambiguous = {name: holder for holder in holders if len(holder.candidates) > 1 for name in holder.candidates}
     header = talk.record.header
     # A slip in a name is reported as an unknown speaker.
@@ -78,10 +79,16 @@ def incomplete_disagreement(talk: Talk, rule: Rule) -> Iterator[Problem]:
             if disagreement.topic.folded in _ELLIPSES or is_placeholder(disagreement.topic.folded, talk.vocabulary):
                 continue
             no_positions = all(_is_blank(position.claim) for position in disagreement.positions)
-            no_reason = _is_blank(disagreement.reason)
+            no_reason = _is_blank(reason := disagreement.reason) or _is_stand_in(talk, reason)
             if no_positions or no_reason:
                 case = "" if no_positions and no_reason else "no-positions" if no_positions else "no-reason"
                 yield Problem(disagreement.topic, clip(disagreement.topic.text), case=case)
+
+
+def _is_stand_in(talk: Talk, reason: Passage | None) -> bool:
+    """`略`, or the label's own words again"""
+    words = reason.folded.strip(MARKS) if reason else ""
+    return words in ("略", "省略") or words in talk.vocabulary.sets["unresolved"]
 
 
 @check

@@ -18,6 +18,8 @@ def _not_held(talk: Talk, kind: str) -> Problem:
     record = talk.record
     values: dict[str, Any] = {"phase": Term(f"phase.{kind}"), "kind": kind}
     if phase := next((phase for phase in record.phases if phase.kind == kind), None):
+        if excuses := [turn.speech.text for turn in phase.turns if turn.spoken and not turn.by_host]:
+            return Problem(phase.title, kind, case="nothing-said", seen=clip(" ".join(excuses)), **values)
         if any(turn.spoken for turn in phase.turns):
             return Problem(phase.title, kind, case="host-only", **values)
         seen = [*(note.text for note in phase.notes), *(turn.speech.text for turn in phase.turns)]

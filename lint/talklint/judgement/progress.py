@@ -4,13 +4,17 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from talklint.formats.speech import MARKS
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
+from talklint.text.fold import fold
 
 SPEAK = "speak"
 ASK = "ask"
 ANSWER = "answer"
 CONCLUDE = "conclude"
+_LONGEST_EXCUSE = 100
+_MOST_NAMED = 12
 
 
 class Step(NamedTuple):
@@ -32,7 +36,8 @@ class Attendance:
         """The phases in which someone besides the host spoke."""
         self.total: dict[str, int] = defaultdict(int)
         for phase in record.phases:
-            turns = self.turns[phase.kind]
+            kind = phase.kind
+            turns = self.turns[kind]
             for turn in phase.turns:
                 if not turn.spoken:
                     continue
@@ -41,15 +46,24 @@ class Attendance:
                     turns[name] = turns.get(name, 0) + 1
                     self.total[name] += 1
                 else:
-                    self.doubtful[phase.kind].update(candidates)
-                if not turn.by_host:
-                    self.held.add(phase.kind)
+                    self.doubtful[kind].update(candidates)
+                if not turn.by_host and kind not in self.held and not (kind == FREE and self._adds_nothing(turn)):
+                    self.held.add(kind)
             for skip in phase.skips:
-                self.skips[phase.kind].add(skip.name)
+                self.skips[kind].add(skip.name)
         self.heard = {
             *self.total,
             *(turn.speaker.name for it in record.encores for turn in it.turns if turn.spoken),
         }
+
+    def _adds_nothing(self, turn: Turn) -> bool:
+        """`没有补充。`, `See above.`, or the rest of `- 甲、乙进行了充分交流`"""
+        words = turn.speech.folded
+        if not self._vocabulary.has("nothing-to-add", words[:_LONGEST_EXCUSE]):
+            return False
+        for person in self.record.header.participants[:_MOST_NAMED]:
+            words = words.replace(fold(person.name), "")
+        return self._vocabulary.is_made_of(words.strip(MARKS), "nothing-to-add", "around-nothing", "silence")
 
     def accounted_for(self, name: str, kind: str) -> bool:
         return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]

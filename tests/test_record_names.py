@@ -58,6 +58,16 @@ def test_a_default_host_who_is_named(host):
     assert parse(sub(HANS, r"^(\*\*主持人\*\*：).*", rf"\1{host}")) == parse(HANS)
 
 
+def test_a_host_marked_in_bold_on_the_roster():
+    text = between(between(HANS, "**主持人**", "\n"), "- 沈岚", "\n", "- 沈岚：店主，**兼主持人**")
+    assert parse(text)["hosts"] == ["沈岚"]
+
+
+def test_a_title_without_its_surname():
+    text = HANS.replace("顾明", "顾会计")
+    assert parse(swap(relabelled(text, "顾会计", "会计", 1), "顾会计认为", "会计认为")) == parse(text)
+
+
 @pytest.mark.parametrize("label", ["Host's follow-up", "Mengdie's follow-up"])
 def test_a_follow_up_in_the_possessive(label):
     text = swap(ENGLISH, "### Round 2", f"**{label}:** Say more.\n\n### Round 2")

@@ -347,6 +347,13 @@ def test_concluding_again_keeps_a_note_beside_the_table_or_above_the_list(note, 
     assert note in after or parse(text) != parse(ENGLISH)
 
 
+def test_an_encore_goes_below_the_invitation_to_it():
+    write(f"{ENGLISH}\n## Encore\n\n**Mengdie**: Shall we go on?\n")
+    assert talklint("record", "encore", RECORD, "--turn", "Ivo", "Yes.", "--summary", "Ivo will.").code == 0
+    text = Path(RECORD).read_text("utf-8")
+    assert (len(parse(text)["encores"]), text.index("go on?") < text.index("Ivo will")) == (1, True)
+
+
 def test_a_note_in_parentheses_is_a_description():
     path = talklint(
         "record", "new", "--topic", "T", "-p", "Ada (CTO) - builds", "-p", "马斯克（Elon Musk）", "--force"

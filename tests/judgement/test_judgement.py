@@ -52,6 +52,8 @@ def test_single_sentences_keep_their_figures():
         ("consensus", "这是一个复杂的问题，需要综合考虑多方面因素。", True),
         ("consensus", "This is a complex issue that needs a balanced approach.", True),
         ("consensus", "The truth about tips lies somewhere in the middle.", True),
+        ("consensus", "One who does not ask may be left in peace.", False),
+        ("host", "两位的心意都没有错，眼前的做法也很明确：送日照。", False),
         ("consensus", "综合考虑之后，周五延长到十点。", False),
         ("host", "诸位说的都有理。就这么定：屯田。", False),
         ("host", "诸位说的都有理。先屯田三年，粮足再出兵。", False),

@@ -37,6 +37,8 @@ def incomplete_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
             layer = conclusion.layers.get(kind)
             if kind == VIEWS and conclusion.no_disagreement and not conclusion.views:
                 continue
+            if layer is None and _is_amendment(record, conclusion):
+                continue
             if layer is None:
                 yield Problem(conclusion.title, kind, case="missing-layer", layer=Term(f"layer.{kind}"))
             elif _is_blank(layer.content) or (kind == VIEWS and not conclusion.views):
@@ -44,6 +46,16 @@ def incomplete_conclusion(talk: Talk, rule: Rule) -> Iterator[Problem]:
         if conclusion.no_consensus and conclusion.no_disagreement:
             yield Problem(conclusion.layers[CONSENSUS].content, "nothing", case="nothing")
         yield from _missing_rows(talk, conclusion)
+
+
+def _is_amendment(record: Discussion, conclusion: Conclusion) -> bool:
+    """`### Updated consensus` after an encore, with no title of its own, leaves the other layers as they stood."""
+    is_untitled = any(layer.title == conclusion.title for layer in conclusion.layers.values())
+    return (
+        is_untitled
+        and bool(record.encores)
+        and record.conclusions[0].start < record.encores[0].start < conclusion.start
+    )
 
 
 def _is_blank(passage: Passage | None) -> bool:

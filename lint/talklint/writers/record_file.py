@@ -8,6 +8,7 @@ from talklint.engine.linter import Linter
 from talklint.engine.selfcheck import self_check
 from talklint.errors import Refused
 from talklint.formats.data import Data, record_data
+from talklint.formats.speech import has_words
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import PHASE_ORDER, Discussion
 from talklint.model.finding import Finding
@@ -97,8 +98,10 @@ class RecordEdit:
     def encore(self, encore: Data) -> None:
         record = self.record
         ends = [record.conclusions[-1].end, *(it.end for it in record.encores[-1:])]
-        if record.encore_title:
-            ends.append(record.encore_title.end)
+        if title := record.encore_title:
+            # An invitation under the title stays above the first round.
+            below = (it for it in record.notes if it.start > title.end)
+            ends += [title.end, *(it.end for it in below if not has_words(record.text[title.end : it.start]))]
         self._insert(max(ends), self._text.encore(encore, len(record.encores) + 1, opens=max(ends) == ends[0]))
         self.meant["encores"].append(encore)
 

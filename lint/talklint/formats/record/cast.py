@@ -228,6 +228,8 @@ class Cast:
         speaker = self.names.exact.get(written.folded) or (
             (found := self.named_by(written.folded)) and not found.qualified and found.name
         )
+        if not speaker and len(bearers := self.names.bearing(name_in(written.folded[:LONGEST_NAME]))) == 1:
+            speaker = bearers[0]
         if speaker:
             return Mention(written.start, written.end, speaker, True)
         return self.stranger(written.start, written.end)

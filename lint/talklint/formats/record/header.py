@@ -38,8 +38,10 @@ def _field_named(label: str, vocabulary: Vocabulary) -> str:
     if found is None or bare.startswith(vocabulary.words[FOOTER]) or bare.endswith(("人数", "count")):
         return ""
     name, start, end = found
-    # 讨论日期, 与会嘉宾, "Participant list"; but not a sentence that has such a word in it.
-    return name if len(bare) - (end - start) <= (12 if bare.isascii() else 4) else ""
+    # 讨论日期, 与会嘉宾, "Participant list", 日期 / Date; but not a sentence that has such a word in it.
+    rest = bare[:start] + bare[end:]
+    is_bilingual = rest.strip(" /|·") in vocabulary.sets[name]
+    return name if is_bilingual or len(rest) <= (12 if bare.isascii() else 4) else ""
 
 
 def _title(page: Page) -> tuple[Passage | None, Passage | None]:

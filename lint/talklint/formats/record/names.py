@@ -156,6 +156,11 @@ class Names:
     def with_surname(self, surname: str) -> list[tuple[str, str]]:
         return [(full, name) for full, name in self._having(surname) if full[0] == surname]
 
+    def bearing(self, title: str) -> list[str]:
+        """校长 for 黄校长"""
+        is_title = len(title) > 1 and title in self._vocabulary.sets["honorific"]
+        return [name for full, name in self._having(title[-1]) if full.endswith(title)] if is_title else []
+
     def within(self, text: str) -> list[str]:
         return [name for form, name in self.exact.items() if len(form) > 1 and form in text]
 

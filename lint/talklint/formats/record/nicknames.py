@@ -37,11 +37,11 @@ def nicknames(
 
 
 def _by_rank(label: str, names: Names, vocabulary: Vocabulary) -> Sequence[str]:
-    """Inspector Poirot, 诸葛丞相"""
+    """Inspector Poirot, 诸葛丞相, 校长"""
     ranks = vocabulary.sets["rank"]
     if label.isascii():
         return names.resolve(" ".join(word for word in label.split() if word.rstrip(".") not in ranks))
-    return next((names.resolve(label[:at]) for at in range(1, len(label)) if label[at:] in ranks), ())
+    return next((names.resolve(label[:at]) for at in range(1, len(label)) if label[at:] in ranks), names.bearing(label))
 
 
 def _notes(person: Participant) -> list[str]:

@@ -9,22 +9,24 @@ from talklint.formats.record.sections import ENCORE_ROUND, PHASES, UNKNOWN, Sect
 from talklint.formats.record.titles import DISCUSSION, FOLLOW_UP
 from talklint.formats.record.turns import SUMMARY, USER, TurnReader
 from talklint.model.discussion import CLOSING, ENCORE, OTHER, REQUIRED_PHASES, Phase
-from talklint.model.span import Span
+from talklint.model.span import Passage, Span
 
 _WITH_TURNS = (*PHASES, DISCUSSION, FOLLOW_UP, ENCORE, ENCORE_ROUND)
 _KIND_OF_PHASE = {ENCORE_ROUND: ENCORE, DISCUSSION: UNKNOWN, FOLLOW_UP: UNKNOWN}
 
 
-def read_phases(page: Page, cast: Cast, sections: Sequence[Section]) -> tuple[list[Phase], list[Phase]]:
-    """The phases, and the encore's rounds."""
+def read_phases(page: Page, cast: Cast, sections: Sequence[Section]) -> tuple[list[Phase], list[Phase], list[Passage]]:
+    """The phases, the encore's rounds, and what stands under the encore's title and is no round."""
     sections = [it for it in sections if it.kind in _WITH_TURNS and (it.lines or it.kind not in (UNKNOWN, DISCUSSION))]
     reader = TurnReader(page, cast, sections)
     groups: list[list[Phase]] = []
-    encores = []
+    encores, invitations = [], []
     for section in sections:
         phase = _phase(page, reader, section)
-        if section.kind == ENCORE_ROUND or (section.kind == ENCORE and (phase.turns or phase.summary)):
+        if section.kind == ENCORE_ROUND or (section.kind == ENCORE and _is_round(phase)):
             encores.append(_with_summary(phase))
+        elif section.kind == ENCORE:
+            invitations += [page.block(section.lines)] if section.lines else []
         elif section.kind == FOLLOW_UP and groups:
             groups[-1].append(phase)
         elif section.kind in PHASES[:-1] or phase.turns or phase.skips:
@@ -32,7 +34,13 @@ def read_phases(page: Page, cast: Cast, sections: Sequence[Section]) -> tuple[li
     phases = _placed([_joined(group) for group in groups])
     if len(cast.hosts) > 1:
         phases, encores = ([_with_one_host(phase, cast) for phase in each] for each in (phases, encores))
-    return phases, encores
+    return phases, encores, invitations
+
+
+def _is_round(encore: Phase) -> bool:
+    """The host's invitation is none, and nor is a user's "no, thanks" after it."""
+    asked = encore.question.start if encore.question else encore.end
+    return encore.summary is not None or any(not turn.by_host or turn.start > asked for turn in encore.turns)
 
 
 def _phase(page: Page, reader: TurnReader, section: Section) -> Phase:

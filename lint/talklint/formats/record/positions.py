@@ -11,21 +11,21 @@ from talklint.text.escape import unescape, unescape_field
 from talklint.text.pattern import pattern
 
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
-_BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
+_BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|/|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
 # The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】, 📚 甲
 _OPENING = r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+"
 _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
 _NAME_START = pattern(_OPENING)
+# 甲的立场：, Ann's position is, 在甲看来
+_OPINION = r"(?:的(?:立场|观点|看法|主张)|'s (?:position|view|stance))(?:\**:\**|是| is |,)|看来,?|'s view\b"
 # The rest of `**甲**（会计）：`
-_AFTER_NAME = pattern(
-    rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|看来,?|'s view\b,?)?"
-)
-# What may come before a side's names: 正方（, One camp (, 在
-_BEFORE_NAME = pattern(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|在|in ")
+_AFTER_NAME = pattern(rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{_OPINION})?")
+# What may come before a side's names: 正方（, One camp (, *For* —, 在
+_BEFORE_NAME = pattern(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|\w{{1,8}}{_CLOSING} ?[—–]+ ?|在|in ")
 _CAMP_END = pattern(rf"{_CLOSING}\){_CLOSING}")
 # Names that close a side: …（甲）；, … —— 甲
 _SIGNED = pattern(rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}) ?(?:[;。,.]|vs\.? |$) ?")
-_AND = pattern(rf"{_CLOSING}(?:[、和与及跟]|,? and |, )")
+_AND = pattern(rf"{_CLOSING}(?:[、/和与及跟]|,? and |, )")
 
 
 class PositionReader:
@@ -62,7 +62,7 @@ class PositionReader:
         named_until = found[1] if found else start
         for boundary in _BOUNDARY.finditer(self._folded, start, end):
             if boundary.start() >= named_until and (
-                found := self._holders(boundary.end(), end, boundary[0][0] not in ",、)")
+                found := self._holders(boundary.end(), end, boundary[0][0] not in ",、/)")
             ):
                 yield from self._side(start, boundary.start())
                 start, named_until = boundary.end(), found[1]
@@ -145,7 +145,9 @@ class PositionReader:
 
     def _stance_follows(self, at: int, end: int) -> bool:
         marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
-        at = (marks.start("colon") if marks["colon"] else marks.end()) if marks else at
+        if marks is None or marks["colon"]:
+            return marks is not None
+        at = marks.end()
         following = self._folded[at : min(end, at + 24)].lstrip("* 则却也都更仍还").removeprefix("also ")
         return following.startswith((":", *self._words["stance"]))
 

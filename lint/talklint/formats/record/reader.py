@@ -13,6 +13,8 @@ from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.steps import Steps
 
+_UNSPOKEN = (CONCLUSION, NOTES, FOOTER)
+
 
 def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
     folded = fold(text)
@@ -28,7 +30,7 @@ def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
         cast = Cast(page, names, header.hosts)
         sections = cut_sections(page, cast, body)
     yield
-    phases, encores = read_phases(page, cast, sections)
+    phases, encores, invitations = read_phases(page, cast, sections)
     yield
     return Discussion(
         text=text,
@@ -39,11 +41,7 @@ def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
         conclusions=tuple(read_conclusions(page, cast, sections)),
         encores=tuple(encores),
         encore_title=_first_title(sections, ENCORE),
-        notes=tuple(
-            page.block(section.lines)
-            for section in sections
-            if section.lines and section.kind in (CONCLUSION, NOTES, FOOTER)
-        ),
+        notes=(*(page.block(it.lines) for it in sections if it.lines and it.kind in _UNSPOKEN), *invitations),
         comments=tuple(page.comments),
         fences=tuple(page.fences),
     )

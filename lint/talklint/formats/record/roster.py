@@ -162,7 +162,8 @@ def marked_hosts(page: Page, people: Sequence[Participant]) -> tuple[str, ...]:
 def _is_marked_as_host(page: Page, person: Participant) -> bool:
     """`主持人，店主`, `店主（主持人）`, `director; moderator`"""
     notes = (
-        note.strip().removeprefix("本场").removeprefix("兼") for note in _NOTE_END.split(person.description.lower())
+        note.strip(" *_").removeprefix("本场").removeprefix("兼")
+        for note in _NOTE_END.split(person.description.lower())
     )
     return any(note.startswith(page.vocabulary.words["host"]) for note in notes)
 

@@ -29,6 +29,7 @@ def test_files_are_claimed_by_place_or_by_title():
         ".hidden/deep/talk.md": HANT,
         "LOUD.MARKDOWN": HANS,
         "a/personas/p/inbox.md": "anything",
+        "bilingual.md": ENGLISH.replace("# Mengdie", "# 梦蝶 Mengdie —"),
         "copy of inbox.markdown": INBOX,
         "output/discussions/2025/old.md": "anything",
         "output/discussions/untitled.md": "anything",

@@ -536,6 +536,11 @@ def test_one_layer_may_be_amended_after_an_encore():
     assert "incomplete-conclusion" in rules(f"{HANT}\n## 結論\n{amendment}")
 
 
+def test_whom_a_side_speaks_of_does_not_hold_it():
+    (each,) = parse(swap(HANS, SIDES, "顾明认为免费不行，对唐果来说，这不公平"))["conclusions"][0]["disagreements"]
+    assert [it["participant"] for it in each["positions"]] == ["顾明"]
+
+
 def test_a_reason_may_start_with_a_name():
     text = sub(ENGLISH, "Why unresolved.*", "Root cause: Nell is the one on call.")
     assert parse(text)["conclusions"][0]["disagreements"][0]["reason"] == "Nell is the one on call."
@@ -543,7 +548,11 @@ def test_a_reason_may_start_with_a_name():
 
 @pytest.mark.parametrize(
     ("views", "disagreements"),
-    [("Diverse Viewpoints:", "Preserved Disagreements"), ("[Multi-Perspective Matrix]", "Points of Disagreement")],
+    [
+        ("Diverse Viewpoints:", "Preserved Disagreements"),
+        ("[Multi-Perspective Matrix]", "Points of Disagreement"),
+        ("Viewpoint Matrix:", "Key Disagreements"),
+    ],
 )
 def test_bold_english_layers_with_words_before_them(views, disagreements):
     text = sub(sub(ENGLISH, "^### Perspectives", f"**{views}**"), "^### Remaining.*", f"**{disagreements}**")
@@ -588,6 +597,9 @@ def test_a_participant_who_speaks_of_anothers_skip_skips_nothing():
         "顾明（会计）认为{}，**唐果**（店员）认为{}",
         "\n     - 📚 顾明：{}\n     - ❤️ **唐果**：{}",
         "顾明认为{}／唐果认为{}",
+        "顾明认为：{}；唐果——{}",
+        "顾明认为{}vs 唐果认为{}",
+        "对顾明而言，{}；对于唐果来说，{}",
         "顾明的立场：{}；唐果的观点是{}",
         "\n     - *正方* — 顾明：{}\n     - *反方* — 唐果：{}",
         "\n     - **顾明的立场：** {}\n     - **唐果的立场**：{}",
@@ -609,6 +621,7 @@ def test_a_side_is_credited_to_its_holder_wherever_the_name_stands(form):
     [
         "For (Ivo): ban it; Against (Nell): keep it",
         "ban it (Ivo); keep it (Nell)",
+        "For Ivo, ban it; for Nell, keep it",
         "In Ivo's view, ban it; Nell: keep it",
     ],
 )

@@ -58,6 +58,21 @@ def test_a_default_host_who_is_named(host):
     assert parse(sub(HANS, r"^(\*\*主持人\*\*：).*", rf"\1{host}")) == parse(HANS)
 
 
+@pytest.mark.parametrize(
+    ("line", "hosts"),
+    [("第一轮由沈岚担任，第二轮起由顾明担任（轮流主持）", ["沈岚", "顾明"]), ("沈岚担任，顾明记录", ["沈岚"])],
+)
+def test_hosts_in_a_sentence(line, hosts):
+    assert parse(between(HANS, "**主持人**", "\n", f"**主持人**：{line}"))["hosts"] == hosts
+
+
+def test_a_host_off_the_roster_who_asks_again():
+    text = swap(
+        between(HANS, "**主持人**", "\n", "**主持人**：陆远"), "## 结论", "**陆远又问顾明**：为什么？\n\n## 结论"
+    )
+    assert parse(text)["phases"][-1]["turns"][-1] == {"speaker": "陆远", "text": "为什么？", "host": True}
+
+
 def test_a_host_marked_in_bold_on_the_roster():
     text = between(between(HANS, "**主持人**", "\n"), "- 沈岚", "\n", "- 沈岚：店主，**兼主持人**")
     assert parse(text)["hosts"] == ["沈岚"]
@@ -68,8 +83,10 @@ def test_a_title_without_its_surname():
     assert parse(swap(relabelled(text, "顾会计", "会计", 1), "顾会计认为", "会计认为")) == parse(text)
 
 
-@pytest.mark.parametrize("label", ["Host's follow-up", "Mengdie's follow-up"])
-def test_a_follow_up_in_the_possessive(label):
+@pytest.mark.parametrize(
+    "label", ["Host's follow-up", "Mengdie's follow-up", "Follow-up from the host", "Q (Host → Ivo)"]
+)
+def test_other_labels_of_a_follow_up(label):
     text = swap(ENGLISH, "### Round 2", f"**{label}:** Say more.\n\n### Round 2")
     turn = parse(text)["phases"][1]["turns"][-1]
     assert (turn["host"], turn["text"]) == (True, "Say more.")

@@ -174,3 +174,11 @@ def test_an_honest_disagreement_in_other_forms(item):
     [disagreement] = parse(text)["conclusions"][0]["disagreements"]
     assert [it["participant"] for it in disagreement["positions"]] == ["Ivo", "Nell"]
     assert "*" not in str(disagreement)
+
+
+@pytest.mark.parametrize(
+    ("reason", "rules"), [("成本与客流的排序不同", []), ("两人性情不同", ["manufactured-disagreement"])]
+)
+def test_sides_that_share_words_agree_only_under_a_stock_reason(reason, rules):
+    sides = f"顾明认为应该收门票；唐果认为门票会挡住新读者\n   - 为何未达成共识：{reason}"
+    assert [rule for rule, _ in messages(between(HANS, "顾明认为应该收", "\n\n---", sides))] == rules

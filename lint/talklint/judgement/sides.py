@@ -12,6 +12,8 @@ from talklint.text.words import earliest
 
 # 3, 六, half
 _NUMBER = pattern(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
+# 对风险的判断不同, 安全与隐私的排序不同
+_NAMES_ITS_SUBJECT = pattern(r".{0,2}对|.+[与和].+(?:排序|取舍|权重)")
 
 
 def is_undiscussed(evidence: Evidence, disagreement: Disagreement, least: float) -> bool:
@@ -80,6 +82,5 @@ def _is_reworded(one: Claim, other: Claim, most: float) -> bool:
 def _has_stock_reason(disagreement: Disagreement) -> bool:
     """A reason that would fit any two people: 两人性情不同."""
     reason = disagreement.reason.folded if disagreement.reason else ""
-    # 对风险的判断不同 names what they differ on.
-    is_bare = len(reason) <= (60 if reason.isascii() else 14) and "对" not in reason[:3]
+    is_bare = len(reason) <= (60 if reason.isascii() else 14) and not _NAMES_ITS_SUBJECT.match(reason)
     return is_bare and earliest(reason, data_file("evidence")["stock-reasons"]) is not None

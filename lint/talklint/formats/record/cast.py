@@ -149,8 +149,8 @@ class Cast:
                 name, qualified = named or (self._host_name(words), bool(remainder))
                 return self.member(name, True, follow_up, qualified)
             return None
-        if words in _QUESTION_AND_ANSWER and notes and (person := self._person(notes[0])):
-            return self.member(person[0], qualified=True)
+        if words in _QUESTION_AND_ANSWER and notes and (noted := self.named_by(notes[0])):
+            return self.member(noted.name, noted.as_host, qualified=True)
         person = self._person(words)
         return self.member(person[0], as_host, follow_up, person[1]) if person else None
 
@@ -178,7 +178,7 @@ class Cast:
         if "," in head.rstrip(", ") or tail.startswith(("得", "的", "过")):
             return None
         # 甲最后收尾, 甲再次回应, Alice then replies
-        name = self._one(head.strip(" ,-—·"), loosely=True)
+        name = self._one(head.strip(" ,-—·"), loosely=True) or self._one(head.rstrip("又再也便"), loosely=True)
         if not name and at and len(head) - at <= 2 and "的" not in head[at:]:
             name = self._one(words[:at], loosely=False)
         return (name, True) if name else None

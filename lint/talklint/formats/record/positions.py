@@ -11,7 +11,9 @@ from talklint.text.escape import unescape, unescape_field
 from talklint.text.pattern import pattern
 
 _GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
-_BOUNDARY = pattern(r"(?:;|。|\||\[|\]|<br>|\. | / | vs\.? |,|、|/|\) )[ *]*+(?:而|但|while |whereas |but |and |)")
+_BOUNDARY = pattern(
+    r"(?:;|。|\||\[|\]|<br>|\. | / | ?(?<![a-z])vs\b\.? ?|,|、|/|\) (?!vs))[ *]*+(?:而|但|while |whereas |but |and |)"
+)
 # The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】, 📚 甲
 _OPENING = r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+"
 _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
@@ -22,6 +24,9 @@ _OPINION = r"(?:的(?:立场|观点|看法|主张)|'s (?:position|view|stance))(
 _AFTER_NAME = pattern(rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{_OPINION})?")
 # What may come before a side's names: 正方（, One camp (, *For* —, 在
 _BEFORE_NAME = pattern(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|\w{{1,8}}{_CLOSING} ?[—–]+ ?|在|in ")
+# 对甲而言，For Ann,
+_FOR = pattern(r"对于?|for ")
+_FOR_END = pattern(rf"{_CLOSING}(?:而言|来说|),")
 _CAMP_END = pattern(rf"{_CLOSING}\){_CLOSING}")
 # Names that close a side: …（甲）；, … —— 甲
 _SIGNED = pattern(rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}) ?(?:[;。,.]|vs\.? |$) ?")
@@ -83,7 +88,7 @@ class PositionReader:
         holders, at = self._holders(start, end, firm=True) or ([], start)
         if holders:
             at = self._after_connective(at, end)
-        span = self._page.trim(at, end, " " if bracketed else " ;,[]")
+        span = self._page.trim(at, end, " " if bracketed else " ;,:—[]")
         claim = self._page.field(*span)
         if bracketed and "\\" in claim.folded:
             written = re.sub(r"\\([\[\]\\])", r"\1", self._page.text[claim.start : claim.end])
@@ -114,7 +119,14 @@ class PositionReader:
         if holders := self._names_at(start, end):
             stop = holders[-1].end
             return (holders, stop) if firm or self._stance_follows(stop, end) else None
-        return self._introduced(start, end) or (self._other_holder(start, end) if firm else None)
+        found = self._introduced(start, end)
+        return found or ((self._spoken_for(start, end) or self._other_holder(start, end)) if firm else None)
+
+    def _spoken_for(self, start: int, end: int) -> tuple[list[Mention], int] | None:
+        before = _FOR.match(self._folded, start, end)
+        holders = self._names_at(before.end(), end) if before else None
+        closing = _FOR_END.match(self._folded, holders[-1].end, end) if holders else None
+        return (holders, closing.end()) if holders and closing else None
 
     def _introduced(self, start: int, end: int) -> tuple[list[Mention], int] | None:
         """`正方（甲、乙）：`, `一方（甲）认为`, `在甲看来`"""

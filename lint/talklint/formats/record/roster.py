@@ -173,13 +173,13 @@ def host_names(page: Page, value: Passage, names: Names) -> tuple[str, ...]:
     if exact := names.exact.get(value.folded):
         return (exact,)
     # 默认分配（甲）
-    if (
-        value.folded.startswith(page.vocabulary.words["default-host"])
-        and len(assigned := names.within(value.folded)) == 1
-    ):
+    assigned = names.within(value.folded) if value.folded.startswith(page.vocabulary.words["default-host"]) else ()
+    if len(assigned) == 1:
         return tuple(assigned)
     turns = _TAKING_TURNS.search(value.folded)
-    written = value._replace(folded=value.folded[: turns.start()]) if turns and turns.start() else value
+    # 第一轮由甲担任，第二轮由乙担任
+    goes_on = turns and "轮" in value.folded and names.within(turns[0].partition("(")[0])
+    written = value._replace(folded=value.folded[: turns.start()]) if turns and turns.start() and not goes_on else value
     hosts: dict[str, None] = {}
     for span in list(_split_list(page, written))[:MAX_PARTICIPANTS]:
         if host := _participant(page, *span):

@@ -131,14 +131,15 @@ class TurnReader:
         return None
 
     def _asker(self, line: Line, kind: str) -> Speaker | None:
-        """`**追问**：…` is the host's, except in the encore, where the user asks."""
+        """`**追问**：…` or `**Follow-up from the host**:` is the host's, except in the encore, where the user asks."""
         if not line.label or kind in (ENCORE, ENCORE_ROUND):
             return None
         words = name_in(line.label)
         found = self.vocabulary.find(words, "follow-up")
         if found is None or found[1] or (line.style != BOLD and "?" not in self.page.folded[line.rest : line.end]):
             return None
-        asker = self.cast.named_by(words[found[2] :].strip(MARKS + "0123456789一二三") or "主持人")
+        who = words[found[2] :].strip(MARKS + "0123456789一二三").removeprefix("from ").removeprefix("by ")
+        asker = self.cast.named_by(who or "主持人")
         return self.cast.member(asker.name, asker.as_host, True, asker.qualified) if asker and asker.is_host else None
 
     def _rows(self, section: Section) -> dict[Line, _Open]:

@@ -25,9 +25,7 @@ _STRUCTURE = pattern(
     re.VERBOSE,
 )
 # The ding that a reply's heading names: (re: a7f3c2), to ding-a7f3c2
-_ABOUT = pattern(
-    r" ?(?:\( ?(?:re|to|for|回复|回覆)?|(?<= )(?:re|to|for))[: #]*(?:ding[- #]?)?([0-9a-f]{6})\b(?![-.])\)?"
-)
+_ABOUT = pattern(r"(?:\( ?(?:re|to|for|回复|回覆)?| (?:re|to|for))[: #]*(?:ding[- #]?)?([0-9a-f]{6})\b(?![-.])\)?")
 # A block may open with a key that is not ours, so look a few lines ahead for one that is.
 _BLOCK_START = pattern(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
 

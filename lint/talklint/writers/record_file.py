@@ -100,7 +100,7 @@ class RecordEdit:
         ends = [record.conclusions[-1].end, *(it.end for it in record.encores[-1:])]
         if title := record.encore_title:
             # An invitation under the title stays above the first round.
-            below = (it for it in record.notes if it.start > title.end)
+            below = sorted(it for it in record.notes if it.start > title.end)[:1]
             ends += [title.end, *(it.end for it in below if not has_words(record.text[title.end : it.start]))]
         self._insert(max(ends), self._text.encore(encore, len(record.encores) + 1, opens=max(ends) == ends[0]))
         self.meant["encores"].append(encore)

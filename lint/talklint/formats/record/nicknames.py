@@ -26,7 +26,7 @@ def nicknames(
             found[label] = meant[0]
     regular = [it for it in phases if phases[it] > 1 and it not in found and not vocabulary.has("follow-up", it)]
     unheard = [it for it in people if it.name not in heard and it.name not in found.values()]
-    for label in regular:
+    for label in regular[:_MOST_COMPARED]:
         meant = _by_surname(label, names) or [it.name for it in unheard if _fits(label, it, vocabulary)]
         if not meant and len(regular) == len(unheard) == 1 and phases[label] >= len(ROUNDS):
             # 纳瓦尔 for Naval Ravikant: all through the rounds, the one name left, in the other script

@@ -427,3 +427,10 @@ def test_waiting_is_reported_only_when_asked_for():
 def test_a_stand_in_for_a_reply_is_fake(body):
     assert rules(inbox(ding(replied="true", replies=reply(body)))) == ["fake-reply"]
     assert rules(inbox(ding(replied="true", replies=reply(f"{body}\n\nYes.")))) == []
+
+
+def test_a_configured_stand_in_may_be_long():
+    Path("talklint.toml").write_text('labels.no-reply = ["this message was left blank on purpose"]')
+    assert rules(inbox(ding(replied="true", replies=reply("This message was left blank on purpose.")))) == [
+        "fake-reply"
+    ]

@@ -47,6 +47,7 @@ def _stands_in(folded: str, vocabulary: Vocabulary) -> bool:
     return (
         is_variable
         or is_placeholder(folded, vocabulary)
+        or words in vocabulary.sets["no-reply"]
         or bool(vocabulary.is_made_of(words, *_STAND_INS, "reply-slot") and vocabulary.find(words, *_STAND_INS))
     )
 

@@ -28,9 +28,10 @@ def _mendable(findings: list[Finding]) -> set[tuple[str, str]]:
     for finding in findings:
         if finding.rule == "schema-violation":
             ding_id, _, key = finding.subject.rpartition(".")
-            allowed |= {(ding_id, key), (ding_id, "gone" if key == "body" else key)}
-    # `yes` may be mended to `true`, but not to `false`.
-    return {(ding_id, part) for ding_id, part in allowed if part != "expects_reply"}
+            # `yes` may be mended to `true`, but not to `false`.
+            if key != "expects_reply":
+                allowed |= {(ding_id, key), (ding_id, "gone" if key == "body" else key)}
+    return allowed
 
 
 @check

@@ -62,7 +62,7 @@ def phase_order(talk: Talk, rule: Rule) -> Iterator[Problem]:
             if after_conclusion:
                 return
         # A host's summing-up between two rounds is not the closing.
-        if phase.kind in REQUIRED_PHASES or talk.vocabulary.find(phase.title.folded, "summary") is None:
+        if phase.kind in REQUIRED_PHASES or not talk.vocabulary.has("summary", phase.title.folded):
             latest = max(latest, rank)
 
 

@@ -5,13 +5,12 @@ structure lines, and a body runs to its own signature whatever it holds.
 """
 
 import re
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 from talklint.formats.detect import first_heading, title_suffix
 from talklint.formats.ding_block import read_block, salvage
 from talklint.formats.inbox_lines import MARKER, REPLY, RULE, SIGNATURE, opens_block, structure_lines
-from talklint.formats.loose_dings import loose_dings
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.inbox import BlockFault, Ding, Inbox, Marker, Reply, Signature
 from talklint.model.span import Span, gaps
@@ -38,6 +37,10 @@ class _Reader:
         self.last_signature = {
             (line.name.lower(), line.at): index for index, line in enumerate(self.lines) if line.kind == SIGNATURE
         }
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        return set(re.findall(r"ding_id: *\W?(\w+)", self.text.lower()))
 
     def dings(self) -> list[Ding]:
         dings = []
@@ -116,7 +119,7 @@ class _Reader:
                 by = line.name or (signature.persona if signature else "")
                 end = signature.end if signature else body.end
                 text = unescape(self.text[body.start : body.end])
-                about = line.about if line.about and line.about in _ids_in(self.text) else ""
+                about = line.about if line.about and line.about in self._ids else ""
                 return Reply(line.start, end, Span(line.start, line.end), by, line.at, text, body, signature, about)
             if line.kind == SIGNATURE and (body := self._trimmed(after, line.start)).start < body.end:
                 signature = Signature(line.start, line.end, line.name, line.at)
@@ -198,11 +201,6 @@ class _Reader:
         return Span(end - len(stripped), start + len(text.rstrip()))
 
 
-@lru_cache(maxsize=1)
-def _ids_in(text: str) -> set[str]:
-    return set(re.findall(r"ding_id: *\W?(\w+)", text.lower()))
-
-
 def _all_fenced(offsets: list[int], fences: list[Span], start: int, end: int) -> bool:
     """Whether each offset before `end` is in a fence that closes before it. The fences count from `start`."""
     around = (covering(fences, offset - start) for offset in offsets if offset < end)
@@ -226,6 +224,8 @@ def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]
 def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
     dings = _Reader(text, vocabulary).dings()
     if text.count("replied") > len(dings):
+        from talklint.formats.loose_dings import loose_dings
+
         dings = sorted([*dings, *loose_dings(text, dings)], key=lambda ding: ding.start)
     title = None
     persona = ""

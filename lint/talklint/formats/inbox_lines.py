@@ -57,7 +57,8 @@ def _reply_line(written: str, narrowed: str, start: int, end: int, vocabulary: V
         folded = folded[: about.start()] + " " * len(about[0]) + folded[about.end() :]
     if (heading := _reply_heading(vocabulary).fullmatch(folded)) is None:
         return None
-    by = written[heading.start(1) : heading.end(1)][: len(heading[1].partition(" → ")[0].rstrip())].strip().strip("`")
+    name = heading[1].partition(" → ")[0].rstrip()
+    by = written[heading.start(1) : heading.start(1) + len(name)].strip().strip("`")
     at = narrowed[heading.start(2) :][: len(heading[2].rstrip())] if heading[2] else ""
     # "## Reply format" is a heading in someone's text, not a reply by "format".
     is_reply = at or "by" in heading[0] or "from" in heading[0] or not by.isalpha()

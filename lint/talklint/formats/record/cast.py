@@ -24,20 +24,14 @@ _BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{CLOCK_TIME}|发言
 _AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{CLOCK_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
 
 
-class Speaker:
-    """`as_host` is what the label says, and `is_host` also counts the header.
-
-    A `qualified` label says more than the name, as in 甲回应乙.
-    """
-
-    __slots__ = ("as_host", "follow_up", "is_host", "name", "qualified")
-
-    def __init__(self, name: str, is_host: bool, as_host: bool, follow_up: bool, qualified: bool) -> None:
-        self.name = name
-        self.is_host = is_host
-        self.as_host = as_host
-        self.follow_up = follow_up
-        self.qualified = qualified
+class Speaker(NamedTuple):
+    name: str
+    is_host: bool
+    """By the label or by the header. `as_host` is by the label alone."""
+    as_host: bool
+    follow_up: bool
+    qualified: bool
+    """Whether the label says more than the name, as in 甲回应乙."""
 
 
 class _Label(NamedTuple):

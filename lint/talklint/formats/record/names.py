@@ -12,7 +12,8 @@ from talklint.text.pattern import pattern
 from talklint.text.words import nearest, stands_alone
 
 LONGEST_NAME = 40
-_MOST_COMPARED = 32
+# More people or labels than this are not searched, which keeps the work linear.
+MOST_COMPARED = 32
 _SAME_CALLING = (("老师", "教师"), ("医生", "医师", "大夫"))
 _WORD = pattern(r"[a-z\d]+|[\w·]+")
 _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
@@ -124,7 +125,7 @@ class Names:
     def _holders_of_title(self, title: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """Of two with one surname, 岑老师 is the one whom the roster calls a 教师."""
         words = next((group for group in _SAME_CALLING if title in group), (title,) if len(title) > 1 else ())
-        people = (it for it in self.people[:_MOST_COMPARED] if it.name in names)
+        people = (it for it in self.people[:MOST_COMPARED] if it.name in names)
         return tuple(it.name for it in people if any(word in fold(it.description) for word in words)) or names
 
     def _by_parts(self, form: str) -> tuple[str, ...]:
@@ -205,7 +206,7 @@ class Names:
 
     def lookalike(self, form: str) -> str | None:
         """The roster name that `form` is probably a slip for."""
-        for full, name in islice(self._having(form[:1] + form[-1:]), _MOST_COMPARED):
+        for full, name in islice(self._having(form[:1] + form[-1:]), MOST_COMPARED):
             if form.isascii() != full.isascii() or abs(len(form) - len(full)) > 2:
                 continue
             if form.isascii():
@@ -221,7 +222,7 @@ class Names:
 
     def nearest(self, form: str) -> tuple[str, ...]:
         likely = dict(self._having(form[:4])) or self.exact
-        return tuple(self.exact[full] for full in nearest(form, list(islice(likely, _MOST_COMPARED))))
+        return tuple(self.exact[full] for full in nearest(form, list(islice(likely, MOST_COMPARED))))
 
 
 def _is_subsequence(short: str, full: str) -> bool:

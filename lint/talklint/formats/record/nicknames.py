@@ -3,14 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
-from talklint.formats.record.names import Names
+from talklint.formats.record.names import MOST_COMPARED, Names
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ROUNDS, Participant
 from talklint.text.fold import fold, is_han
 from talklint.text.pattern import pattern
 
-# A longer roster, or more odd labels, is not searched, which keeps the work linear.
-_MOST_COMPARED = 32
 _NOTE_END = pattern(r"[,;、。()]")
 
 
@@ -19,14 +17,15 @@ def nicknames(
 ) -> dict[str, str]:
     """Each label comes with the number of its `phases`. One that returns is, on less evidence, someone unheard."""
     found = {}
-    people = names.people[:_MOST_COMPARED]
-    for label in islice(phases, _MOST_COMPARED):
-        meant = _by_rank(label, names, vocabulary) or [it.name for it in people if label in _aliases(it, vocabulary)]
+    people = names.people[:MOST_COMPARED]
+    aliases = [(alias, it.name) for it in people for alias in set(_aliases(it, vocabulary))]
+    for label in islice(phases, MOST_COMPARED):
+        meant = _by_rank(label, names, vocabulary) or [name for alias, name in aliases if alias == label]
         if len(meant) == 1:
             found[label] = meant[0]
     regular = [it for it in phases if phases[it] > 1 and it not in found and not vocabulary.has("follow-up", it)]
     unheard = [it for it in people if it.name not in heard and it.name not in found.values()]
-    for label in regular[:_MOST_COMPARED]:
+    for label in regular[:MOST_COMPARED]:
         meant = _by_surname(label, names) or [it.name for it in unheard if _fits(label, it, vocabulary)]
         if not meant and len(regular) == len(unheard) == 1 and phases[label] >= len(ROUNDS):
             # 纳瓦尔 for Naval Ravikant: all through the rounds, the one name left, in the other script

@@ -157,9 +157,9 @@ class PositionReader:
 
     def _stance_follows(self, at: int, end: int) -> bool:
         marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
-        if marks is None or marks["colon"]:
-            return marks is not None
-        at = marks.end()
+        if marks and marks["colon"]:
+            return True
+        at = marks.end() if marks else at
         following = self._folded[at : min(end, at + 24)].lstrip("* 则却也都更仍还").removeprefix("also ")
         return following.startswith((":", *self._words["stance"]))
 

@@ -31,7 +31,7 @@ def _named(title: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
         return "", False, False
     kind, start, end = found
     # "The consensus", 最终结论, 主持人总结
-    lead_ins = vocabulary.words["before-layer"] if kind in LAYERS else _ARTICLES
+    lead_ins = _ARTICLES + vocabulary.words["before-layer"] if kind in LAYERS else _ARTICLES
     leads = (start <= 3 or bare.startswith(lead_ins)) and _SUBTITLE.match(bare, end) is not None
     return kind, leads, start == 0 and bare[end:].strip()[:1] in ("", "(")
 

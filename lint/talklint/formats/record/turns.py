@@ -140,7 +140,7 @@ class TurnReader:
             return None
         who = words[found[2] :].strip(MARKS + "0123456789一二三").removeprefix("from ").removeprefix("by ")
         asker = self.cast.named_by(who or "主持人")
-        return self.cast.member(asker.name, asker.as_host, True, asker.qualified) if asker and asker.is_host else None
+        return asker._replace(follow_up=True) if asker and asker.is_host else None
 
     def _rows(self, section: Section) -> dict[Line, _Open]:
         """The turns of a phase that is written as a table. Beside other turns, a table is part of a speech."""
@@ -247,21 +247,21 @@ class TurnReader:
             else:
                 spoken.notes.append(speech)
             return
-        label_start, label_end, name, _, _ = who
-        if start == end and label_start == label_end:
+        if start == end and who.start == who.end:
             return
         by_host = current.by_host
         said = is_speech(folded, self.vocabulary)
         has_skip = self.skip_phrases and any(map(folded.__contains__, self.skip_phrases))
         excused = list(self._skipping(start, end)) if has_skip else ()
-        if excused and (by_host or any(it.name != name for it in excused)):
+        if excused and (by_host or any(it.name != who.name for it in excused)):
             # Only the host can excuse someone else.
             spoken.skips.extend(excused if by_host else ())
         elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(folded):
             spoken.skips.append(who)
             said = False
-        first, last = start if label_start == label_end else current.line.start, end if end > label_end else label_end
-        spoken.turns.append(Turn(first, last, who, speech, by_host, said, current.follow_up))
+        turn_start = start if who.start == who.end else current.line.start
+        turn_end = end if end > who.end else who.end
+        spoken.turns.append(Turn(turn_start, turn_end, who, speech, by_host, said, current.follow_up))
 
     def _is_own_skip(self, folded: str) -> bool:
         """`**甲**：（选择跳过本轮）`, but not a speech that goes on after such words."""

@@ -5,30 +5,13 @@ import io
 import os
 import sys
 
-
-def _run(arguments: list[str]) -> None:
-    """With no option there is nothing to parse, and importing click would add a quarter to the time."""
-    name, *paths = arguments or [""]
-    is_plain = not any(argument.startswith("-") for argument in arguments)
-    if name == "hook" and not paths:
-        from talklint.hook import run_hook
-
-        sys.exit(run_hook())
-    elif is_plain and (name == "check" or (name == "selfcheck" and len(paths) == 1)):
-        from talklint.commands.check import check, selfcheck
-        from talklint.commands.session import Session
-
-        Session().run(check, paths=paths) if name == "check" else Session().run(selfcheck, file=paths[0])
-    else:
-        from talklint.cli import cli
-
-        # On Windows, click would expand a body of * or ~ as it does a path.
-        cli(arguments, prog_name="talklint", windows_expand_args=False)
+from talklint.cli import cli
 
 
 def _exit_code() -> int:
     try:
-        _run(sys.argv[1:])
+        # On Windows, click would expand a body of * or ~ as it does a path.
+        cli(prog_name="talklint", windows_expand_args=False)
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0

@@ -1,6 +1,7 @@
 """The rules and messages, read from the data files."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
@@ -11,12 +12,11 @@ import rtoml
 from talklint.model.errors import Unreadable
 from talklint.model.finding import Term
 from talklint.text.fold import traditional
-from talklint.text.pattern import pattern
 
 INBOX = "inbox"
 DISCUSSION = "discussion"
 COMMON = "common"
-_FIELD = pattern(r"\{([a-z_-]+)\}")
+_FIELD = re.compile(r"\{([a-z_-]+)\}")
 
 Wording = str | Mapping[str, str]
 

@@ -1,5 +1,6 @@
 """Checks on whether the conclusion is whole."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
@@ -13,10 +14,9 @@ from talklint.model.discussion import CONSENSUS, LAYERS, REQUIRED_PHASES, VIEWS,
 from talklint.model.finding import Problem, Term
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
-from talklint.text.pattern import pattern
 from talklint.text.words import clip, nearest, occurrences
 
-_TEMPLATE_TEXT = pattern(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
+_TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
 _QUOTING = ("“", '"', "「", "`", "\\")
 _SLIP = 0.65
 _ELLIPSES = frozenset(("...", "…", "……", "......"))

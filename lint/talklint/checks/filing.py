@@ -10,10 +10,9 @@ from talklint.checks.talk import Talk
 from talklint.formats.data import first_line
 from talklint.formats.record.dates import iso_date
 from talklint.model.finding import Problem
-from talklint.text.pattern import pattern
 from talklint.text.words import nearest
 
-_RECORD_NAME = pattern(r"(\d{4}-\d\d-\d\d)-.+\.md", re.ASCII)
+_RECORD_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-.+\.md", re.ASCII)
 
 
 @check

@@ -1,5 +1,6 @@
 """Checks on whether the conclusion holds only what was said."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -18,13 +19,12 @@ from talklint.model.discussion import Conclusion, Mention
 from talklint.model.finding import OFF, Problem
 from talklint.model.span import Passage, Span
 from talklint.text.fold import fold
-from talklint.text.pattern import pattern
 from talklint.text.words import clip
 
 _SHORTEST_LONE_SENTENCE = 6
 _SHORTEST_UNOWNED_CLAIM = 4
 _SURELY_OWN = 0.5
-_SENTENCE = pattern(r"(?:[^。!?;.\n]|\.(?! ))+")
+_SENTENCE = re.compile(r"(?:[^。!?;.\n]|\.(?! ))+")
 _MOST_QUOTES = 200
 
 

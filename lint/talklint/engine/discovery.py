@@ -1,19 +1,15 @@
 """Finding our files among a repository's many."""
 
 import os
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from talklint.engine.config import Configs
-from talklint.engine.forks import CAN_FORK, aside, shared_out
 from talklint.engine.listing import Listing, list_markdown, not_ignored
 from talklint.errors import UsageError
 from talklint.formats.detect import HEAD_BYTES, MARKDOWN_SUFFIXES, kind_by_place, kind_by_title
 from talklint.text.source import BOM, with_lf
 from talklint.workspace.layout import shown
-
-_FILES_A_PROCESS = 600
 
 
 class Target(NamedTuple):
@@ -22,35 +18,23 @@ class Target(NamedTuple):
     """A file that the user named is never skipped in silence."""
 
 
-def find_targets(
-    paths: Sequence[str], configs: Configs, jobs: int = 1, meanwhile: Iterable[object] = ()
-) -> list[Target]:
-    """With several `jobs`, another process lists the folders while this one goes through `meanwhile`."""
-    jobs = jobs if CAN_FORK else 1
-    list_all = partial(_listings, folders := [path for path in paths if os.path.isdir(path)])
-    listings = aside(list_all, meanwhile) if folders and jobs > 1 else list_all()
+def find_targets(paths: Sequence[str], configs: Configs) -> list[Target]:
     targets: dict[str, Target] = {}
     for path in paths:
-        if path in listings:
-            for target in _ours_in(listings[path], configs, jobs):
+        if os.path.isdir(path):
+            for target in _ours_in(list_markdown(path), configs):
                 targets.setdefault(os.path.abspath(target.path), target)
         elif os.path.lexists(path):
             targets[os.path.abspath(path)] = Target(path, True)
         elif expanded := _expand(path):
-            targets |= {os.path.abspath(it.path): it for it in find_targets(expanded, configs, jobs)}
+            targets |= {os.path.abspath(it.path): it for it in find_targets(expanded, configs)}
         else:
             raise UsageError("check.no-such-path", path=path)
     return sorted(targets.values(), key=lambda target: shown(target.path))
 
 
-def _listings(folders: Iterable[str]) -> dict[str, Listing]:
-    return {folder: list_markdown(folder) for folder in folders}
-
-
-def _ours_in(listing: Listing, configs: Configs, jobs: int) -> list[Target]:
-    processes = max(1, min(jobs, len(listing.markdown) // _FILES_A_PROCESS))
-    kinds = shared_out(partial(claimed_as, configs=configs), listing.markdown, processes)
-    ours = not_ignored(path for path, kind in zip(listing.markdown, kinds, strict=True) if kind)
+def _ours_in(listing: Listing, configs: Configs) -> list[Target]:
+    ours = not_ignored(path for path in listing.markdown if is_ours(path, configs))
     locked = (it for it in listing.locked if not configs.for_file(it).matches("exclude", it, is_folder=True))
     return [*(Target(folder, named=True) for folder in locked), *(Target(path, named=False) for path in ours)]
 

@@ -10,7 +10,6 @@ from talklint.engine.shape import schema_problems
 from talklint.model.discussion import Discussion
 from talklint.model.finding import OFF, Problem
 from talklint.model.inbox import Inbox
-from talklint.text.steps import Steps
 from talklint.workspace.neighbours import Workspace
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ def judge(
     workspace: Workspace,
     earlier: "Earlier | None",
     suppress: bool,
-) -> Steps[tuple[Problems, int]]:
+) -> tuple[Problems, int]:
     """The problems, and how many others are hidden."""
     kind, draft = (INBOX, False) if isinstance(document, Inbox) else (DISCUSSION, document.draft)
     subject = _in_surroundings(document, path, config, workspace, earlier)
@@ -37,7 +36,6 @@ def judge(
         if draft and rule.data.get("waits-for-conclusion"):
             not_run.add(name)
         elif check := checks.get(name):
-            yield
             for problem in check(subject, rule):
                 problems.append((rule, problem))
         elif "scope" in rule.data:
@@ -45,7 +43,6 @@ def judge(
 
             problems += [(rule, problem) for problem in phrase_rule(document, rule)]
     if (rule := config.rules["schema-violation"]).level != OFF:
-        yield
         placeholders = [problem for other, problem in problems if other.name == "placeholder"][:50]
         problems += [(rule, it) for it in schema_problems(document) if not _holds_any(it, placeholders)]
     if suppress and document.comments and "talklint-ignore" in document.text:

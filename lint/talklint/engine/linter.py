@@ -16,7 +16,6 @@ from talklint.model.inbox import Inbox
 from talklint.model.span import Span
 from talklint.text.markdown import closed_fences, covering
 from talklint.text.source import Source, read_bytes
-from talklint.text.steps import Steps, finish
 from talklint.workspace.layout import INBOX_FILE, shown
 from talklint.workspace.neighbours import Workspace
 
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
 
 Document = Inbox | Discussion
 _CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?: .*)?$"
-# A larger file is finished alone, so that memory holds one at a time.
-_MOST_BYTES_IN_STEP = 32_000
 _EXCERPT_BEFORE = 40
 _EXCERPT_LENGTH = 120
 
@@ -38,14 +35,14 @@ class Outcome(NamedTuple):
     source: Source | None = None
 
 
-def read_document(kind: str, text: str, config: Config) -> Steps[Document]:
+def read_document(kind: str, text: str, config: Config) -> Document:
     if kind == INBOX:
         from talklint.formats.inbox import read_inbox
 
         return read_inbox(text, config.vocabulary)
     from talklint.formats.record.reader import read_record
 
-    return (yield from read_record(text, config.vocabulary))
+    return read_record(text, config.vocabulary)
 
 
 def conflict_marker(text: str) -> Span | None:
@@ -73,17 +70,6 @@ class Linter:
         as_concluded: bool = False,
     ) -> Outcome | None:
         """Lint `data`, or else the file. None if it is neither format and `only_ours` lets it pass."""
-        return finish(self.steps(path, data, kind, only_ours, earlier, as_concluded))
-
-    def steps(
-        self,
-        path: str,
-        data: bytes | None = None,
-        kind: str | None = None,
-        only_ours: bool = False,
-        earlier: "Earlier | None" = None,
-        as_concluded: bool = False,
-    ) -> Steps[Outcome | None]:
         config = self.configs.for_file(path)
         only_ours = only_ours or self.settings.skip_unknown
         kind = kind or kind_by_place(path) or config.kind_of(path)
@@ -93,8 +79,7 @@ class Linter:
             kind = kind or kind_by_title(source.text, config.vocabulary)
             if kind is None and only_ours:
                 return None
-            rest = self._parse_and_judge(path, source, kind, config, earlier, as_concluded)
-            return finish(rest) if len(data) > _MOST_BYTES_IN_STEP else (yield from rest)
+            return self._parse_and_judge(path, source, kind, config, earlier, as_concluded)
         except Unreadable as error:
             if only_ours and not kind and not kind_by_title((data or b"").decode(errors="ignore"), config.vocabulary):
                 return None
@@ -104,20 +89,18 @@ class Linter:
 
     def _parse_and_judge(
         self, path: str, source: Source, kind: str | None, config: Config, earlier: "Earlier | None", as_concluded: bool
-    ) -> Steps[Outcome]:
+    ) -> Outcome:
         if not source.text or source.text.isspace():
             raise Unreadable("empty")
         if marker := conflict_marker(source.text):
             return self._only("merge-conflict", Problem(marker), path, source, config)
-        yield
-        document = yield from read_document(kind, source.text, config) if kind else _by_shape(path, source.text, config)
+        document = read_document(kind, source.text, config) if kind else _by_shape(path, source.text, config)
         if document is None:
             return self._only("unknown-format", Problem(Span(0, 0)), path, source, config)
         judged = document
         if as_concluded and isinstance(document, Discussion):
             judged = document._replace(header=document.header._replace(in_progress=False))
-        yield
-        problems, suppressed = yield from judge(judged, path, config, self.workspace, earlier, self.settings.suppress)
+        problems, suppressed = judge(judged, path, config, self.workspace, earlier, self.settings.suppress)
         name = shown(path) if problems else ""
         findings = [_finding(rule, problem, name, source, config.lang) for rule, problem in problems]
         return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, document, source)
@@ -136,13 +119,13 @@ class Linter:
         return Outcome([] if rule.level == OFF else [_finding(rule, problem, shown(path), source, config.lang)])
 
 
-def _by_shape(path: str, text: str, config: Config) -> Steps[Document | None]:
+def _by_shape(path: str, text: str, config: Config) -> Document | None:
     """A named file with neither our title nor our place is still ours if it has our parts."""
-    inbox = yield from read_document(INBOX, text, config)
+    inbox = read_document(INBOX, text, config)
     is_inbox_file = os.path.basename(path).lower() == INBOX_FILE
     if isinstance(inbox, Inbox) and any(ding.marker or is_inbox_file for ding in inbox.dings if ding.fields):
         return inbox
-    record = yield from read_document(DISCUSSION, text, config)
+    record = read_document(DISCUSSION, text, config)
     if isinstance(record, Discussion) and record.phases and any(len(it.layers) > 1 for it in record.conclusions):
         return record
     return None

@@ -1,6 +1,7 @@
 """What is in a folder and below it, as far as git doesn't ignore it."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -8,13 +9,12 @@ from typing import Any, NamedTuple
 from talklint.catalogue import DISCUSSION
 from talklint.errors import UsageError
 from talklint.formats.detect import MARKDOWN_SUFFIXES, kind_by_place
-from talklint.text.pattern import pattern
 from talklint.workspace.layout import DISCUSSIONS, discussions_in_skills
 
 # Only folders and Markdown come back from the walker, which spares Python most of a repository's files.
 # It matches a plain extension sooner than a class of letters.
 _ONLY_MARKDOWN = ["*.md", "*.MD", "*.Md", "*.mD", "*.markdown", "*.Markdown", "*.MARKDOWN", "!.git"]
-_NOT_UTF8 = pattern("[\udc80-\udcff]")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class Listing(NamedTuple):

@@ -12,10 +12,9 @@ from talklint.model.finding import OFF, Problem
 from talklint.model.inbox import Inbox
 from talklint.model.span import Edit, Located, Span
 from talklint.text.fold import narrow
-from talklint.text.pattern import pattern
 from talklint.text.words import clip, nearest
 
-_DIRECTIVE = pattern(r"<!--\s*+talklint-ignore(-file)?(?![\w-])([^:]*?)(?::(.*))?-->", re.DOTALL)
+_DIRECTIVE = re.compile(r"<!--\s*+talklint-ignore(-file)?(?![\w-])([^:]*?)(?::(.*))?-->", re.DOTALL)
 
 
 class _Directive(NamedTuple):

@@ -8,14 +8,13 @@ from talklint.catalogue import DISCUSSION, INBOX
 from talklint.formats.vocabulary import Vocabulary
 from talklint.text.fold import fold
 from talklint.text.markdown import closed_fences, covering, has_fence
-from talklint.text.pattern import pattern
 
 HEAD_BYTES = 8192
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-_HEADING = pattern(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
-_FRONT_MATTER = pattern(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
-_LEADING_DATE = pattern(r"\W*+\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
-_WORDS = pattern(r"[^\W_]+")
+_HEADING = re.compile(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
+_LEADING_DATE = re.compile(r"\W*+\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
+_WORDS = re.compile(r"[^\W_]+")
 
 
 def kind_by_place(path: str) -> str | None:

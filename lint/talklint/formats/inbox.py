@@ -17,14 +17,13 @@ from talklint.model.span import Span, gaps
 from talklint.text.escape import unescape
 from talklint.text.fold import fold
 from talklint.text.markdown import closed_fences, comments, covering, has_fence
-from talklint.text.pattern import pattern
 
 # How far a body is followed through dings that it seems to quote in a fence.
 _MAX_QUOTED_DINGS = 32
 _BLANK = r"(?:\s|<!--[^\n]{0,500}?-->)*+"
-_BLANK_OR_COMMENT = pattern(_BLANK)
+_BLANK_OR_COMMENT = re.compile(_BLANK)
 # Between a ding's closing rule and the next ding: ## June
-_SECTION_TITLE = pattern(rf"{_BLANK}(?:#{{1,6}} .*+{_BLANK})?")
+_SECTION_TITLE = re.compile(rf"{_BLANK}(?:#{{1,6}} .*+{_BLANK})?")
 
 
 class _Reader:

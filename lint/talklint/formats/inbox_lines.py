@@ -6,7 +6,6 @@ from functools import cache
 from talklint.formats.ding_block import KEYS
 from talklint.formats.vocabulary import Vocabulary
 from talklint.text.fold import fold, narrow
-from talklint.text.pattern import pattern
 
 RULE = "rule"
 MARKER = "marker"
@@ -14,7 +13,7 @@ SIGNATURE = "signature"
 REPLY = "reply"
 
 # The text is searched with a line end before it, because a literal start is much faster than "^".
-_STRUCTURE = pattern(
+_STRUCTURE = re.compile(
     r"""\n[ \t]*+(?:
         (?P<rule>---)[ \t]*+(?![^\n])
       | <!--[ \t]*+ding-(?P<marker>\w{0,40}+)[ \t]*+(?:-{1,2}>?)?[ \t]*+(?![^\n])      # <!-- ding-a7f3c2 -->
@@ -25,9 +24,9 @@ _STRUCTURE = pattern(
     re.VERBOSE,
 )
 # The ding that a reply's heading names: (re: a7f3c2), to ding-a7f3c2
-_ABOUT = pattern(r"(?:\( ?(?:re|to|for|回复|回覆)?| (?:re|to|for))[: #]*(?:ding[- #]?)?([0-9a-f]{6})\b(?![-.])\)?")
+_ABOUT = re.compile(r"(?:\( ?(?:re|to|for|回复|回覆)?| (?:re|to|for))[: #]*(?:ding[- #]?)?([0-9a-f]{6})\b(?![-.])\)?")
 # A block may open with a key that is not ours, so look a few lines ahead for one that is.
-_BLOCK_START = pattern(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
+_BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
 
 
 class Structure:

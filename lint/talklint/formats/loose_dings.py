@@ -7,10 +7,9 @@ from talklint.formats.ding_block import KEYS
 from talklint.model.inbox import BlockFault, Ding
 from talklint.model.span import Span, gaps
 from talklint.text.markdown import closed_fences, comments, overwrite
-from talklint.text.pattern import pattern
 
 # - replied: true, **replied**：true, | replied | true |
-_KEY_LINE = pattern(rf"^(?:[-*+|] )?[*`]*+({'|'.join(KEYS)})[*`]*+ ?[:：|][*` ]*+(.*)\n*+", re.MULTILINE)
+_KEY_LINE = re.compile(rf"^(?:[-*+|] )?[*`]*+({'|'.join(KEYS)})[*`]*+ ?[:：|][*` ]*+(.*)\n*+", re.MULTILINE)
 
 
 def loose_dings(text: str, dings: Sequence[Ding]) -> Iterator[Ding]:

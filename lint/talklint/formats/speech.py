@@ -5,15 +5,14 @@ import unicodedata
 from functools import cache
 
 from talklint.formats.vocabulary import Vocabulary
-from talklint.text.pattern import pattern
 
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
-_LETTER = pattern(r"[^\W_]")
+_LETTER = re.compile(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
-_STAGE_DIRECTION = pattern(
+_STAGE_DIRECTION = re.compile(
     r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
 )
-_SENTENCE = pattern(r"[^。!?.]+")
+_SENTENCE = re.compile(r"[^。!?.]+")
 _OPENING_QUOTES = '「“"'
 _LONGEST_NON_SPEECH = 40
 

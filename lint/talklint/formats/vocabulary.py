@@ -8,7 +8,6 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from talklint.catalogue import data_file
 from talklint.text.fold import fold
-from talklint.text.pattern import pattern
 from talklint.text.words import stands_alone
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
@@ -59,7 +58,7 @@ class Vocabulary:
         return text.lstrip("(*[")[:1] in initials and not any(map(str.isalnum, words.sub("", text)))
 
     def _compile_formula(self, names: tuple[str, ...]) -> tuple[set[str], re.Pattern[str]]:
-        return {word[0] for name in names for word in self.words[name]}, pattern(self.either(*names))
+        return {word[0] for name in names for word in self.words[name]}, re.compile(self.either(*names))
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""
@@ -72,7 +71,7 @@ class Vocabulary:
         for phrase in self.words["no-consensus"]:
             before, _, after = phrase.partition("~")
             gap = 24 if phrase.isascii() else 8
-            denials.append((before, after, pattern(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}")))
+            denials.append((before, after, re.compile(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}")))
         return denials
 
     def denies_consensus(self, sentence: str) -> bool:

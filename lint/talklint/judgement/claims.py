@@ -3,6 +3,7 @@
 Chinese gives characters and pairs of characters, and English gives word stems.
 """
 
+import re
 from collections.abc import Callable, Container, Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -10,11 +11,10 @@ from itertools import pairwise
 from ahocorasick_rs import AhoCorasick
 
 from talklint.catalogue import data_file
-from talklint.text.pattern import pattern
 
 # Three letters or more, or two digits. Starting with one class keeps the search quick.
-_WORD = pattern(r"[a-z0-9](?:(?<=[a-z])[a-z]{2,}|(?<=[0-9])[0-9]+)")
-_HAN_RUN = pattern(r"[^\x00-\x7f的\W]+")
+_WORD = re.compile(r"[a-z0-9](?:(?<=[a-z])[a-z]{2,}|(?<=[0-9])[0-9]+)")
+_HAN_RUN = re.compile(r"[^\x00-\x7f的\W]+")
 _STEM_LENGTH = 6
 # A claim is a sentence or two. Its start says enough about a longer one.
 LONGEST_CLAIM = 600

@@ -13,12 +13,11 @@ from typing import Any, NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from talklint.text.pattern import pattern
 from talklint.text.words import stands_alone
 
-_GAP = pattern(r" (\+|~\d+|\.\.\d+) ")
-_CLASS = pattern(r"\{([a-z-]+)\}")
-CLAUSE_END = pattern(r"[,;:。.!?\n|—…]")
+_GAP = re.compile(r" (\+|~\d+|\.\.\d+) ")
+_CLASS = re.compile(r"\{([a-z-]+)\}")
+CLAUSE_END = re.compile(r"[,;:。.!?\n|—…]")
 _LONGEST_FILLER = 8
 _LAST_BEFORE_HAN = "\u33ff"
 

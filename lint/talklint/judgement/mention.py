@@ -1,13 +1,13 @@
 """Telling words that are used from words that are only quoted. All of it works on folded text."""
 
+import re
 from collections.abc import Iterator
 
 from talklint.formats.speech import has_words, without_stage_directions
 from talklint.model.span import Span
-from talklint.text.pattern import pattern
 
 # 「…」, “…”, 《…》, "…", `…`, and '…' where it is no apostrophe
-_QUOTED = pattern(
+_QUOTED = re.compile(
     r"""「[^「」\n]{1,300}」|『[^『』\n]{1,300}』|“[^“”\n]{1,300}”|《[^《》\n]{1,300}》|"[^"\n]{1,300}"|`[^`\n]{1,300}`"""
     r"""|'(?<![a-z\d]')(?:[^'\n]|(?<=[a-z])'(?=[a-z])){1,300}+'"""
 )

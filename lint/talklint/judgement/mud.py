@@ -1,5 +1,6 @@
 """Finding mud: wording that dodges the question by blessing every side."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -9,19 +10,18 @@ from talklint.catalogue import data_file
 from talklint.judgement.constructions import CLAUSE_END, Grammar, Match
 from talklint.judgement.mention import quotation_around
 from talklint.model.span import Span
-from talklint.text.pattern import pattern
 
 # The group of constructions that an honest conclusion also uses, to allow several ways before it sets a rule
 PERMISSIVE = "permissive"
 # The group of those that count only beside another
 HINT = "hint"
 # A class of the 20,000 characters themselves would take a millisecond to compile.
-_HAN = pattern(r"[^\x00-\u024f\W]")
-_ENGLISH = pattern(r" [a-z]++[ \n][a-z]")
+_HAN = re.compile(r"[^\x00-\u024f\W]")
+_ENGLISH = re.compile(r" [a-z]++[ \n][a-z]")
 # A line end inside an English sentence
-_WRAP = pattern(r"\n(?<=[a-z, ]\n)(?=[a-z])")
-_SENTENCE_END = pattern(r"[。.!?;\n|]")
-_CLAUSE = pattern(r"([^,;:。.!?\n—…]++)([,;:。.!?\n—…]*+)")
+_WRAP = re.compile(r"\n(?<=[a-z, ]\n)(?=[a-z])")
+_SENTENCE_END = re.compile(r"[。.!?;\n|]")
+_CLAUSE = re.compile(r"([^,;:。.!?\n—…]++)([,;:。.!?\n—…]*+)")
 # In units: Chinese characters, or about as much English
 _CONTEXT = 30
 _LONGEST_OPTION = 4

@@ -7,10 +7,9 @@ from talklint.catalogue import data_file
 from talklint.judgement.claims import Claim
 from talklint.judgement.mention import quotations
 from talklint.model.span import Span
-from talklint.text.pattern import pattern
 
 _MARKS_BEFORE = " ,:*「『“\"'"
-_ELLIPSIS = pattern(r"…+|\.{3,}|\[[^\]]*\]")
+_ELLIPSIS = re.compile(r"…+|\.{3,}|\[[^\]]*\]")
 _SAID_AFTER = r"[ ,]*(?:(?:s?he|they) said|[他她](?:这样|如是)?说)"
 _PERSON_BEFORE = r"(?:[,;:。] ?[他她](?!们)|\bs?he )[^,;。]{0,16}$"
 # In characters, an English word counting two

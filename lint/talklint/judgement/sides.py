@@ -1,5 +1,6 @@
 """Whether a disagreement is real: discussed, with two sides, and with sides that differ."""
 
+import re
 from itertools import combinations, permutations
 
 from talklint.catalogue import data_file
@@ -7,13 +8,12 @@ from talklint.judgement.claims import SHORTEST_CLAIM, Claim
 from talklint.judgement.evidence import Evidence
 from talklint.model.discussion import Conclusion, Disagreement, Discussion
 from talklint.text.fold import fold
-from talklint.text.pattern import pattern
 from talklint.text.words import earliest
 
 # 3, 六, half
-_NUMBER = pattern(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
+_NUMBER = re.compile(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
 # 对风险的判断不同, 安全与隐私的排序不同
-_NAMES_ITS_SUBJECT = pattern(r".{0,2}对|.+[与和].+(?:排序|取舍|权重)")
+_NAMES_ITS_SUBJECT = re.compile(r".{0,2}对|.+[与和].+(?:排序|取舍|权重)")
 
 
 def is_undiscussed(evidence: Evidence, disagreement: Disagreement, least: float) -> bool:

@@ -12,10 +12,9 @@ Files that were written with these must stay readable, so `unescape` never chang
 import re
 from collections.abc import Callable
 
-from talklint.text.pattern import pattern
 from talklint.text.source import with_lf
 
-_LINE_ESCAPE = pattern(r"^\\(?: |(?=[^\w\s\\]))", re.MULTILINE)
+_LINE_ESCAPE = re.compile(r"^\\(?: |(?=[^\w\s\\]))", re.MULTILINE)
 # Both match the place where the extra backslash goes: <|!--, replied|: false
 _GUARDED = r"(<(?=\\*!--)|replied(?=\\*: false))"
 _ESCAPED = r"(<(?=\\+!--)|replied(?=\\+: false))\\"

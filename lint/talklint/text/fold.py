@@ -3,16 +3,15 @@
 Folding keeps the length, so an offset in folded text is an offset in the file.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-
-from talklint.text.pattern import pattern
 
 _NARROW = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {
     **dict.fromkeys("\u3000\xa0\u2002\u2003\u2009\u200b\u202f\u2060\u2800\u3164\ufeff\uffa0", " "),
     **dict(zip("｡､｢｣‘’İ﹕︰", "。、「」''i::", strict=True)),
 }
-_FOLDABLE = pattern(f"[！-～{''.join(list(_NARROW)[94:])}]")
+_FOLDABLE = re.compile(f"[！-～{''.join(list(_NARROW)[94:])}]")
 _LONGEST_NAME = 24
 _COMMON_MARKS = tuple((mark, _NARROW[mark]) for mark in "，：；？！（）")
 # Spellings that OpenCC leaves apart, because they differ in some other word.

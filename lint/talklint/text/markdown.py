@@ -7,14 +7,13 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from talklint.model.span import Span
-from talklint.text.pattern import pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 MAX_COLUMNS = 12
 # ```python, also inside a list item or a block quote
-FENCE_LINE = pattern(r"^[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?((?:```|~~~).*)", re.MULTILINE)
+FENCE_LINE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?((?:```|~~~).*)", re.MULTILINE)
 
 
 @cache

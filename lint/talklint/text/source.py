@@ -1,6 +1,7 @@
 """A file's text, and the way from an offset back to the file as saved."""
 
 import os
+import re
 import stat
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -9,11 +10,10 @@ from itertools import accumulate
 
 from talklint.model.errors import Unreadable
 from talklint.model.span import Edit
-from talklint.text.pattern import pattern
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 BOM = "\ufeff"
-_LINE_END = pattern(r"\r\n?|\n")
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_bytes(path: str) -> bytes:

@@ -1,11 +1,10 @@
 """Finding, comparing and quoting words, in scripts with and without spaces."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from talklint.text.pattern import pattern
-
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
-_SHELL_SAFE = pattern(r"[\w@%+=:,./-]+")
+_SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:

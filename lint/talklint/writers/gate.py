@@ -11,7 +11,6 @@ from talklint.model.errors import Unreadable
 from talklint.model.finding import ERROR, WARNING, Finding
 from talklint.text.escape import tidy
 from talklint.text.source import Source
-from talklint.text.steps import finish
 from talklint.workspace.layout import shown
 
 
@@ -20,7 +19,7 @@ def opened(linter: Linter, path: str, kind: str, data: bytes) -> tuple[Source, D
     try:
         source = Source(data)
         if not conflict_marker(source.text):
-            return source, finish(read_document(kind, source.text, linter.configs.for_file(path)))
+            return source, read_document(kind, source.text, linter.configs.for_file(path))
     except Unreadable:
         pass
     raise Refused("check.unreadable", path=shown(path), findings=linted(linter, path, kind, data).findings)

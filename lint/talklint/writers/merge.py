@@ -1,6 +1,7 @@
 """A three-way merge of inboxes, ding by ding. Git's line merge would conflict, or fuse two dings."""
 
 import os
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,12 +14,11 @@ from talklint.formats.vocabulary import Vocabulary
 from talklint.model.errors import Unreadable
 from talklint.model.inbox import Ding, Inbox
 from talklint.model.span import Edit
-from talklint.text.pattern import pattern
 from talklint.text.source import Source, read_bytes
 from talklint.writers.save import replace
 
 # The rule that closes a ding
-_CLOSING = pattern(r"[ \t]*(?:\s*\n---[ \t]*(?![^\n]))?\n?")
+_CLOSING = re.compile(r"[ \t]*(?:\s*\n---[ \t]*(?![^\n]))?\n?")
 _PREAMBLE, _EPILOGUE = ("preamble", 0), ("epilogue", 0)
 Key = tuple[str, int]
 

@@ -1,5 +1,6 @@
 """Who speaks, going by a line's label."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,18 +11,17 @@ from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Mention
 from talklint.model.span import Passage
 from talklint.text.fold import fold
-from talklint.text.pattern import pattern
 from talklint.text.words import stands_alone
 
-_NOTE = pattern(r"\(([^()]*)\)")
+_NOTE = re.compile(r"\(([^()]*)\)")
 # What may follow a name in a label: 甲｜会计, 甲 - 会计, 甲的回应, Alice's reply
-_ROLE_OR_TURN = pattern(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
-_DECORATION = pattern(r"^[\W_]+|(?<![\W_])[\W_]++$")
+_ROLE_OR_TURN = re.compile(r" ?\|| [-—–·] |的(?:回应|回答|发言)$|'s (?:reply|response|answer)$")
+_DECORATION = re.compile(r"^[\W_]+|(?<![\W_])[\W_]++$")
 # Q（甲）：, 答（乙）：
 _QUESTION_AND_ANSWER = ("q", "a", "问", "答")
 # Around a name in a label of no usual form: <b>甲</b>：, 「甲」：, 〔甲〕, 20:15 甲：, [!quote] 甲
-_BEFORE_NAME = pattern(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{CLOCK_TIME}|发言[人者]|speaker:|[^\w(]|_){{0,24}}+")
-_AFTER_NAME = pattern(rf"(?:</\w+>|&nbsp;|{CLOCK_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
+_BEFORE_NAME = re.compile(rf"(?:<[^<>]{{1,80}}+>|\[(?:x|!\w+)\]|{CLOCK_TIME}|发言[人者]|speaker:|[^\w(]|_){{0,24}}+")
+_AFTER_NAME = re.compile(rf"(?:</\w+>|&nbsp;|{CLOCK_TIME}|[ *_`\\」』〕〗:|>]){{0,24}}+")
 
 
 class Speaker(NamedTuple):

@@ -11,9 +11,8 @@ from talklint.formats.record.titles import CONCLUSION, stands_alone
 from talklint.formats.speech import MARKS
 from talklint.model.discussion import CONSENSUS, DISAGREEMENTS, LAYERS, VIEWS, Conclusion, Layer, View
 from talklint.model.span import Passage, Span
-from talklint.text.pattern import pattern
 
-_FIRST_CLAUSE = pattern(r"[^,;:。.!(\n—]*")
+_FIRST_CLAUSE = re.compile(r"[^,;:。.!(\n—]*")
 _NO_DISAGREEMENT = (
     r"(?:无|没有|不存在|未见|未留|未出现|没留).{0,12}(?:分歧|争议|异议)|分歧.{0,6}(?:均已|已全部|都已|已经)"
     r"|\b(?:no|none|not any|nothing)\b.{0,30}(?:disagree|remain|unresolved|open|left|outstanding)"

@@ -4,12 +4,10 @@ import re
 from datetime import date
 from functools import lru_cache
 
-from talklint.text.pattern import pattern
-
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DIGITS = "〇一二三四五六七八九"
 # 2026-04-23, 2026年4月23日
-_YEAR_FIRST = pattern(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})(?!\d)")
 # April 23rd, 2026
 _MONTH_FIRST = r"([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})"
 # 23 April 2026, 23-Apr-2026

@@ -12,12 +12,11 @@ from talklint.formats.speech import has_words
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Disagreement
 from talklint.model.span import Span
-from talklint.text.pattern import pattern
 
 POSITIONS = "positions"
 REASON = "reason"
-_TOPIC_END = pattern(r":|\?(?![^:]*:)")
-_NUMBERED_TOPIC = pattern(
+_TOPIC_END = re.compile(r":|\?(?![^:]*:)")
+_NUMBERED_TOPIC = re.compile(
     r"\W*(?:(?:分歧|争议|争点)点? ?[\d一二三四五六七八九十]|disagreement \d|[一二三四五六七八九十]、|\(\d\)|\d+[.、)])"
 )
 

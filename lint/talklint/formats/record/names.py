@@ -1,5 +1,6 @@
 """Whom a short or other form of a name means. Everything here is folded text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -8,14 +9,13 @@ from itertools import islice
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import Participant
 from talklint.text.fold import fold, is_han
-from talklint.text.pattern import pattern
 from talklint.text.words import nearest, stands_alone
 
 LONGEST_NAME = 40
 # More people or labels than this are not searched, which keeps the work linear.
 MOST_COMPARED = 32
 _SAME_CALLING = (("老师", "教师"), ("医生", "医师", "大夫"))
-_WORD = pattern(r"[a-z\d]+|[\w·]+")
+_WORD = re.compile(r"[a-z\d]+|[\w·]+")
 _SKILL_WORDS = frozenset(("perspective", "character", "skill", "persona", "the", "of", "de", "van", "von"))
 
 

@@ -1,5 +1,6 @@
 """Whom a label means that is no form of anyone's name. Everything here is folded text."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -7,9 +8,8 @@ from talklint.formats.record.names import MOST_COMPARED, Names
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ROUNDS, Participant
 from talklint.text.fold import fold, is_han
-from talklint.text.pattern import pattern
 
-_NOTE_END = pattern(r"[,;、。()]")
+_NOTE_END = re.compile(r"[,;、。()]")
 
 
 def nicknames(

@@ -10,7 +10,6 @@ from talklint.formats.vocabulary import Vocabulary
 from talklint.model.span import Passage
 from talklint.text import markdown
 from talklint.text.escape import unescape, unescape_field
-from talklint.text.pattern import pattern
 
 TEXT = "text"
 HEADING = "heading"
@@ -22,12 +21,12 @@ ROW = "row"
 SPACE = " \t\n"
 CLOCK_TIME = r"\d\d?:\d\d(?::\d\d)?"
 # <b>, and the end of a wiki link that shows other words: [[甲|小甲]]
-TAG = pattern(r"</?[a-z]\w*+[^<>\n]{0,80}+>|\\?\|[^\]|]{1,40}+\]\]")
+TAG = re.compile(r"</?[a-z]\w*+[^<>\n]{0,80}+>|\\?\|[^\]|]{1,40}+\]\]")
 
 _LABEL_WORDS = r'[^:\n。!?(|「“"]'
 _NOTE = rf"\([^()\n]{{0,80}}+\){_LABEL_WORDS}{{0,40}}+"
 # An empty alternative is quicker than an optional group.
-_LINE = pattern(
+_LINE = re.compile(
     rf"""^([ \t>]*+)(?=[^ \t\n])
     (?: (\#{{1,6}}+)(?!\#)[ \t]*+ | ([-*+•·](?=[ \t]) | \d{{1,3}}+(?:[.)](?!\d)|、))[ \t]*+ | )
     (?P<body>)
@@ -37,15 +36,15 @@ _LINE = pattern(
     .*""",
     re.MULTILINE | re.VERBOSE,
 )
-_BOLD_START = pattern(r"[^\w*\\]{0,4}(\*\*\*?|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
-_BRACKET_START = pattern(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
+_BOLD_START = re.compile(r"[^\w*\\]{0,4}(\*\*\*?|__)(.{1,120}?)\1(?: ?\([^()]{0,80}\))?:?")
+_BRACKET_START = re.compile(r"[^\w\[【\\]{0,4}[\[【]([^\]】]{1,60})[\]】](?:\*\*)?(?: ?\([^()]{0,80}\))?:?(?:\*\*)?")
 # Obsidian's > [!note] 标题
-_CALLOUT = pattern(r"\[!\w{1,20}\][+-]? ++(.{1,60})")
-_NUMBERING = pattern(
+_CALLOUT = re.compile(r"\[!\w{1,20}\][+-]? ++(.{1,60})")
+_NUMBERING = re.compile(
     r"[\W_]*+(?:(?:(?:\d[\d.]*+\ufe0f?\u20e3?|[一二三四五六七八九十]{1,2}|[ivx]{1,4})(?=[^\w-])(?! ?轮)"
     r"|第?.?(?:环节|阶段|部分|层).?(?=\W)|(?:phase|part|stage|layer|step) \w++)[\W_]*+)?"
 )
-_SPACED_NUMBER = pattern(r"第 ?(\d+) ?")
+_SPACED_NUMBER = re.compile(r"第 ?(\d+) ?")
 
 
 class Line:

@@ -8,29 +8,30 @@ from talklint.formats.record.page import Page
 from talklint.formats.speech import has_words
 from talklint.model.discussion import Mention, Position
 from talklint.text.escape import unescape, unescape_field
-from talklint.text.pattern import pattern
 
-_GROUP = pattern(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
-_BOUNDARY = pattern(
+_GROUP = re.compile(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
+_BOUNDARY = re.compile(
     r"(?:;|。|\||\[|\]|<br>|\. | / | ?(?<![a-z])vs\b\.? ?|,|、|/|\) (?!vs))[ *]*+(?:而|但|while |whereas |but |and |)"
 )
 # The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】, 📚 甲
 _OPENING = r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+"
 _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
-_NAME_START = pattern(_OPENING)
+_NAME_START = re.compile(_OPENING)
 # 甲的立场：, Ann's position is, 在甲看来
 _OPINION = r"(?:的(?:立场|观点|看法|主张)|'s (?:position|view|stance))(?:\**:\**|是| is |,)|看来,?|'s view\b"
 # The rest of `**甲**（会计）：`
-_AFTER_NAME = pattern(rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{_OPINION})?")
+_AFTER_NAME = re.compile(
+    rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{_OPINION})?"
+)
 # What may come before a side's names: 正方（, One camp (, *For* —, 在
-_BEFORE_NAME = pattern(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|\w{{1,8}}{_CLOSING} ?[—–]+ ?|在|in ")
+_BEFORE_NAME = re.compile(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|\w{{1,8}}{_CLOSING} ?[—–]+ ?|在|in ")
 # 对甲而言，For Ann,
-_FOR = pattern(r"对于?|for ")
-_FOR_END = pattern(rf"{_CLOSING}(?:而言|来说|),")
-_CAMP_END = pattern(rf"{_CLOSING}\){_CLOSING}")
+_FOR = re.compile(r"对于?|for ")
+_FOR_END = re.compile(rf"{_CLOSING}(?:而言|来说|),")
+_CAMP_END = re.compile(rf"{_CLOSING}\){_CLOSING}")
 # Names that close a side: …（甲）；, … —— 甲
-_SIGNED = pattern(rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}) ?(?:[;。,.]|vs\.? |$) ?")
-_AND = pattern(rf"{_CLOSING}(?:[、/和与及跟]|,? and |, )")
+_SIGNED = re.compile(rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}) ?(?:[;。,.]|vs\.? |$) ?")
+_AND = re.compile(rf"{_CLOSING}(?:[、/和与及跟]|,? and |, )")
 
 
 class PositionReader:

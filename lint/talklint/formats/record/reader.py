@@ -11,27 +11,21 @@ from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ENCORE, LAYERS, REQUIRED_PHASES, Discussion
 from talklint.model.span import Span
 from talklint.text.fold import fold
-from talklint.text.steps import Steps
 
 _UNSPOKEN = (CONCLUSION, NOTES, FOOTER)
 
 
-def read_record(text: str, vocabulary: Vocabulary) -> Steps[Discussion]:
+def read_record(text: str, vocabulary: Vocabulary) -> Discussion:
     folded = fold(text)
-    yield
     page = Page(text, folded, vocabulary)
-    yield
     header, names, body = read_header(page)
-    yield
     cast = Cast(page, names, header.hosts)
     sections = cut_sections(page, cast, body)
     if (start := _untitled_from(sections)) is not None and mark_enclosed_titles(page, start):
         header, names, body = read_header(page)
         cast = Cast(page, names, header.hosts)
         sections = cut_sections(page, cast, body)
-    yield
     phases, encores, invitations = read_phases(page, cast, sections)
-    yield
     return Discussion(
         text=text,
         folded=page.folded,

@@ -8,31 +8,30 @@ from talklint.formats.record.page import HEADING, ROW, RULE, Line, Page
 from talklint.model.discussion import Participant
 from talklint.model.errors import Unreadable
 from talklint.model.span import Passage
-from talklint.text.pattern import pattern
 
 MAX_PARTICIPANTS = 1000
 # 名（skill）- 说明. A hyphen inside a Latin name, as in Jean-Luc, ends nothing.
-_NAME_END = pattern(r"\(|[:,—–―]| - |--|(?<![a-z0-9])-|-(?![a-z0-9])|(?<=\S)\*\*|$")
+_NAME_END = re.compile(r"\(|[:,—–―]| - |--|(?<![a-z0-9])-|-(?![a-z0-9])|(?<=\S)\*\*|$")
 # A name in markup: [甲](甲.md), [[甲]], `甲`, <b>甲</b>
-_MARKED_UP = pattern(
+_MARKED_UP = re.compile(
     r"\[([^\[\]]{1,80})\]\([^()\s./#]*+[./#][^()\s]*+\)|\[\[([^\[\]]{1,80})\]\]|`([^`(]{1,80})`"
     r"|<\w++>([^<(]{1,80})</\w++>"
 )
-_PARENTHESES = pattern(r"[ *]*\(([^()]*)\)")
-_SKILL = pattern(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
-_SEPARATOR = pattern(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
-_LIST_ITEM = pattern(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
-_LINE_BREAK = pattern(r"<br ?/?>")
-_HEAD_COUNT = pattern(
+_PARENTHESES = re.compile(r"[ *]*\(([^()]*)\)")
+_SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
+_SEPARATOR = re.compile(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
+_LIST_ITEM = re.compile(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
+_LINE_BREAK = re.compile(r"<br ?/?>")
+_HEAD_COUNT = re.compile(
     r"\(?(?:[共计等]{1,2} ?[\d一二两三四五六七八九十n]{1,3}|\d+) ?"
     r"(?:[人位名]|people|participants|in all|in total)\)?[。.]?$"
 )
-_NOTE_END = pattern("[,;(，；（、]")
-_AND = pattern(r"(?:^| )(?:and|&|then) ")
+_NOTE_END = re.compile("[,;(，；（、]")
+_AND = re.compile(r"(?:^| )(?:and|&|then) ")
 # Both step over parentheses. 甲和乙, but not 郑和 or 布袋和尚; 甲 乙 丙, 甲 · 乙, Ann | Bob
 _HAN_AND = r"\([^()]{0,200}\)|(?:(?<=[一-鿿*]{2})|(?<=\)))([和与及])(?!尚)(?=[一-鿿*]{2})"
 _GAP = r"\([^()]{0,200}\)|( [·•] |\||(?<=[一-鿿)*]) +(?=[一-鿿*]))"
-_TAKING_TURNS = pattern(r"轮流.*|轮值.*|担任.*| in turn.*")
+_TAKING_TURNS = re.compile(r"轮流.*|轮值.*|担任.*| in turn.*")
 
 
 def _split_list(page: Page, value: Passage) -> Iterator[tuple[int, int]]:

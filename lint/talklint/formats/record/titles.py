@@ -1,11 +1,11 @@
 """Which part of a record a line announces, going by its key words and its shape."""
 
+import re
 from functools import lru_cache
 
 from talklint.formats.record.page import BOLD, BRACKET, HEADING, PLAIN, TEXT, Line, Page, bare_title
 from talklint.formats.vocabulary import Vocabulary
 from talklint.model.discussion import ENCORE, LAYERS, OTHER, PHASE_ORDER
-from talklint.text.pattern import pattern
 
 DISCUSSION = "discussion"
 FOLLOW_UP = "follow-up"
@@ -15,9 +15,9 @@ _PARTS = (*LAYERS, CONCLUSION, ENCORE, *PHASE_ORDER, FOLLOW_UP)
 _ARTICLES = ("the ", "final ")
 _LONGEST_TITLE = 200
 _LONGEST_PLAIN_TITLE = 30
-_SUBTITLE = pattern(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
+_SUBTITLE = re.compile(r"$|\s*+[:(\-—–·|/】\]]|[^ ,。!?.]{1,6}$| (?:\w+ ?){1,3}$")
 # <h3>第一轮</h3>, <summary>Round 1</summary>, （第一轮）, 「共识结论」
-_ENCLOSED = pattern(r"(?:<\w[^<>]{0,60}+>|[(「『〔〖《]){1,3}+([^<>]{1,60}?)(?:</\w++>|[)」』〕〗》]){1,3}+")
+_ENCLOSED = re.compile(r"(?:<\w[^<>]{0,60}+>|[(「『〔〖《]){1,3}+([^<>]{1,60}?)(?:</\w++>|[)」』〕〗》]){1,3}+")
 
 
 @lru_cache(maxsize=4096)

@@ -12,12 +12,11 @@ from talklint.formats.record.titles import FOLLOW_UP
 from talklint.formats.speech import MARKS, is_speech, without_stage_directions
 from talklint.model.discussion import CLOSING, ENCORE, FREE, REQUIRED_PHASES, Mention, Turn
 from talklint.model.span import Passage
-from talklint.text.pattern import pattern
 from talklint.text.words import earliest
 
 SUMMARY = "summary"
 USER = "user"
-_CLAUSE_START = pattern(r"[。!?.,;:\n「“\"(]")
+_CLAUSE_START = re.compile(r"[。!?.,;:\n「“\"(]")
 _LONGEST_SKIP_NOTE = 80
 # After a name, these bring up what was said before: 甲刚才说：「…」
 _RECALLED = ("的", "刚", "曾", "说过", "之前", "方才", "'s")

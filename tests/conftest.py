@@ -83,3 +83,15 @@ def passing(folder):
 def failing(folder):
     shutil.copytree(FIXTURES / "failing", folder, dirs_exist_ok=True)
     return folder
+
+
+def commit():
+    git("add", "-A")
+    git("commit", "--allow-empty", "-m", "work")
+
+
+@pytest.fixture
+def repository(passing):
+    git("init", "-b", "main")
+    talklint("init", "merge-driver")
+    commit()

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from conftest import FIXTURES
+from talklint.api import to_data
 from talklint.engine.linter import Linter
-from talklint.formats.data import document_data
+from talklint.formats import FORMATS
 
 _RECORDS = FIXTURES / "passing" / "output" / "discussions"
 HANS = (_RECORDS / "2026-03-10-late-opening.md").read_text("utf-8")
@@ -22,7 +23,9 @@ ANSWERED = "2026-03-07T08:00:00Z"
 
 
 def lint(text, path="sample.md", kind=None):
-    return Linter().lint(path, text if isinstance(text, bytes) else text.encode(), kind=kind)
+    return Linter(
+        FORMATS,
+    ).lint(path, text if isinstance(text, bytes) else text.encode(), format=kind)
 
 
 def findings(text, path="sample.md"):
@@ -34,7 +37,7 @@ def rules(text, path="sample.md"):
 
 
 def parse(text):
-    return document_data(lint(text).document)
+    return to_data(lint(text).document)
 
 
 def swap(text, *pairs):
@@ -83,3 +86,7 @@ def many(count, folder="."):
     Path(folder).mkdir(parents=True, exist_ok=True)
     for number in range(count):
         Path(folder, f"{number}.md").write_text(FAILING_RECORD if number % 7 else INBOX, "utf-8")
+
+
+def write(text, path=INBOX_PATH):
+    Path(path).write_bytes(text.encode())

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from conftest import ROOT, spawn, talklint
 from samples import ENGLISH, FAILING_RECORD, GROUNDING, HANS, HANT, INBOX, INBOX_PATH, swap
-from talklint.formats.schema import NAMES
+from talklint.engine.schema import names
 
 SHARED = ROOT.parent / "shared"
 HEDGED = swap(HANS, "先在周五和周六延长营业，", "🎉先在Friday延长营业，也许")
@@ -73,7 +73,7 @@ def test_streams_are_utf8_on_any_code_page():
     assert "「也许」讓共識變得含糊" in result.out
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", names())
 def test_a_printed_schema_is_one(name):
     Draft202012Validator.check_schema(talklint("schema", name).json)
 

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from conftest import ROOT, git, spawn, talklint
 from samples import INBOX, INBOX_PATH, ding, inbox, reply, swap
 from talklint.api import Dings, Refused
-from talklint.writers import ding_text
+from talklint.formats.inbox.writer import ding_text
 from texts import tree
 
 OTHER_INBOX = "constitution/demo/personas/ridge-002/inbox.md"
@@ -218,7 +218,7 @@ def test_escalate_quotes_and_answers_every_unread_ding():
 
 
 def test_two_dialogues_in_one_second_are_both_kept():
-    assert len({Dings().open_dialogue("basecamp", "ridge-001", "Talk?").dialogue for _ in range(3)}) == 3
+    assert len({Dings().open_dialogue("basecamp", "ridge-001", "RecordContext?").dialogue for _ in range(3)}) == 3
 
 
 @pytest.mark.parametrize(

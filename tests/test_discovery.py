@@ -11,7 +11,8 @@ from samples import ENGLISH, FAILING_RECORD, HANS, HANT, INBOX, between
 from talklint.engine.config import Configs, Settings
 from talklint.engine.discovery import find_targets
 from talklint.engine.listing import list_folders
-from talklint.workspace.layout import shown
+from talklint.engine.paths import shown
+from talklint.formats import FORMATS
 
 
 def write(files):
@@ -21,7 +22,7 @@ def write(files):
 
 
 def found(*paths):
-    return [shown(target.path) for target in find_targets(paths or ["."], Configs(Settings()))]
+    return [shown(target.path) for target in find_targets(FORMATS, paths or ["."], Configs(Settings()))]
 
 
 def test_files_are_claimed_by_place_or_by_title():

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from opencc import OpenCC
 
 from samples import ENGLISH, FAILING_INBOX, FAILING_RECORD, HANS, HANT, INBOX, lint, parse
-from talklint.catalogue import DISCUSSION
-from talklint.catalogue import INBOX as INBOX_KIND
-from talklint.formats import schema
-from talklint.formats.data import document_data
+from talklint.api import to_data
+from talklint.engine import schema
+from talklint.formats.discussion import DISCUSSION
+from talklint.formats.inbox import INBOX as INBOX_KIND
 from talklint.text.escape import escape, escape_field, tidy, unescape, unescape_field
 from talklint.text.fold import fold
 
@@ -85,7 +85,7 @@ class TestEachReader:
         if outcome.document is None:
             assert len(outcome.findings) == 1
             return
-        json.dumps(document_data(outcome.document))
+        json.dumps(to_data(outcome.document))
         text = outcome.source.text
         assert [span for span in spans(outcome.document) if not 0 <= span.start <= span.end <= len(text)] == []
         lines = text.split("\n")
@@ -159,14 +159,14 @@ ODD_VALUES += ["2026-03-06t09:00:00z", "2026-03-06T25:00:00Z", "2026-03-06T09:00
 
 
 @pytest.mark.parametrize("name", ["inbox", "discussion", "config"])
-@given(data=st.data(), whole=st.booleans())
-def test_the_quick_validator_and_jsonschema_give_one_verdict(name, data, whole):
+@given(data=st.data())
+def test_the_quick_validator_and_jsonschema_give_one_verdict(name, data):
     document = copy.deepcopy(CONFIG) if name == "config" else parse(INBOX if name == "inbox" else HANT)
     node, key = data.draw(st.sampled_from(list(slots(document))))
     if data.draw(st.booleans()):
         node[key] = data.draw(st.sampled_from(ODD_VALUES))
     else:
         del node[key]
-    valid = schema.validator(name, whole).is_valid(document)
-    assert schema.is_valid(name, document, whole) == valid
-    assert bool(schema.violations(name, document, whole)) != valid
+    valid = schema.validator(name).is_valid(document)
+    assert schema.is_valid(name, document) == valid
+    assert bool(schema.violations(name, document)) != valid

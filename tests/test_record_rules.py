@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from samples import ENGLISH, HANS, HANT, between, findings, lint, rules, sub, swap
-from talklint.formats.speech import count_sentences
-from talklint.formats.vocabulary import vocabulary
 from talklint.text.fold import fold
+from talklint.text.speech import count_sentences
+from talklint.text.vocabulary import vocabulary
 
 CONSENSUS = "先在周五和周六延长营业，试行三个月。连续四周亏本就叫停。"
 OPENING = "我反对每天延长，夜间的人工成本太高。"

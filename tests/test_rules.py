@@ -21,8 +21,9 @@ from pathlib import Path
 import pytest
 
 from conftest import FIXTURES, ROOT, git, talklint
-from talklint.catalogue import built_in_rules, data_file
-from talklint.formats.schema import validator
+from talklint.catalogue import data_files
+from talklint.engine.schema import validator
+from talklint.model.rule import built_in_rules
 
 RULES = built_in_rules()
 FIXABLE = [name for name, rule in RULES.items() if rule.data.get("fixable")]
@@ -110,7 +111,7 @@ def test_a_rule_file_is_valid_and_in_both_languages(rule):
 
 
 def test_every_other_message_is_in_both_languages():
-    for group in data_file("messages").values():
+    for group in data_files("messages").values():
         assert [name for name, wording in group.items() if set(wording) != {"en", "zh"}] == []
 
 

@@ -2,23 +2,25 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 from talklint.engine import run
 from talklint.engine.config import Settings
 from talklint.engine.discovery import Target
 from talklint.engine.linter import Linter
-from talklint.engine.selfcheck import SelfCheck, saved_conclusion, self_check
-from talklint.errors import Refused, TalklintError, UsageError
-from talklint.formats.data import document_data
-from talklint.model.discussion import Discussion
+from talklint.formats import FORMATS
+from talklint.formats.discussion.data import record_data
+from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.selfcheck import SelfCheck, saved_conclusion, self_check
+from talklint.formats.discussion.writer.casting import Skills
+from talklint.formats.discussion.writer.edit import Saved
+from talklint.formats.discussion.writer.records import Records
+from talklint.formats.inbox.data import inbox_data
+from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.writer.dings import Dings, Receipt
+from talklint.model.errors import Refused, TalklintError, UsageError
 from talklint.model.finding import Finding, Report
-from talklint.model.inbox import Inbox
 from talklint.text.source import encode
-from talklint.writers.casting import Skills
-from talklint.writers.dings import Dings, Receipt
-from talklint.writers.record_file import Saved
-from talklint.writers.records import Records
 
 __all__ = [
     "Dings",
@@ -48,22 +50,23 @@ Path = str | os.PathLike[str]
 def check_paths(paths: Path | Iterable[Path], settings: Settings | None = None, jobs: int = 1) -> Report:
     """Check files and folders, in up to `jobs` processes."""
     names = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
-    return run.check_paths(names, run.Checker(settings or Settings()), jobs)
+    return run.check_paths(names, run.Checker(FORMATS, settings or Settings()), jobs)
 
 
 def check_text(text: str, path: Path = "<text>", settings: Settings | None = None) -> Report:
     """Check `text` as if it were the file at `path`."""
-    return run.Checker(settings or Settings()).check(Target(os.fspath(path), named=True), encode(text))
+    return run.Checker(FORMATS, settings or Settings()).check(Target(os.fspath(path), named=True), encode(text))
 
 
 def parse(path: Path = "<text>", text: str | None = None, settings: Settings | None = None) -> Inbox | Discussion:
     """The typed document in the file, or in `text`."""
-    return Linter(settings).read(os.fspath(path), None if text is None else encode(text))
+    parsed = Linter(FORMATS, settings).read(os.fspath(path), None if text is None else encode(text))
+    return cast(Inbox | Discussion, parsed.document)
 
 
 def to_data(document: Inbox | Discussion) -> dict[str, Any]:
     """The document as `talklint parse` prints it."""
-    return document_data(document)
+    return inbox_data(document) if isinstance(document, Inbox) else record_data(document)
 
 
 def selfcheck(path: Path, settings: Settings | None = None) -> SelfCheck:

@@ -1,24 +1,21 @@
-"""The rules and messages, read from the data files."""
+"""The data files, and messages in the user's language."""
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 import rtoml
 
-from talklint.model.errors import Unreadable
-from talklint.model.finding import Term
-from talklint.text.fold import traditional
-
-INBOX = "inbox"
-DISCUSSION = "discussion"
-COMMON = "common"
 _FIELD = re.compile(r"\{([a-z_-]+)\}")
 
 Wording = str | Mapping[str, str]
+
+
+class Term(str):
+    """A message's key, used as a value in another message and translated with it."""
 
 
 def data_path(package: str, *names: str) -> str:
@@ -34,6 +31,27 @@ def read_toml(path: str) -> dict[str, Any]:
 @cache
 def data_file(name: str) -> dict[str, Any]:
     return read_toml(data_path("rules", f"{name}.toml"))
+
+
+def data_files(folder: str) -> dict[str, dict[str, Any]]:
+    """The TOML files in a folder of rules/, by name."""
+    names = sorted(
+        name.removesuffix(".toml") for name in os.listdir(data_path("rules", folder)) if name.endswith(".toml")
+    )
+    return {name: data_file(f"{folder}/{name}") for name in names}
+
+
+@cache
+def _to_traditional() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("s2twp").convert
+    return convert
+
+
+def traditional(text: str) -> str:
+    """Simplified Chinese as it is written in Taiwan."""
+    return _to_traditional()(text)
 
 
 @cache
@@ -67,42 +85,6 @@ def fill(wording: Wording, lang: str, values: Mapping[str, object]) -> str:
 
 
 def say(key: str, lang: str, /, **values: object) -> str:
-    """The message `group.name` of messages.toml."""
+    """The message `group.name`, from rules/messages/<group>.toml."""
     group, name = key.split(".")
-    return fill(data_file("messages")[group][name], lang, values)
-
-
-class Rule(NamedTuple):
-    name: str
-    applies_to: str
-    level: str
-    options: Mapping[str, Any]
-    data: Mapping[str, Any]
-
-    @classmethod
-    def from_data(cls, name: str, applies_to: str, data: Mapping[str, Any]) -> "Rule":
-        return cls(name, applies_to, data.get("level", "warning"), data.get("options", {}), data)
-
-    def wording(self, part: str, case: str = "") -> Wording:
-        """The `message`, `help`, `summary` or `reason`, for one case of the rule where it has its own."""
-        wording: Wording = (case and self.data["cases"][case].get(part)) or self.data.get(part, "")
-        return wording
-
-    def describe(self, part: str, lang: str) -> str:
-        return fill(self.wording(part) or self.wording("message"), lang, self.options).strip()
-
-
-@cache
-def built_in_rules() -> dict[str, Rule]:
-    rules = {}
-    for group in (COMMON, INBOX, DISCUSSION):
-        folder = data_path("rules", group)
-        for file_name in sorted(os.listdir(folder)):
-            name, extension = os.path.splitext(file_name)
-            if extension == ".toml":
-                rules[name] = Rule.from_data(name, group, read_toml(os.path.join(folder, file_name)))
-    return rules
-
-
-def unreadable_cause(error: Unreadable) -> str:
-    return fill(built_in_rules()["unreadable-file"].wording("message", error.cause), "en", {"detail": error.detail})
+    return fill(data_file(f"messages/{group}")[name], lang, values)

@@ -12,14 +12,19 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["talklint"]):
-    from talklint.catalogue import DISCUSSION, INBOX, data_file
+    from talklint.api import to_data
+    from talklint.catalogue import data_file
     from talklint.engine.linter import Linter
-    from talklint.formats.data import document_data
+    from talklint.formats import FORMATS
+    from talklint.formats.discussion import DISCUSSION
+    from talklint.formats.inbox import INBOX
     from talklint.text.source import Source
 
     ROOT = Path(__file__).parents[2]
     FIXTURES = ROOT / "fixtures"
-    LINTER = Linter()
+    LINTER = Linter(
+        FORMATS,
+    )
     SEEDS = {
         INBOX: sorted(FIXTURES.glob("*ing/**/inbox.md")),
         DISCUSSION: sorted([*FIXTURES.glob("*ing/output/discussions/*.md"), *ROOT.glob("tests/layouts/*.md")]),
@@ -33,10 +38,10 @@ MARKS += ["<!-- talklint-ignore long-turn: why -->", "<!-- talklint-ignore-file 
 
 
 def lint(kind, data):
-    outcome = LINTER.lint("fuzzed.md", data, kind=kind)
+    outcome = LINTER.lint("fuzzed.md", data, format=kind)
     if outcome.document is None:
         return
-    json.dumps(document_data(outcome.document))
+    json.dumps(to_data(outcome.document))
     lines = outcome.source.text.split("\n")
     for finding in outcome.findings:
         assert 1 <= finding.column <= len(lines[finding.line - 1]) + 1, finding

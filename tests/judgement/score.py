@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from talklint.engine.linter import Linter
+from talklint.formats import FORMATS
 
 FAMILIES = {
     "structure": {"silent-participant", "missing-free-discussion"},
@@ -39,7 +40,9 @@ FRAME = """# Mengdie Discussion Record
 1. Topic
    - Why unresolved: {reason}
 """
-LINTER = Linter()
+LINTER = Linter(
+    FORMATS,
+)
 
 
 def alarms(text):

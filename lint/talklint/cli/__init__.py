@@ -1,4 +1,4 @@
-"""The command line. A command imports what it needs only when it runs."""
+"""The command line. A command's module is imported only when that command is chosen."""
 
 from importlib import import_module
 
@@ -7,7 +7,7 @@ import click
 # Each command, and the module that defines it
 _COMMANDS = {
     "check": "check",
-    "selfcheck": "check",
+    "selfcheck": "selfcheck",
     "ding": "ding",
     "record": "record",
     "skills": "skills",
@@ -15,10 +15,10 @@ _COMMANDS = {
     "schema": "reference",
     "rules": "reference",
     "explain": "reference",
-    "init": "integrations",
-    "lsp": "integrations",
-    "hook": "integrations",
-    "merge-driver": "integrations",
+    "init": "init",
+    "lsp": "lsp",
+    "hook": "hook",
+    "merge-driver": "merge_driver",
 }
 
 

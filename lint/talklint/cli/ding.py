@@ -1,14 +1,13 @@
 """`talklint ding`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from talklint.cli.options import Command, InOrder, in_session, text_option
-from talklint.commands.session import Session
-
-if TYPE_CHECKING:
-    from talklint.writers.dings import Dings, Receipt
+from talklint.cli.session import Session
+from talklint.formats.inbox import listing as inboxes
+from talklint.formats.inbox.writer.dings import Dings, Receipt
 
 _broadcast = click.option("--broadcast", is_flag=True, help="Then run the configured broadcast command.")
 _commit = click.option("--commit", is_flag=True, help="Then commit what was written, and nothing else.")
@@ -27,13 +26,12 @@ def _of_inbox(command: Command) -> Command:
     return _in_constitution(command)
 
 
-def _dings(session: Session, options: dict[str, Any]) -> "Dings":
-    from talklint.writers.dings import Dings
+def _dings(session: Session, options: dict[str, Any]) -> Dings:
 
     return Dings(options.pop("root"), options.pop("actor"), inbox=options.pop("inbox", None), settings=session.settings)
 
 
-def _acknowledge(session: Session, receipt: "Receipt", message: str) -> None:
+def _acknowledge(session: Session, receipt: Receipt, message: str) -> None:
     data = {**receipt._asdict(), "findings": [finding.to_data() for finding in receipt.findings]}
     if receipt.dialogue is None:
         data["ding_id"] = receipt.ding_ids[0]
@@ -102,7 +100,6 @@ def ack(session: Session, **options: Any) -> None:
 @in_session("json")
 def list_dings(session: Session, persona: str | None, unread_only: bool, **options: Any) -> None:
     """Show a persona's dings, or every inbox's unread count."""
-    from talklint.reporters import inboxes
 
     of_one = persona or options["inbox"]
     dings = _dings(session, options)

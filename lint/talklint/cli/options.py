@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from talklint.cli import LANGUAGES
-from talklint.commands.session import Session
-from talklint.commands.streams import read_text
+from talklint.cli.session import Session
+from talklint.cli.streams import read_text
 
 Command = Callable[..., None]
 config_option = click.option("--config", metavar="FILE", help="Use this configuration, and no nearer one.")

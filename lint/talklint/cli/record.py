@@ -1,17 +1,20 @@
 """`talklint record`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from talklint.cli.options import InOrder, in_session, text_option
-from talklint.commands.session import Session
-from talklint.commands.streams import read_text
-
-if TYPE_CHECKING:
-    from talklint.writers.record_file import Saved
-    from talklint.writers.records import Records
+from talklint.cli.session import Session
+from talklint.cli.streams import read_text
+from talklint.formats.discussion.data import conclusion_data
+from talklint.formats.discussion.selfcheck import saved_conclusion
+from talklint.formats.discussion.worksheet import step_data
+from talklint.formats.discussion.writer.edit import Saved
+from talklint.formats.discussion.writer.record_input import load_data
+from talklint.formats.discussion.writer.records import Records
+from talklint.model.errors import Refused
 
 _force = click.option("--force", is_flag=True, help="Write despite warnings.")
 _folder = click.option("--dir", "folder", metavar="FOLDER", help="The records' folder. [default: output/discussions]")
@@ -21,21 +24,18 @@ _phase = click.option(
 )
 
 
-def _records(session: Session, folder: str | None = None) -> "Records":
-    from talklint.writers.records import Records
+def _records(session: Session, folder: str | None = None) -> Records:
 
     return Records(folder, settings=session.settings)
 
 
 def _load(path: str) -> Any:
-    from talklint.writers.record_input import load_data
 
     return load_data(read_text(path), path)
 
 
-def _report(session: Session, records: "Records", saved: "Saved", *lines: str, **more: Any) -> None:
+def _report(session: Session, records: Records, saved: Saved, *lines: str, **more: Any) -> None:
     """Print `lines`, and for a draft who is next."""
-    from talklint.reporters.selfcheck import step_data
 
     step = step_data(records.next_step(saved) if saved.record.draft else None, session.lang)
     data = {"path": saved.path, "draft": saved.record.draft, "next": step, **more}
@@ -45,16 +45,14 @@ def _report(session: Session, records: "Records", saved: "Saved", *lines: str, *
     session.warn(saved.findings)
 
 
-def _conclusion(saved: "Saved") -> dict[str, Any]:
-    from talklint.engine.selfcheck import saved_conclusion
-    from talklint.formats.data import conclusion_data
+def _conclusion(saved: Saved) -> dict[str, Any]:
 
     if not saved.record.concluded:
         return {"conclusion": None, "text": ""}
     return {"conclusion": conclusion_data(saved.record.conclusions[-1]), "text": saved_conclusion(saved.record)}
 
 
-def _parameters(session: Session, saved: "Saved") -> tuple[str, dict[str, Any]]:
+def _parameters(session: Session, saved: Saved) -> tuple[str, dict[str, Any]]:
     header = saved.record.header
     values = {
         "topic": saved.record.topic,
@@ -212,7 +210,6 @@ def write(session: Session, file: str | None, source: str, force: bool, folder: 
 @in_session("json")
 def show(session: Session, file: str | None, folder: str | None) -> None:
     """Print the saved conclusion of FILE, or of the latest record."""
-    from talklint.errors import Refused
 
     records = _records(session, folder)
     saved = records.read(file)

@@ -3,8 +3,14 @@
 import click
 
 from talklint.cli.options import in_session
-from talklint.commands.session import Session
-from talklint.commands.streams import print_json, read_stdin
+from talklint.cli.session import Session
+from talklint.cli.streams import print_json, read_stdin
+from talklint.engine.linter import Linter
+from talklint.engine.schema import load, names
+from talklint.formats import FORMATS
+from talklint.model.errors import UsageError
+from talklint.reporters.rule_pages import rule_data, rule_list, rule_page, rules_page
+from talklint.text.words import nearest
 
 
 @click.command()
@@ -16,18 +22,16 @@ def parse(session: Session, file: str, stdin_filename: str | None) -> None:
 
     FILE may be - for standard input.
     """
-    from talklint.engine.linter import Linter
-    from talklint.formats.data import document_data
 
     path, data = (stdin_filename or "<stdin>", read_stdin()) if file == "-" else (file, None)
-    print_json(document_data(Linter(session.settings).read(path, data)))
+    parsed = Linter(FORMATS, session.settings).read(path, data)
+    print_json(parsed.format.handler().to_data(parsed.document))
 
 
 @click.command()
-@click.argument("name", type=click.Choice(("ding", "inbox", "discussion", "conclusion", "rule", "config")))
+@click.argument("name", type=click.Choice(names()))
 def schema(name: str) -> None:
     """Print a JSON Schema."""
-    from talklint.formats.schema import load
 
     print_json(load(name))
 
@@ -36,7 +40,6 @@ def schema(name: str) -> None:
 @in_session("json", "markdown")
 def rules(session: Session) -> None:
     """List the rules, at the levels in force here."""
-    from talklint.reporters.rule_pages import rule_data, rule_list, rules_page
 
     in_force = list(session.config.rules.values())
     if session.output == "markdown":
@@ -50,9 +53,6 @@ def rules(session: Session) -> None:
 @in_session()
 def explain(session: Session, rule: str) -> None:
     """Say what a rule reports and why, with examples."""
-    from talklint.errors import UsageError
-    from talklint.reporters.rule_pages import rule_page
-    from talklint.text.words import nearest
 
     in_force = session.config.rules
     if rule not in in_force:

@@ -1,20 +1,17 @@
 """`talklint skills`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from talklint.cli.options import InOrder, in_session
-from talklint.commands.session import Session
-
-if TYPE_CHECKING:
-    from talklint.formats.skills import Skill
+from talklint.cli.session import Session
+from talklint.formats.discussion.skills import Skill
+from talklint.formats.discussion.writer.casting import Skills
+from talklint.text.words import clip
 
 _SECTIONS = ("description", "core_traits", "speech_dna", "relationship_dynamics")
 
 
-def _show_all(session: Session, found: list[tuple["Skill", dict[str, float]]]) -> None:
-    from talklint.text.words import clip
+def _show_all(session: Session, found: list[tuple[Skill, dict[str, float]]]) -> None:
 
     data = [{key: getattr(it, key) for key in ("name", "persona", "path", "description")} | more for it, more in found]
     lines = [f"{it.name}  {it.persona}  {clip(it.description, 70)}" for it, _ in found]
@@ -33,7 +30,6 @@ def skills() -> None:
 @in_session("json")
 def list_skills(session: Session) -> None:
     """List them."""
-    from talklint.writers.casting import Skills
 
     _show_all(session, [(skill, {}) for skill in Skills().all])
 
@@ -43,7 +39,6 @@ def list_skills(session: Session) -> None:
 @in_session("json")
 def show(session: Session, name: str) -> None:
     """Print one's description, core traits, speech DNA and relationships."""
-    from talklint.writers.casting import Skills
 
     skill = Skills().get(name)
     sections = (f"\n## {session.say(f'skills.{key}')}\n\n{getattr(skill, key) or '-'}" for key in _SECTIONS)
@@ -55,7 +50,6 @@ def show(session: Session, name: str) -> None:
 @in_session("json")
 def match(session: Session, topic: str) -> None:
     """Suggest 2 to 4 participants for a topic, ranked by their descriptions."""
-    from talklint.writers.casting import Skills
 
     ranked = Skills().match(topic)
     _show_all(session, [(skill, {"score": round(score, 2)}) for skill, score in ranked])

@@ -7,18 +7,16 @@ from typing import Any, NamedTuple
 
 import rtoml
 
-from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, built_in_rules, data_file, unreadable_cause
-from talklint.errors import UsageError
-from talklint.formats.vocabulary import vocabulary
-from talklint.model.errors import Unreadable
+from talklint.engine.paths import shown
+from talklint.engine.schema import require_valid
+from talklint.model.errors import Unreadable, UsageError
 from talklint.model.finding import OFF, WARNING
+from talklint.model.rule import COMMON, Rule, built_in_rules, unreadable_cause
 from talklint.text.source import Source, read_bytes
+from talklint.text.vocabulary import built_in_words, vocabulary
 from talklint.text.words import nearest
-from talklint.workspace.layout import shown
 
 FILE_NAME = "talklint.toml"
-# Without these a file that could not be checked would pass in silence.
-_ALWAYS_ON = ("unreadable-file", "merge-conflict", "unknown-format")
 
 
 class Settings(NamedTuple):
@@ -41,9 +39,8 @@ class Config:
         self.chosen_lang: str | None = settings.lang or data.get("lang")
         self.lang = self.chosen_lang or "en"
         self.strict: bool = data.get("strict", False)
-        self._check_names("labels.", data.get("labels", {}), data_file("vocabulary"), "config.unknown-key")
+        self._check_names("labels.", data.get("labels", {}), built_in_words(), "config.unknown-key")
         self.vocabulary = vocabulary(data.get("labels"))
-        self.rules_for = cache(self._rules_for)
         self._patterns = cache(self._compile_patterns)
 
     def folder(self, key: str) -> str | None:
@@ -60,18 +57,11 @@ class Config:
             raise UsageError("config.invalid", path=shown(self.path or ""), problem=f"{key}: {error}") from error
 
     def matches(self, key: str, path: str, is_folder: bool = False) -> bool:
-        """Whether `path` fits the patterns under `exclude`, `inboxes` or `records`."""
+        """Whether `path` fits the gitignore patterns under `key`."""
         if self.path is None or key not in self.data:
             return False
         inside = os.path.abspath(path).removeprefix(os.path.join(os.path.dirname(self.path), ""))
         return bool(self._patterns(key).match_file(inside + "/" * is_folder))
-
-    def kind_of(self, path: str) -> str | None:
-        if self.path is None:
-            return None
-        if self.matches("inboxes", path):
-            return INBOX
-        return DISCUSSION if self.matches("records", path) else None
 
     def _check_names(self, prefix: str, names: Iterable[str], known: Iterable[str], key: str) -> None:
         for name in names:
@@ -105,15 +95,12 @@ class Config:
         selected = settings.select or self.data.get("select")
         ignored = {*settings.ignore, *(set(self.data.get("ignore", ())) - set(settings.select))}
         for name, rule in rules.items():
-            if name in ignored or (selected and name not in selected and name not in _ALWAYS_ON):
+            if name in ignored or (selected and name not in selected and not rule.data.get("always-on")):
                 rules[name] = rule._replace(level=OFF)
             elif selected and name in selected and rule.level == OFF:
                 usual = rule.data.get("level", WARNING)
                 rules[name] = rule._replace(level=WARNING if usual == OFF else usual)
         return rules
-
-    def _rules_for(self, kind: str) -> list[tuple[str, Rule]]:
-        return [(name, it) for name, it in self.rules.items() if it.level != OFF and it.applies_to in (kind, COMMON)]
 
     def _configured(self, rule: Rule, setting: Mapping[str, Any]) -> Rule:
         prefix = f"rules.{rule.name}."
@@ -153,8 +140,6 @@ def _read(path: str) -> Mapping[str, Any] | None:
     if settings is None and not is_pyproject:
         settings = table
     if settings is not None:
-        from talklint.engine.shape import require_valid
-
         require_valid("config", settings, shown(path))
     return settings
 

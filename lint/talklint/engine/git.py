@@ -4,9 +4,7 @@ import os
 import subprocess
 from collections import defaultdict
 
-from talklint.errors import UsageError
-from talklint.formats.detect import MARKDOWN_SUFFIXES
-from talklint.model.errors import Unreadable
+from talklint.model.errors import Unreadable, UsageError
 
 
 def git(folder: str, *arguments: str, data: bytes | None = None) -> subprocess.CompletedProcess[bytes]:
@@ -40,7 +38,7 @@ class Snapshot:
         self.commit = commit
         self.blobs: dict[str, str] = {}
         self.submodules: dict[str, str] = {}
-        self.folders: dict[str, set[str]] = defaultdict(set)
+        self.entries: dict[str, dict[str, bool]] = defaultdict(dict)
         listing = output(top, "ls-tree", "-r", "-t", "-z", commit)
         if listing is None:
             raise UsageError("git.unknown-ref", ref=commit)
@@ -48,13 +46,11 @@ class Snapshot:
             details, _, name = entry.partition("\t")
             _, kind, object_id = details.split()
             if kind == "blob":
-                if name.lower().endswith(MARKDOWN_SUFFIXES):
-                    self.blobs[self._path(name)] = object_id
+                self.blobs[self._path(name)] = object_id
             elif kind == "commit":
                 self.submodules[self._path(name)] = object_id
-            else:
-                parent, folder = os.path.split(self._path(name))
-                self.folders[parent].add(folder)
+            parent, own_name = os.path.split(self._path(name))
+            self.entries[parent][own_name] = kind != "blob"
         self._contents: dict[str, bytes] = {}
         self.renamed: dict[str, str] = {}
         self.deleted: list[str] = []

@@ -1,80 +1,58 @@
-"""A document's problems: its checks, then its schema, less what its comments hide."""
+"""A document's problems: its schema, then its checks, less what its comments hide."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 
-from talklint.catalogue import DISCUSSION, INBOX, Rule
-from talklint.checks import checks_for
-from talklint.engine.config import Config
-from talklint.engine.shape import schema_problems
-from talklint.model.discussion import Discussion
+from talklint.engine.format import Context, Format, Handler
+from talklint.engine.phrases import phrase_problems
+from talklint.engine.schema import violations
+from talklint.engine.suppression import Suppressions
 from talklint.model.finding import OFF, Problem
-from talklint.model.inbox import Inbox
-from talklint.workspace.neighbours import Workspace
-
-if TYPE_CHECKING:
-    from talklint.checks.mailbox import Earlier
+from talklint.model.rule import COMMON, Rule, rule_reporting
 
 Problems = list[tuple[Rule, Problem]]
 
 
-def judge(
-    document: Inbox | Discussion,
-    path: str,
-    config: Config,
-    workspace: Workspace,
-    earlier: "Earlier | None",
-    suppress: bool,
-) -> tuple[Problems, int]:
-    """The problems, and how many others are hidden."""
-    kind, draft = (INBOX, False) if isinstance(document, Inbox) else (DISCUSSION, document.draft)
-    subject = _in_surroundings(document, path, config, workspace, earlier)
-    checks = checks_for(kind)
-    not_run = set() if earlier else {"rewritten-ding"}
-    problems: Problems = []
-    for name, rule in config.rules_for(kind):
-        if draft and rule.data.get("waits-for-conclusion"):
-            not_run.add(name)
-        elif check := checks.get(name):
-            for problem in check(subject, rule):
-                problems.append((rule, problem))
-        elif "scope" in rule.data:
-            from talklint.checks.phrases import phrase_rule
-
-            problems += [(rule, problem) for problem in phrase_rule(document, rule)]
-    if (rule := config.rules["schema-violation"]).level != OFF:
-        placeholders = [problem for other, problem in problems if other.name == "placeholder"][:50]
-        problems += [(rule, it) for it in schema_problems(document) if not _holds_any(it, placeholders)]
-    if suppress and document.comments and "talklint-ignore" in document.text:
-        return _after_suppressions(problems, document, config, not_run)
-    return problems, 0
-
-
-def _in_surroundings(
-    document: Inbox | Discussion, path: str, config: Config, workspace: Workspace, earlier: "Earlier | None"
-) -> object:
-    """What the document's checks are given."""
-    if isinstance(document, Inbox):
-        from talklint.checks.mailbox import Mailbox
-
-        return Mailbox(document, path, config.vocabulary, workspace, earlier)
-    from talklint.checks.talk import Talk
-
-    return Talk(document, path, config.vocabulary, workspace, config.rules)
-
-
-def _holds_any(problem: Problem, others: Iterable[Problem]) -> bool:
-    return any(problem.start <= other.start < problem.end for other in others)
-
-
-def _after_suppressions(
-    problems: Problems, document: Inbox | Discussion, config: Config, not_run: set[str]
-) -> tuple[Problems, int]:
-    from talklint.engine.suppression import Suppressions
-
-    suppressions = Suppressions(document)
+def judge(format: Format, context: Context[Any], suppress: bool) -> tuple[Problems, int]:
+    """The problems, and how many others are hidden by ignore comments."""
+    handler = format.handler()
+    enabled = [it for it in context.rules.values() if it.level != OFF and it.applies_to in (format.name, COMMON)]
+    is_draft = handler.is_draft(context.document)
+    waiting = {
+        rule.name
+        for rule in enabled
+        if (is_draft and rule.data.get("waits-for-conclusion"))
+        or (not context.earlier and rule.data.get("needs-since"))
+    }
+    found = _schema_problems(handler, context)
+    running = [rule for rule in enabled if rule.name not in waiting]
+    for rule in running:
+        if "scope" in rule.data:
+            found[rule.name] += phrase_problems(handler, context.document, rule)
+        elif rule.name in handler.checks:
+            found[rule.name] += handler.checks[rule.name](context, rule)
+    problems = [(rule, problem) for rule in running for problem in _not_superseded(rule, found)]
+    if not (suppress and context.document.comments and "talklint-ignore" in context.document.text):
+        return problems, 0
+    suppressions = Suppressions(context.document, handler.items(context.document))
     kept = [(rule, problem) for rule, problem in problems if not suppressions.hides(rule.name, problem)]
     hidden = len(problems) - len(kept)
-    if (rule := config.rules["unused-suppression"]).level != OFF:
-        kept += [(rule, problem) for problem in suppressions.unused(config.rules, not_run)]
+    if (rule := context.rules[rule_reporting("suppression").name]).level != OFF:
+        kept += [(rule, problem) for problem in suppressions.unused(context.rules, waiting)]
     return kept, hidden
+
+
+def _schema_problems(handler: Handler[Any, Any], context: Context[Any]) -> defaultdict[str, list[Problem]]:
+    """By the name of the rule that reports them."""
+    found = defaultdict(list)
+    for violation in violations(handler.schema(context.document), handler.to_data(context.document)):
+        if problem := handler.problem(context, violation):
+            found[violation.rule or rule_reporting("violation").name].append(problem)
+    return found
+
+
+def _not_superseded(rule: Rule, found: defaultdict[str, list[Problem]]) -> Iterator[Problem]:
+    starts = sorted(problem.start for name in rule.data.get("superseded-by", ()) for problem in found[name])
+    return (it for it in found[rule.name] if bisect_left(starts, it.start) == bisect_left(starts, it.end))

@@ -1,60 +1,54 @@
 """One file's way through: bytes, document, schema, rules, suppressions, findings."""
 
 import os
-import re
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from talklint.catalogue import DISCUSSION, INBOX, Rule, fill
+from talklint.catalogue import fill
 from talklint.engine.config import Config, Configs, Settings
+from talklint.engine.format import Document, Earlier, Format
 from talklint.engine.judge import judge
-from talklint.errors import Refused, UsageError
-from talklint.formats.detect import kind_by_place, kind_by_title
-from talklint.model.discussion import Discussion
-from talklint.model.errors import Unreadable
+from talklint.engine.paths import shown
+from talklint.engine.recognition import format_by_place, format_by_title
+from talklint.engine.workspace import Workspace
+from talklint.model.errors import Refused, Unreadable, UsageError
 from talklint.model.finding import ERROR, OFF, SEVERITIES, Finding, Problem
-from talklint.model.inbox import Inbox
+from talklint.model.rule import Rule, rule_reporting
 from talklint.model.span import Span
-from talklint.text.markdown import closed_fences, covering
+from talklint.text.markdown import conflict_marker
 from talklint.text.source import Source, read_bytes
-from talklint.workspace.layout import INBOX_FILE, shown
-from talklint.workspace.neighbours import Workspace
 
-if TYPE_CHECKING:
-    from talklint.checks.mailbox import Earlier
-
-Document = Inbox | Discussion
-_CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?: .*)?$"
 _EXCERPT_BEFORE = 40
 _EXCERPT_LENGTH = 120
 
 
+class Parsed(NamedTuple):
+    format: Format
+    source: Source
+    document: Document
+
+
 class Outcome(NamedTuple):
+    """A file that could not be read has findings, and nothing parsed."""
+
     findings: list[Finding]
     suppressed: int = 0
-    document: Document | None = None
-    source: Source | None = None
+    parsed: Parsed | None = None
 
+    @property
+    def document(self) -> Document | None:
+        return self.parsed.document if self.parsed else None
 
-def read_document(kind: str, text: str, config: Config) -> Document:
-    if kind == INBOX:
-        from talklint.formats.inbox import read_inbox
-
-        return read_inbox(text, config.vocabulary)
-    from talklint.formats.record.reader import read_record
-
-    return read_record(text, config.vocabulary)
-
-
-def conflict_marker(text: str) -> Span | None:
-    if not ("<" in text and "<<<<<<<" in text) and not (">" in text and ">>>>>>>" in text):
-        return None
-    markers = list(re.finditer(_CONFLICT_MARKER, text))
-    fences = closed_fences(text) if markers else []
-    return next((Span(*marker.span()) for marker in markers if not covering(fences, marker.start())), None)
+    @property
+    def source(self) -> Source | None:
+        return self.parsed.source if self.parsed else None
 
 
 class Linter:
-    def __init__(self, settings: Settings | None = None, workspace: Workspace | None = None) -> None:
+    def __init__(
+        self, formats: Sequence[Format], settings: Settings | None = None, workspace: Workspace | None = None
+    ) -> None:
+        self.formats = formats
         self.settings = settings or Settings()
         self.configs = Configs(self.settings)
         self.workspace = workspace or Workspace()
@@ -64,71 +58,66 @@ class Linter:
         path: str,
         data: bytes | None = None,
         *,
-        kind: str | None = None,
+        format: Format | None = None,
         only_ours: bool = False,
-        earlier: "Earlier | None" = None,
-        as_concluded: bool = False,
+        earlier: Earlier[Any] | None = None,
     ) -> Outcome | None:
-        """Lint `data`, or else the file. None if it is neither format and `only_ours` lets it pass."""
-        config = self.configs.for_file(path)
-        only_ours = only_ours or self.settings.skip_unknown
-        kind = kind or kind_by_place(path) or config.kind_of(path)
-        try:
-            data = read_bytes(path) if data is None else data
-            source = Source(data)
-            kind = kind or kind_by_title(source.text, config.vocabulary)
-            if kind is None and only_ours:
-                return None
-            return self._parse_and_judge(path, source, kind, config, earlier, as_concluded)
-        except Unreadable as error:
-            if only_ours and not kind and not kind_by_title((data or b"").decode(errors="ignore"), config.vocabulary):
-                return None
-            problem = Problem(Span(0, 0), error.cause, case=error.cause, detail=error.detail)
-            outcome = self._only("unreadable-file", problem, path, Source(b""), config)
-            return Outcome([it._replace(line=error.line, end_line=error.line) for it in outcome.findings])
+        """Lint `data`, or else the file. None if it is of no known format and `only_ours` lets it pass."""
+        parsed = self.parse(path, data, format, only_ours)
+        return self.judge(path, parsed, earlier) if isinstance(parsed, Parsed) else parsed
 
-    def _parse_and_judge(
-        self, path: str, source: Source, kind: str | None, config: Config, earlier: "Earlier | None", as_concluded: bool
-    ) -> Outcome:
-        if not source.text or source.text.isspace():
-            raise Unreadable("empty")
-        if marker := conflict_marker(source.text):
-            return self._only("merge-conflict", Problem(marker), path, source, config)
-        document = read_document(kind, source.text, config) if kind else _by_shape(path, source.text, config)
-        if document is None:
-            return self._only("unknown-format", Problem(Span(0, 0)), path, source, config)
-        judged = document
-        if as_concluded and isinstance(document, Discussion):
-            judged = document._replace(header=document.header._replace(in_progress=False))
-        problems, suppressed = judge(judged, path, config, self.workspace, earlier, self.settings.suppress)
-        name = shown(path) if problems else ""
-        findings = [_finding(rule, problem, name, source, config.lang) for rule, problem in problems]
-        return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, document, source)
-
-    def read(self, path: str, data: bytes | None = None) -> Document:
-        """The document, whatever its faults, unless it can't be read at all."""
+    def read(self, path: str, data: bytes | None = None, format: Format | None = None) -> Parsed:
+        """The document, whatever its faults. Refused if it can't be read at all."""
         if data is None and not os.path.lexists(path):
             raise UsageError("check.no-such-path", path=path)
-        outcome = self.lint(path, data)
-        if outcome is None or outcome.document is None:
-            raise Refused("check.unreadable", path=shown(path), findings=outcome.findings if outcome else ())
-        return outcome.document
+        parsed = self.parse(path, data, format)
+        if not isinstance(parsed, Parsed):
+            raise Refused("check.unreadable", path=shown(path), findings=parsed.findings if parsed else ())
+        return parsed
 
-    def _only(self, name: str, problem: Problem, path: str, source: Source, config: Config) -> Outcome:
-        rule = config.rules[name]
-        return Outcome([] if rule.level == OFF else [_finding(rule, problem, shown(path), source, config.lang)])
+    def judge(self, path: str, parsed: Parsed, earlier: Earlier[Any] | None = None) -> Outcome:
+        config = self.configs.for_file(path)
+        context = parsed.format.handler().context(
+            parsed.document, path, config.vocabulary, config.rules, self.workspace, earlier
+        )
+        problems, suppressed = judge(parsed.format, context, self.settings.suppress)
+        name = shown(path)
+        findings = [_finding(rule, problem, name, parsed.source, config.lang) for rule, problem in problems]
+        return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, parsed)
+
+    def parse(
+        self, path: str, data: bytes | None = None, format: Format | None = None, only_ours: bool = False
+    ) -> Parsed | Outcome | None:
+        """The document; or the finding that says why there is none; or None, as for `lint`."""
+        config = self.configs.for_file(path)
+        may_skip = only_ours or self.settings.skip_unknown
+        format = format or format_by_place(self.formats, path, config)
+        try:
+            data = read_bytes(path) if data is None else data
+            format = format or format_by_title(self.formats, path, data, config.vocabulary)
+            return None if may_skip and not format else self._parse(path, Source(data), format, config)
+        except Unreadable as error:
+            if may_skip and not format:
+                return None
+            problem = Problem(Span(0, 0), error.cause, case=error.cause, detail=error.detail)
+            findings = _unread("unreadable", problem, path, Source(b""), config).findings
+            return Outcome([it._replace(line=error.line, end_line=error.line) for it in findings])
+
+    def _parse(self, path: str, source: Source, format: Format | None, config: Config) -> Parsed | Outcome:
+        if not source.text.strip() and not (format and format.handler().may_be_empty(path)):
+            raise Unreadable("empty")
+        if marker := conflict_marker(source.text):
+            return _unread("conflict", Problem(marker), path, source, config)
+        for candidate in [format] if format else self.formats:
+            document = candidate.handler().read(source.text, path, config.vocabulary)
+            if format or candidate.handler().has_shape(document, path):
+                return Parsed(candidate, source, document)
+        return _unread("unknown", Problem(Span(0, 0)), path, source, config)
 
 
-def _by_shape(path: str, text: str, config: Config) -> Document | None:
-    """A named file with neither our title nor our place is still ours if it has our parts."""
-    inbox = read_document(INBOX, text, config)
-    is_inbox_file = os.path.basename(path).lower() == INBOX_FILE
-    if isinstance(inbox, Inbox) and any(ding.marker or is_inbox_file for ding in inbox.dings if ding.fields):
-        return inbox
-    record = read_document(DISCUSSION, text, config)
-    if isinstance(record, Discussion) and record.phases and any(len(it.layers) > 1 for it in record.conclusions):
-        return record
-    return None
+def _unread(fault: str, problem: Problem, path: str, source: Source, config: Config) -> Outcome:
+    rule = config.rules[rule_reporting(fault).name]
+    return Outcome([] if rule.level == OFF else [_finding(rule, problem, shown(path), source, config.lang)])
 
 
 def _finding(rule: Rule, problem: Problem, path: str, source: Source, lang: str) -> Finding:

@@ -2,56 +2,64 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from talklint.catalogue import DISCUSSION
-from talklint.errors import UsageError
-from talklint.formats.detect import MARKDOWN_SUFFIXES, kind_by_place
-from talklint.workspace.layout import DISCUSSIONS, discussions_in_skills
+from talklint.engine.format import Format
+from talklint.model.errors import UsageError
+from talklint.text.titles import MARKDOWN_SUFFIXES
 
-# Only folders and Markdown come back from the walker, which spares Python most of a repository's files.
-# It matches a plain extension sooner than a class of letters.
-_ONLY_MARKDOWN = ["*.md", "*.MD", "*.Md", "*.mD", "*.markdown", "*.Markdown", "*.MARKDOWN", "!.git"]
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class Listing(NamedTuple):
-    markdown: list[str]
-    """It may hold files that .gitignore names one by one: `not_ignored` takes those out."""
+    walked: list[str]
+    """It may hold files that .gitignore names one by one, since asking the walker for a suffix outranks that."""
+    kept: list[str]
+    """The files that count even if git ignores them."""
     locked: list[str]
     """The folders that can't be read."""
 
+    def select(self, is_wanted: Callable[[str], object]) -> list[str]:
+        """The wanted files that are not ignored. That takes a second look, so only the wanted ones get it."""
+        names_in = cache(lambda folder: set(map(os.path.basename, _walk(folder or os.curdir, [], max_depth=1))))
+        walked = (path for path in self.walked if is_wanted(path))
+        return [
+            *filter(is_wanted, self.kept),
+            *(it for it in walked if os.path.basename(it) in names_in(os.path.dirname(it))),
+        ]
 
-def list_markdown(top: str) -> Listing:
-    """`output/discussions` is listed even where it is ignored."""
+
+def list_files(formats: Sequence[Format], top: str) -> Listing:
+    """The files that may be of one of the formats."""
+    suffixes = (*MARKDOWN_SUFFIXES, *(suffix for format in formats for suffix in format.suffixes))
+    # The walker matches a plain extension sooner than a class of letters.
+    spellings = {f"*{spell(suffix)}" for suffix in suffixes for spell in (str.lower, str.upper, str.title, _odd_case)}
     errors: list[Exception] = []
     files: list[str] = []
     folders: list[str] = []
-    for path in _walk(top, errors, overrides=_ONLY_MARKDOWN):
-        is_file = path.lower().endswith(MARKDOWN_SUFFIXES) and not os.path.isdir(path)
+    for path in _walk(top, errors, overrides=[*sorted(spellings), "!.git"]):
+        is_file = path.lower().endswith(suffixes) and not os.path.isdir(path)
         (files if is_file else folders).append(path)
     locked = [folder for folder in folders if not os.access(folder, os.R_OK | os.X_OK)] if errors else []
     misnamed = [it for folder in {*folders} - {*locked} for it in _misnamed_in(folder)] if errors else []
     if errors and not locked and not misnamed:
         raise UsageError("check.cannot-walk", path=top, problem=errors[0])
-    files += [path for path in misnamed if path.lower().endswith(MARKDOWN_SUFFIXES)]
-    for whole in (*misnamed, *_discussion_folders(top, folders)):
-        for folder, _, names in os.walk(whole):
-            start = os.path.join(os.path.normpath(folder), "").removeprefix(os.curdir + os.sep)
-            files += [start + name for name in names if name.lower().endswith(MARKDOWN_SUFFIXES)]
-    return Listing(list(dict.fromkeys(files)), locked)
+    kept_folders = [*misnamed, *(folder for format in formats for folder in format.kept_folders(top, folders))]
+    everything = (*misnamed, *(path for folder in kept_folders for path in _all_files(folder)))
+    kept = dict.fromkeys(path for path in everything if path.lower().endswith(suffixes))
+    return Listing([path for path in files if path not in kept], list(kept), locked)
 
 
-def not_ignored(paths: Iterable[str]) -> list[str]:
-    """Asking the walker for Markdown outranks a file's own line in .gitignore, so this takes a second look."""
-    names_in = cache(lambda folder: set(map(os.path.basename, _walk(folder or os.curdir, [], max_depth=1))))
-    return [
-        it
-        for it in paths
-        if _in_discussions(it) or _NOT_UTF8.search(it) or os.path.basename(it) in names_in(os.path.dirname(it))
-    ]
+def _odd_case(suffix: str) -> str:
+    return suffix.title().swapcase()
+
+
+def _all_files(top: str) -> Iterator[str]:
+    for folder, _, names in os.walk(top):
+        start = os.path.join(os.path.normpath(folder), "").removeprefix(os.curdir + os.sep)
+        yield from (start + name for name in names)
 
 
 def list_folders(top: str) -> Iterator[str]:
@@ -62,22 +70,6 @@ def list_folders(top: str) -> Iterator[str]:
 def _misnamed_in(folder: str) -> list[str]:
     """The walker gives only an error for a name in another encoding, as a zip made on Windows leaves them."""
     return [os.path.join(folder, name) for name in os.listdir(folder) if _NOT_UTF8.search(name)]
-
-
-def _in_discussions(path: str) -> bool:
-    return kind_by_place(path) == DISCUSSION
-
-
-def _discussion_folders(top: str, folders: list[str]) -> Iterator[str]:
-    if _in_discussions(os.path.join(top, "record.md")):
-        yield top
-    elif os.path.basename(os.path.abspath(top)) == "output":
-        yield os.path.join(top, "discussions")
-    for folder in folders:
-        if os.access(f"{folder}/output", os.F_OK):
-            yield os.path.join(folder, DISCUSSIONS)
-        if os.access(f"{folder}/.claude", os.F_OK):
-            yield from discussions_in_skills(folder)
 
 
 def _walk(top: str, errors: list[Exception], **options: Any) -> Iterator[str]:

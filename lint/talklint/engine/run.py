@@ -8,8 +8,9 @@ from functools import cache, partial
 
 from talklint.engine.config import Settings
 from talklint.engine.discovery import Target, find_targets
+from talklint.engine.format import Format
 from talklint.engine.linter import Linter
-from talklint.errors import UsageError
+from talklint.model.errors import UsageError
 from talklint.model.finding import Report
 
 Progress = Callable[[int, int], None]
@@ -21,8 +22,8 @@ _FILES_PER_TASK = 20
 
 
 class Checker:
-    def __init__(self, settings: Settings) -> None:
-        self.linter = Linter(settings)
+    def __init__(self, formats: Sequence[Format], settings: Settings) -> None:
+        self.linter = Linter(formats, settings)
         self.baseline = None
         if settings.since:
             from talklint.engine.since import Baseline
@@ -55,7 +56,7 @@ def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress:
     if checker.baseline:
         targets, jobs = checker.baseline.targets(paths), 1
     else:
-        targets = find_targets(paths, configs)
+        targets = find_targets(checker.linter.formats, paths, configs)
     if not targets and not checker.linter.settings.skip_unknown:
         raise UsageError("check.nothing", paths=list(paths))
     # A bad configuration stops the run before any work is shared out.
@@ -63,9 +64,7 @@ def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress:
         _ = configs.for_folder(folder).rules
     workers = min(jobs, len(targets) // _FILES_PER_WORKER)
     reports = []
-    for report in (
-        _in_workers(checker.linter.settings, targets, workers) if workers > 1 else map(checker.check, targets)
-    ):
+    for report in _in_workers(checker.linter, targets, workers) if workers > 1 else map(checker.check, targets):
         reports.append(report)
         if progress:
             progress(len(reports), len(targets))
@@ -75,16 +74,18 @@ def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress:
 _worker_checker = cache(Checker)
 
 
-def _check_in_worker(settings: Settings, target: Target) -> Report:
-    return _worker_checker(settings).check(target)
+def _check_in_worker(formats: Sequence[Format], settings: Settings, target: Target) -> Report:
+    return _worker_checker(formats, settings).check(target)
 
 
-def _in_workers(settings: Settings, targets: list[Target], workers: int) -> Iterator[Report]:
+def _in_workers(linter: Linter, targets: list[Target], workers: int) -> Iterator[Report]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context(_START_METHOD), signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        yield from pool.map(partial(_check_in_worker, settings), targets, chunksize=_FILES_PER_TASK)
+        yield from pool.map(
+            partial(_check_in_worker, linter.formats, linter.settings), targets, chunksize=_FILES_PER_TASK
+        )
     finally:
         pool.shutdown(cancel_futures=True)

@@ -3,25 +3,26 @@
 import os
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
-from talklint.checks.mailbox import Earlier
 from talklint.engine.compare import new_findings
-from talklint.engine.discovery import Target, find_targets, is_ours
+from talklint.engine.discovery import Target, find_targets
+from talklint.engine.format import Earlier
 from talklint.engine.git import Snapshot, fork_point
-from talklint.engine.linter import Linter
-from talklint.errors import UsageError
-from talklint.model.errors import Unreadable
+from talklint.engine.linter import Linter, Outcome, Parsed
+from talklint.engine.paths import repository_top, shown
+from talklint.engine.recognition import claimed_as
+from talklint.engine.workspace import Workspace
+from talklint.model.errors import Unreadable, UsageError
 from talklint.model.finding import Report
-from talklint.model.inbox import Inbox
-from talklint.text.source import encode, read_bytes
-from talklint.workspace.layout import INBOX_FILE, place_of, repository_top, shown
-from talklint.workspace.neighbours import Disk, Workspace
+from talklint.text.source import Source, read_bytes
 
 
-class _Past(Disk):
+class _Past(Workspace):
     """The files as they were, in the repository and in its submodules."""
 
     def __init__(self, ref: str) -> None:
+        super().__init__()
         self._ref = ref
         self.snapshots: dict[str, Snapshot] = {}
         self._top_of = cache(repository_top)
@@ -46,9 +47,9 @@ class _Past(Disk):
         snapshot = self.snapshot_of(os.path.dirname(path))
         return snapshot is not None and path in snapshot.blobs
 
-    def folders(self, path: str) -> list[str]:
-        snapshot = self.snapshot_of(path)
-        return sorted(snapshot.folders.get(path, ())) if snapshot else []
+    def entries(self, folder: str) -> dict[str, bool]:
+        snapshot = self.snapshot_of(folder)
+        return snapshot.entries.get(folder, {}) if snapshot else {}
 
     def read(self, path: str) -> bytes:
         snapshot = self.snapshot_of(os.path.dirname(path))
@@ -61,7 +62,7 @@ class Baseline:
     def __init__(self, linter: Linter, ref: str) -> None:
         self._linter = linter
         self._past = _Past(ref)
-        self._earlier_linter = Linter(linter.settings, Workspace(self._past))
+        self._earlier_linter = Linter(linter.formats, linter.settings, self._past)
         self._old_paths: dict[str, str] = {}
 
     def targets(self, paths: Sequence[str]) -> list[Target]:
@@ -79,25 +80,31 @@ class Baseline:
             if path in places or path.startswith(inside)
         ]
         targets = find_targets(
+            self._linter.formats,
             [it for it in paths if os.path.lexists(it) or os.path.abspath(it) not in gone],
             self._linter.configs,
         )
         present = [os.path.abspath(target.path) for target in targets]
         # A line in .gitignore must not take a file that git still tracks out of the gate.
         for path in {it for snapshot in snapshots for it in snapshot.tracked_but_ignored()}.difference(present):
-            if path.startswith(inside) and os.path.isfile(path) and is_ours(path, self._linter.configs):
+            if (
+                path.startswith(inside)
+                and os.path.isfile(path)
+                and claimed_as(self._linter.formats, path, self._linter.configs)
+            ):
                 targets.append(Target(path, False))
                 present.append(path)
         for snapshot in snapshots:
             snapshot.load([*gone, *(self._old_paths.get(path, path) for path in present)])
         self._follow_unstaged_moves(present, gone)
         # Nobody reads an inbox that was moved out of its place.
-        followed = {
-            old for path in present if (old := self._old_paths.get(path)) and (place_of(path) or not place_of(old))
-        }
+        followed = {old for path in present if (old := self._old_paths.get(path)) and self._stays_in_place(old, path)}
         excluded = {path for path in gone if self._linter.configs.for_file(path).matches("exclude", path)}
         targets += [Target(path, False) for path in gone if path not in followed | excluded]
         return sorted(targets, key=lambda target: shown(target.path))
+
+    def _stays_in_place(self, old: str, new: str) -> bool:
+        return all(format.claims_path(new) for format in self._linter.formats if format.claims_path(old))
 
     def _follow_unstaged_moves(self, present: list[str], gone: list[str]) -> None:
         """git sees no rename until the new name is added."""
@@ -118,20 +125,20 @@ class Baseline:
         before = None
         if self._past.is_file(old_path):
             before = self._earlier_linter.lint(old_path, self._past.read(old_path), only_ours=not target.named)
-        earlier = Earlier(before.document, before.findings) if before and isinstance(before.document, Inbox) else None
+        earlier = Earlier(before.document, before.findings, old_path) if before and before.document else None
         if data is None and not os.path.lexists(path):
-            return self._deleted(target, earlier)
+            return self._deleted(target, before, earlier)
         after = self._linter.lint(target.path, data, only_ours=not target.named, earlier=earlier)
         if after is None:
             return Report(0, [])
         findings = new_findings(before.findings if before else (), after.findings)
         return Report(1, findings, after.suppressed, len(after.findings) - len(findings))
 
-    def _deleted(self, target: Target, earlier: Earlier | None) -> Report:
-        """Check a deleted inbox as one that has lost all of its dings."""
-        if earlier is None:
+    def _deleted(self, target: Target, before: Outcome | None, earlier: Earlier[Any] | None) -> Report:
+        """Check a deleted file as an empty one, by the rules that compare it with what it was."""
+        if not (before and before.parsed):
             return Report(0, [])
-        title = encode(f"# Persona Inbox: {earlier.inbox.persona or INBOX_FILE}\n")
-        outcome = self._linter.lint(target.path, title, earlier=earlier)
-        findings = outcome.findings if outcome else []
-        return Report(1, [it._replace(excerpt="") for it in findings if it.rule == "rewritten-ding"])
+        format, config = before.parsed.format, self._linter.configs.for_file(target.path)
+        emptied = Parsed(format, Source(b""), format.handler().read("", target.path, config.vocabulary))
+        findings = self._linter.judge(target.path, emptied, earlier).findings
+        return Report(1, [it for it in findings if config.rules[it.rule].data.get("needs-since")])

@@ -3,14 +3,13 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from talklint.catalogue import Rule
-from talklint.model.discussion import CONSENSUS, Discussion
+from talklint.engine.format import Document, Item
 from talklint.model.finding import OFF, Problem
-from talklint.model.inbox import Inbox
-from talklint.model.span import Edit, Located, Span
+from talklint.model.rule import Rule
+from talklint.model.span import Edit, Span
 from talklint.text.fold import narrow
 from talklint.text.words import clip, nearest
 
@@ -21,46 +20,22 @@ class _Directive(NamedTuple):
     comment: Span
     rule: str
     has_reason: bool
-    covers: Span | None
+    covers: Span | Item | None
     alone: bool
     """Whether its comment names no other rule."""
 
 
-def items(document: Inbox | Discussion) -> list[Span]:
-    """What a comment can stand before, in order: dings, or header lines, titles, turns and conclusion items."""
-    parts: list[Located] = []
-    if isinstance(document, Inbox):
-        parts += document.dings
-    else:
-        parts += [*document.header.lines.values(), *document.header.participants]
-        for phase in (*document.phases, *document.encores):
-            parts += [phase.title, *phase.turns, *phase.notes, *([phase.summary] if phase.summary else [])]
-        for conclusion in document.conclusions:
-            parts += [conclusion.title, *conclusion.views, *conclusion.disagreements]
-            for kind, layer in conclusion.layers.items():
-                parts += [
-                    Span(layer.title.start, layer.content.end),
-                    *([layer.content] if kind == CONSENSUS else []),
-                ]
-    return sorted({Span(part.start, part.end) for part in parts}, key=lambda span: (span.start, -span.end))
-
-
 class Suppressions:
-    def __init__(self, document: Inbox | Discussion) -> None:
+    def __init__(self, document: Document, items: Sequence[Item]) -> None:
         self._text = document.text
         self._directives: list[_Directive] = []
         self._used: set[_Directive] = set()
         self._by_rule: dict[str, list[_Directive]] = defaultdict(list)
-        targets = items(document)
-        if isinstance(document, Inbox):
-            # A comment between a ding's marker and its block is still before that ding.
-            starts = [ding.block.start for ding in document.dings]
-        else:
-            starts = [span.start for span in targets]
+        anchors = [item.anchor for item in items]
         for comment in document.comments:
             if found := _DIRECTIVE.fullmatch(narrow(self._text[comment.start : comment.end])):
-                index = bisect_left(starts, comment.end)
-                covers = Span(0, len(self._text) + 1) if found[1] else next(iter(targets[index : index + 1]), None)
+                index = bisect_left(anchors, comment.end)
+                covers = Span(0, len(self._text) + 1) if found[1] else next(iter(items[index : index + 1]), None)
                 names = found[2].replace(",", " ").replace("、", " ").lower().split() or [""]
                 has_reason = any(map(str.isalnum, found[3] or ""))
                 self._directives += [_Directive(comment, name, has_reason, covers, len(names) == 1) for name in names]

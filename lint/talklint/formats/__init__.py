@@ -1,1 +1,6 @@
-"""Readers: from text to typed documents, and from those to the data that the schemas define."""
+"""The formats. Each is one folder, and one value that the engine is handed."""
+
+from talklint.formats.discussion import DISCUSSION
+from talklint.formats.inbox import INBOX
+
+FORMATS = (INBOX, DISCUSSION)

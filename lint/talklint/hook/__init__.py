@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from talklint.errors import TalklintError
+from talklint.model.errors import TalklintError
 
 _MARKDOWN = (".md", ".markdown")
 

@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from talklint.catalogue import say
 from talklint.engine.config import Configs, Settings
-from talklint.engine.discovery import is_ours
+from talklint.engine.recognition import claimed_as
+from talklint.formats import FORMATS
 
 if TYPE_CHECKING:
-    from talklint.engine.selfcheck import SelfCheck
+    from talklint.formats.discussion.selfcheck import SelfCheck
 
 Event = dict[str, Any]
 BLOCK = 2
 
 
 def _hand_back(*lines: str) -> int:
-    from talklint.reporters.terminal import printable
+    from talklint.text.terminal import printable
 
     print(printable("\n".join(lines), keep="\n"), file=sys.stderr)
     return BLOCK
@@ -24,7 +25,7 @@ def _hand_back(*lines: str) -> int:
 
 def after_write(event: Event, path: str, settings: Settings) -> int:
     configs = Configs(settings)
-    if not os.path.isfile(path) or not is_ours(path, configs):
+    if not os.path.isfile(path) or not claimed_as(FORMATS, path, configs):
         return 0
     from talklint.engine.linter import Linter
     from talklint.hook.session import Session
@@ -32,9 +33,12 @@ def after_write(event: Event, path: str, settings: Settings) -> int:
     from talklint.reporters.terminal import one_line
 
     Session(event).note(os.path.abspath(path))
-    outcome = Linter(settings).lint(path)
+    outcome = Linter(FORMATS, settings).lint(path)
+    rules = configs.for_file(path).rules
     findings = [
-        it for it in (outcome.findings if outcome else ()) if it.severity != INFO and it.rule != "unfinished-record"
+        it
+        for it in (outcome.findings if outcome else ())
+        if it.severity != INFO and not rules[it.rule].data.get("expected-while-writing")
     ]
     label = say("report.help", configs.for_file(path).lang)
     return _hand_back(*(f"{one_line(it)}\n  {label} {it.help}" for it in findings)) if findings else 0
@@ -50,10 +54,10 @@ def _waits_for_user(check: "SelfCheck", event: Event) -> bool:
 def stop(event: Event, settings: Settings) -> int:
     if event.get("stop_hook_active"):
         return 0
-    from talklint.engine.selfcheck import self_check
-    from talklint.errors import Refused
+    from talklint.formats.discussion.selfcheck import self_check
+    from talklint.formats.discussion.worksheet import self_check_lines
     from talklint.hook.session import Session
-    from talklint.reporters.selfcheck import self_check_lines
+    from talklint.model.errors import Refused
     from talklint.reporters.terminal import one_line
 
     configs = Configs(settings)
@@ -76,10 +80,10 @@ def session_start(event: Event, settings: Settings) -> int:
     config = Configs(settings).for_folder(os.curdir)
     if not (persona := os.environ.get("TALKLINT_PERSONA") or config.data.get("persona")):
         return 0
-    from talklint.checks.mailbox import ding_options
-    from talklint.reporters.inboxes import inbox_lines, inbox_listing
-    from talklint.reporters.terminal import printable
-    from talklint.writers.dings import Dings
+    from talklint.formats.inbox.context import ding_options
+    from talklint.formats.inbox.listing import inbox_lines, inbox_listing
+    from talklint.formats.inbox.writer.dings import Dings
+    from talklint.text.terminal import printable
 
     path, inbox = Dings(settings=settings).inbox(persona)
     listing = inbox_listing(path, inbox, config.vocabulary, unread_only=True)

@@ -12,11 +12,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from talklint.catalogue import DISCUSSION
 from talklint.engine.config import Configs
-from talklint.engine.discovery import claimed_as
-from talklint.engine.listing import list_markdown, not_ignored
-from talklint.workspace.layout import repository_top
+from talklint.engine.git import output
+from talklint.engine.listing import list_files
+from talklint.engine.paths import repository_top
+from talklint.engine.recognition import claimed_as
+from talklint.formats import FORMATS
+from talklint.formats.discussion import DISCUSSION
 
 _KEPT_SECONDS = 30 * 86400
 _TRANSCRIPT_HEAD_BYTES = 1 << 20
@@ -63,7 +65,6 @@ class Session:
 
     def _is_own_work(self, path: str, began: float) -> bool:
         """Not another agent's change in the same folder, and not one that a checkout brought."""
-        from talklint.engine.git import output
 
         name, said = os.path.basename(path), self._whole_transcript
         has_tools = b'"tool_use"' in said
@@ -84,9 +85,11 @@ class Session:
         if began is not None:
             top = os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir
             since = began - _CLOCK_TICK
-            recent = (it for it in list_markdown(top).markdown if os.path.isfile(it) and os.path.getmtime(it) >= since)
-            found = set(map(os.path.abspath, not_ignored(recent)))
+            recent = list_files(FORMATS, top).select(lambda it: os.path.isfile(it) and os.path.getmtime(it) >= since)
+            found = set(map(os.path.abspath, recent))
             paths |= {
-                it for it in found - paths if claimed_as(it, configs) == DISCUSSION and self._is_own_work(it, began)
+                it
+                for it in found - paths
+                if claimed_as(FORMATS, it, configs) == DISCUSSION and self._is_own_work(it, began)
             }
-        return sorted(path for path in paths if claimed_as(path, configs) == DISCUSSION)
+        return sorted(path for path in paths if claimed_as(FORMATS, path, configs) == DISCUSSION)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lsprotocol import types
 
+from talklint.catalogue import say
 from talklint.engine.config import Settings
 from talklint.engine.run import Checker
+from talklint.formats import FORMATS
 from talklint.lsp.ignoring import ignored
 from talklint.lsp.verdict import Verdict
-from talklint.lsp.wording import word
 from talklint.text.source import Source, encode
 
 QUICK_FIX = "quickfix"
@@ -38,21 +39,23 @@ def code_actions(
         for finding, diagnostic in near[:_MOST_FINDINGS]:
             if finding.fix:
                 edit = rewrite(source.edited([finding.fix]))
-                title = word("fix", lang, rule=finding.rule)
+                title = say("editor.fix", lang, rule=finding.rule)
                 yield types.CodeAction(title, QUICK_FIX, [diagnostic], is_preferred=True, edit=edit)
         offered = set()
         for finding, diagnostic in near[:_MOST_FINDINGS]:
             if (comment := ignored(verdict, finding)) and comment not in offered:
                 offered.add(comment)
-                title = word("ignore-file" if comment.whole_file else "ignore-here", lang, rule=finding.rule)
+                title = say(
+                    "editor.ignore-file" if comment.whole_file else "editor.ignore-here", lang, rule=finding.rule
+                )
                 yield types.CodeAction(title, QUICK_FIX, [diagnostic], edit=rewrite(comment.data))
     # Some clients ask at every move of the cursor, so unless it is named this waits for a fixable finding.
     findings = verdict.outcome.findings if only else [finding for finding, _ in near]
     if _wanted(FIX_ALL, only) and any(finding.fixable for finding in findings):
-        yield types.CodeAction(word("fix-all", lang), FIX_ALL, edit=rewrite(_all_fixed(verdict.path, source)))
+        yield types.CodeAction(say("editor.fix-all", lang), FIX_ALL, edit=rewrite(_all_fixed(verdict.path, source)))
 
 
 def _all_fixed(path: str, source: Source) -> bytes:
-    from talklint.writers.fix import fixed
+    from talklint.writing.fix import fixed
 
-    return fixed(Checker(Settings()), path, encode(source.raw)).data
+    return fixed(Checker(FORMATS, Settings()), path, encode(source.raw)).data

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from talklint.catalogue import say
 from talklint.engine.compare import new_findings
-from talklint.engine.linter import Document
-from talklint.engine.suppression import items
-from talklint.formats.detect import first_heading
+from talklint.engine.linter import Parsed
 from talklint.lsp.verdict import Verdict
-from talklint.lsp.wording import word
 from talklint.model.finding import Finding
 from talklint.model.span import Edit
-from talklint.text.source import Source
+from talklint.text.titles import first_heading
 
 # The two lines that end a text: `| Participant | View |` and `|---|---|`
 _TABLE_HEAD = re.compile(r"^\|.*\n\|[ \t:|-]+\n\Z", re.MULTILINE)
@@ -26,12 +24,12 @@ class Ignored(NamedTuple):
 
 def ignored(verdict: Verdict, finding: Finding) -> Ignored | None:
     """None for what no comment hides, such as a merge conflict."""
-    document, source = verdict.outcome.document, verdict.outcome.source
-    if document is None or source is None:
+    if (parsed := verdict.outcome.parsed) is None:
         return None
-    words = f"{finding.rule}: {word('reason', verdict.config.lang)}"
+    source = parsed.source
+    words = f"{finding.rule}: {say('editor.reason', verdict.config.lang)}"
     for whole_file, edits in (
-        (False, _before_item(document, source, finding, f"<!-- talklint-ignore {words} -->")),
+        (False, _before_item(parsed, finding, f"<!-- talklint-ignore {words} -->")),
         (True, _for_file(source.text, f"<!-- talklint-ignore-file {words} -->")),
     ):
         for edit in edits:
@@ -53,10 +51,11 @@ def _line_start(text: str, offset: int) -> int:
     return text.rfind("\n", 0, offset) + 1
 
 
-def _before_item(document: Document, source: Source, finding: Finding, comment: str) -> Iterator[Edit]:
+def _before_item(parsed: Parsed, finding: Finding, comment: str) -> Iterator[Edit]:
     """The places before each item that holds the finding, from the smallest item outward."""
+    format, source, document = parsed
     text, place = source.text, (finding.line, finding.column)
-    for item in reversed(items(document)):
+    for item in reversed(format.handler().items(document)):
         if not source.position(item.start) <= place <= source.position(item.end):
             continue
         start = _line_start(text, item.start)

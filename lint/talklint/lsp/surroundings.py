@@ -7,9 +7,9 @@ import os
 
 from talklint.engine.config import FILE_NAME
 from talklint.engine.linter import Linter
-from talklint.formats.skills import SKILLS_FOLDER
-from talklint.workspace.layout import upward
-from talklint.workspace.neighbours import Disk, Workspace
+from talklint.engine.paths import upward
+from talklint.engine.workspace import Workspace
+from talklint.formats import FORMATS
 
 _Stamp = tuple[int, ...] | None
 
@@ -22,8 +22,9 @@ def _stamp(path: str) -> _Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-class _WatchedDisk(Disk):
+class _WatchedDisk(Workspace):
     def __init__(self) -> None:
+        super().__init__()
         self._stamps: dict[str, _Stamp] = {}
 
     def watch(self, path: str) -> None:
@@ -37,9 +38,9 @@ class _WatchedDisk(Disk):
         self.watch(path)
         return super().is_file(path)
 
-    def folders(self, path: str) -> list[str]:
-        self.watch(path)
-        return super().folders(path)
+    def entries(self, folder: str) -> dict[str, bool]:
+        self.watch(folder)
+        return super().entries(folder)
 
     def read(self, path: str) -> bytes:
         self.watch(path)
@@ -50,20 +51,17 @@ class Surroundings:
     def __init__(self) -> None:
         self._disk = _WatchedDisk()
         self._folders: set[str] = set()
-        self._linter = Linter(workspace=Workspace(self._disk))
+        self._linter = Linter(FORMATS, workspace=self._disk)
 
     def changed(self) -> bool:
         return self._disk.changed()
 
     def linter_for(self, path: str) -> Linter:
-        # The engine reads configurations and skills past the workspace's disk.
+        # The engine reads configurations past the workspace's disk.
         for folder in upward(os.path.dirname(path)):
             if folder in self._folders:
                 break
             self._folders.add(folder)
             for name in (FILE_NAME, "pyproject.toml"):
                 self._disk.watch(os.path.join(folder, name))
-            skills = os.path.join(folder, SKILLS_FOLDER)
-            for skill in self._disk.folders(skills):
-                self._disk.watch(os.path.join(skills, skill, "SKILL.md"))
         return self._linter

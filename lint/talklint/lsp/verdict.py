@@ -8,13 +8,13 @@ from lsprotocol import types
 from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.linter import Linter, Outcome
-from talklint.errors import TalklintError
-from talklint.formats.detect import kind_by_place, kind_by_title
-from talklint.formats.vocabulary import vocabulary
+from talklint.engine.recognition import format_by_title
+from talklint.formats import FORMATS
 from talklint.lsp.positions import Positions, touches
-from talklint.lsp.wording import word
+from talklint.model.errors import TalklintError
 from talklint.model.finding import ERROR, INFO, WARNING, Finding
-from talklint.text.source import BOM, encode, with_lf
+from talklint.text.source import encode
+from talklint.text.vocabulary import vocabulary
 
 SOURCE = "talklint"
 _SEVERITIES = {
@@ -73,8 +73,8 @@ def _diagnostic(finding: Finding, positions: Positions, lang: str) -> types.Diag
 
 
 def _fault(problem: str, path: str, text: str, lang: str) -> Fault:
-    message = word("not-checked", lang, problem=problem)
-    if not (kind_by_place(path) or kind_by_title(with_lf(text.removeprefix(BOM)), vocabulary())):
+    message = say("editor.not-checked", lang, problem=problem)
+    if not (any(it.claims_path(path) for it in FORMATS) or format_by_title(FORMATS, path, encode(text), vocabulary())):
         return Fault(message, [])
     # A message fades, and a file with no diagnostics looks as if it had passed.
     top = types.Range(types.Position(0, 0), types.Position(0, 0))

@@ -1,4 +1,4 @@
-"""The typed documents and findings.
+"""What every part shares: spans, findings, rules and errors.
 
-They are named tuples: as immutable as frozen dataclasses, and seven times cheaper to define at start-up.
+The types are named tuples: as immutable as frozen dataclasses, and quicker to define at start-up.
 """

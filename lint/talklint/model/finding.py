@@ -12,10 +12,6 @@ OFF = "off"
 SEVERITIES = (INFO, WARNING, ERROR)
 
 
-class Term(str):
-    """A key of messages.toml, used as a value in another message and translated with it."""
-
-
 class Problem:
     """A fault as a check sees it. The engine adds the rule, its level and its wording.
 

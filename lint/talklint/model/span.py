@@ -37,3 +37,9 @@ def gaps(start: int, end: int, parts: Iterable[Located]) -> Iterator[Span]:
         yield Span(start, part.start)
         start = part.end
     yield Span(start, end)
+
+
+def first_line(text: str) -> Span:
+    start = len(text) - len(text.lstrip())
+    end = text.find("\n", start)
+    return Span(start, len(text) if end < 0 else end)

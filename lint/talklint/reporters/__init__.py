@@ -1,11 +1,9 @@
 """Findings, rules and self-checks, in the forms that people and programs read."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from talklint.engine.config import Config
-    from talklint.model.finding import Report
+from talklint.engine.config import Config
+from talklint.model.finding import Report
 
 # Each format, and the module that has its `<format>_report`
 _MODULES = {
@@ -18,6 +16,6 @@ _MODULES = {
 }
 
 
-def render(output: str, report: "Report", config: "Config") -> str:
+def render(output: str, report: Report, config: Config) -> str:
     text: str = getattr(import_module(f"{__name__}.{_MODULES[output]}"), f"{output}_report")(report, config)
     return text

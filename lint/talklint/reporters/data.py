@@ -2,11 +2,10 @@
 
 import json
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from talklint.engine.config import Config
-    from talklint.model.finding import Report
+from talklint.engine.config import Config
+from talklint.model.finding import Report
 
 # json leaves these as they are, and a terminal would obey them.
 _C1_CONTROL = re.compile("[\x7f-\x9f]")
@@ -17,7 +16,7 @@ def as_json(data: Any) -> str:
     return _C1_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def json_report(report: "Report", config: "Config") -> str:
+def json_report(report: Report, config: Config) -> str:
     data = {
         "files": report.files,
         "findings": [finding.to_data() for finding in report.findings],

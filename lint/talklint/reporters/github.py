@@ -1,15 +1,13 @@
 """GitHub Actions: annotations, and Markdown for the job summary."""
 
 import re
-from typing import TYPE_CHECKING
 
 from talklint.catalogue import say
+from talklint.engine.config import Config
+from talklint.engine.paths import from_repository_top
 from talklint.model.finding import INFO, SEVERITIES, Finding, Report
-from talklint.reporters.terminal import printable, summary
-from talklint.workspace.layout import from_repository_top
-
-if TYPE_CHECKING:
-    from talklint.engine.config import Config
+from talklint.reporters.terminal import summary
+from talklint.text.terminal import printable
 
 # A job summary may have 1 MiB.
 _MAX_ROWS = 500
@@ -36,7 +34,7 @@ def _annotation(finding: Finding) -> str:
     return f"::{'notice' if finding.severity == INFO else finding.severity} {written}::{_escaped(message)}"
 
 
-def github_report(report: Report, config: "Config") -> str:
+def github_report(report: Report, config: Config) -> str:
     return "\n".join((*map(_annotation, report.findings), summary(report, config.lang))) + "\n"
 
 
@@ -44,7 +42,7 @@ def _cell(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~&#@$!]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
 
 
-def markdown_report(report: Report, config: "Config") -> str:
+def markdown_report(report: Report, config: Config) -> str:
     lines = ["## talklint", "", _cell(summary(report, config.lang))]
     gravest_first = sorted(report.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
     if gravest_first:

@@ -5,7 +5,9 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from talklint.catalogue import COMMON, DISCUSSION, INBOX, Rule, data_path, read_toml, say
+from talklint.catalogue import data_path, read_toml, say
+from talklint.formats import FORMATS
+from talklint.model.rule import COMMON, Rule
 
 
 def rule_data(rule: Rule, lang: str) -> dict[str, Any]:
@@ -51,7 +53,7 @@ def rule_page(rule: Rule, lang: str, level: int = 1) -> str:
 
 def rules_page(rules: Sequence[Rule], lang: str) -> str:
     parts = [say("page.introduction", lang)]
-    for group in (INBOX, DISCUSSION, COMMON):
+    for group in (*(format.name for format in FORMATS), COMMON):
         own = [rule for rule in rules if rule.applies_to == group]
         rows = (f"| [`{it.name}`](#{it.name}) | {it.level} | {it.describe('summary', lang)} |" for it in own)
         parts += [

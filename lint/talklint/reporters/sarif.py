@@ -4,17 +4,15 @@ import os
 from collections import Counter
 from hashlib import sha256
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
-from talklint.catalogue import Rule
+from talklint.engine.config import Config
+from talklint.engine.paths import from_repository_top
 from talklint.model.finding import ERROR, INFO, OFF, WARNING, Finding, Report
+from talklint.model.rule import Rule
 from talklint.reporters.data import as_json
 from talklint.reporters.rule_pages import rule_page
-from talklint.workspace.layout import from_repository_top
-
-if TYPE_CHECKING:
-    from talklint.engine.config import Config
 
 _LEVELS = {ERROR: "error", WARNING: "warning", INFO: "note", OFF: "none"}
 
@@ -53,7 +51,7 @@ def _result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
     }
 
 
-def sarif_report(report: Report, config: "Config") -> str:
+def sarif_report(report: Report, config: Config) -> str:
     rules = dict(config.rules)
     for finding in report.findings:
         # A nearer configuration may have rules of its own.

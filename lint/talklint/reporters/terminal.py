@@ -1,45 +1,15 @@
 """Findings for people: with excerpts, or one a line."""
 
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from talklint.catalogue import say
+from talklint.engine.config import Config
 from talklint.model.finding import ERROR, INFO, SEVERITIES, WARNING, Finding, Report
-
-if TYPE_CHECKING:
-    from talklint.engine.config import Config
+from talklint.text.terminal import printable, width
 
 _COLOURS = {ERROR: "1;31", WARNING: "1;33", INFO: "1;36", "frame": "34", "strong": "1"}
-_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u2028\u2029")
-
-
-def printable(text: str, keep: str = "") -> str:
-    """`text` with nothing that a terminal or a CI runner would obey."""
-    if not text.isprintable():
-        for character in set(text).difference(keep):
-            if character in "\n\t":
-                text = text.replace(character, " ")
-            elif character in _REORDERING or unicodedata.category(character) == "Cc":
-                text = text.replace(character, "\ufffd")
-    # GitHub's runner takes this for a command anywhere in a line.
-    return text.replace("##[", "##\ufffd") if "GITHUB_ACTIONS" in os.environ else text
-
-
-def width(text: str) -> int:
-    """The columns that `text` takes in a terminal."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.category(it) in ("Mn", "Me", "Cf") else 1 + (unicodedata.east_asian_width(it) in "WF")
-        for it in text
-    )
-
-
-def padded(text: str, columns: int) -> str:
-    return text + " " * (columns - width(text))
 
 
 def _painted(text: str, colour: str) -> str:
@@ -99,10 +69,10 @@ def summary(report: Report, lang: str) -> str:
     return (" " if lang == "en" else "").join(sentences)
 
 
-def text_report(report: Report, config: "Config") -> str:
+def text_report(report: Report, config: Config) -> str:
     gap = "\n" if report.findings else ""
     return f"{excerpts(report.findings, config.lang)}{gap}{summary(report, config.lang)}\n"
 
 
-def concise_report(report: Report, config: "Config") -> str:
+def concise_report(report: Report, config: Config) -> str:
     return "\n".join((*map(one_line, report.findings), summary(report, config.lang))) + "\n"

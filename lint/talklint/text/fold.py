@@ -56,11 +56,6 @@ def _fold(text: str) -> str:
 _fold_name = lru_cache(maxsize=1024)(_fold)
 
 
-def traditional(text: str) -> str:
-    """Simplified Chinese as it is written in Taiwan."""
-    return _converter("s2twp")(text)
-
-
 def is_traditional(text: str) -> bool:
     return _converter("t2s")(text) != text
 

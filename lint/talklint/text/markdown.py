@@ -100,3 +100,14 @@ def _cells(row: str, at: int) -> list[tuple[int, int]]:
         cells.append((at, end))
         at = end + 1
     return cells[not pieces[0] : len(cells) - (not pieces[-1])] or cells[:1]
+
+
+_CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?: .*)?$"
+
+
+def conflict_marker(text: str) -> Span | None:
+    if not ("<" in text and "<<<<<<<" in text) and not (">" in text and ">>>>>>>" in text):
+        return None
+    markers = list(re.finditer(_CONFLICT_MARKER, text))
+    fences = closed_fences(text) if markers else []
+    return next((Span(*marker.span()) for marker in markers if not covering(fences, marker.start())), None)

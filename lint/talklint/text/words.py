@@ -1,7 +1,9 @@
 """Finding, comparing and quoting words, in scripts with and without spaces."""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 _SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
@@ -30,7 +32,6 @@ def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
 
 
 def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.0) -> list[str]:
-    from difflib import get_close_matches
 
     # Names are short, and the comparison is quadratic.
     return get_close_matches(word[:80], list(choices), count, cutoff)
@@ -46,6 +47,5 @@ def shell_word(word: str) -> str:
     """Quote `word` for a command in a help line. Unlike shlex, leave Chinese names bare."""
     if _SHELL_SAFE.fullmatch(word):
         return word
-    import shlex
 
     return shlex.quote(word)

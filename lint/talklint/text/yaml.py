@@ -1,5 +1,6 @@
 """YAML with every scalar kept as source text, so that an id like 007350 or 53e237 stays an id."""
 
+import json
 from collections.abc import Container, Iterator
 from typing import Any
 
@@ -113,7 +114,6 @@ def entries(text: str) -> Iterator[tuple[str, Span, Span]]:
 
 def quoted(text: str) -> str:
     """`text` as a double-quoted scalar on one line, hiding what persona_ding.py searches for."""
-    import json
 
     scalar = "".join(
         character if character.isprintable() or character == "\u3000" else ascii(character)[1:-1]

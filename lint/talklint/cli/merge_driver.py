@@ -1,0 +1,25 @@
+"""`talklint merge-driver`, which git runs."""
+
+import sys
+
+import click
+
+from talklint.cli.options import in_session
+from talklint.cli.session import Session
+from talklint.formats.inbox.merge import merge_files
+
+_FILE = click.Path(exists=True, dir_okay=False)
+
+
+@click.command()
+@click.argument("base", type=_FILE)
+@click.argument("ours", type=_FILE)
+@click.argument("theirs", type=_FILE)
+@in_session()
+def merge_driver(session: Session, base: str, ours: str, theirs: str) -> None:
+    """Merge two branches' inboxes into OURS, as git's %O %A %B.
+
+    Exit 1 means that a true conflict is left marked.
+    """
+
+    sys.exit(0 if merge_files(base, ours, theirs, session.config.vocabulary) else 1)

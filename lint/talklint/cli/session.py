@@ -1,0 +1,83 @@
+"""What every command shares: its language, its configuration, and how it prints and fails."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from talklint.catalogue import say
+from talklint.cli.streams import print_json, write
+from talklint.engine.config import Config, Configs, Settings
+from talklint.model.errors import TalklintError, UsageError
+from talklint.model.finding import Finding
+from talklint.reporters.terminal import excerpts, one_line
+from talklint.text.terminal import printable
+
+INTERRUPTED = 130
+
+
+class Session:
+    def __init__(self, lang: str | None = None, config: str | None = None, output: str = "text") -> None:
+        self._lang = lang
+        self._config = config
+        self.output = output
+
+    @cached_property
+    def settings(self) -> Settings:
+
+        return Settings(config=self._config, lang=self._lang)
+
+    @cached_property
+    def config(self) -> Config:
+        """The configuration of the current folder."""
+
+        return Configs(self.settings).for_folder(".")
+
+    @cached_property
+    def lang(self) -> str:
+        try:
+            return self._lang or self.config.lang
+        except TalklintError:
+            return "en"
+
+    def say(self, key: str, /, **values: object) -> str:
+
+        return say(key, self.lang, **values)
+
+    def show(self, *lines: str, err: bool = False) -> None:
+        """Print text that may hold users' words."""
+
+        write(printable("\n".join(lines), keep="\n\t") + "\n", err)
+
+    def answer(self, data: Any, *lines: str) -> None:
+        """Print `data` under `--format json`, and else `lines`."""
+        if self.output == "json":
+            print_json(data)
+        else:
+            self.show(*lines)
+
+    def warn(self, findings: Sequence[Finding], warnings: Sequence[str] = ()) -> None:
+        """Tell what a write that went ahead has left behind."""
+
+        for line in (*map(one_line, findings), *(f"talklint: {warning}" for warning in warnings)):
+            self.show(line, err=True)
+
+    def fail(self, error: TalklintError) -> None:
+
+        message = error.message(self.lang)
+        if self.output == "json":
+            print_json({"error": message, "findings": [finding.to_data() for finding in error.findings]})
+        elif error.findings:
+            write(excerpts(error.findings, self.lang) + "\n", err=True)
+        self.show(f"talklint: {message}", err=True)
+        sys.exit(error.exit_code)
+
+    def run(self, command: Callable[..., None], /, **options: Any) -> None:
+        try:
+            command(self, **options)
+        except TalklintError as error:
+            self.fail(error)
+        except UnicodeEncodeError:
+            self.fail(UsageError("check.not-unicode"))
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)

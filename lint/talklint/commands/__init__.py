@@ -1,1 +1,0 @@
-"""What commands do and print, apart from how their options are parsed."""

@@ -1,0 +1,38 @@
+"""Telling which format a file is: by its place, by the configuration or by its title."""
+
+import os
+from collections.abc import Sequence
+
+from talklint.engine.config import Config, Configs
+from talklint.engine.format import Format
+from talklint.text.source import BOM, with_lf
+from talklint.text.titles import HEAD_BYTES, MARKDOWN_SUFFIXES, first_title
+from talklint.text.vocabulary import Vocabulary
+
+
+def format_by_place(formats: Sequence[Format], path: str, config: Config) -> Format | None:
+    by_place = (format for format in formats if format.claims_path(path))
+    configured = (format for format in formats if config.matches(format.config_key, path))
+    return next(by_place, None) or next(configured, None)
+
+
+def format_by_title(formats: Sequence[Format], path: str, data: bytes, vocabulary: Vocabulary) -> Format | None:
+    """`data` need not be UTF-8: a damaged file of ours is still ours."""
+    title = first_title(with_lf(data.decode(errors="ignore").removeprefix(BOM)))
+    return next((format for format in formats if format.claims_title(path, title, vocabulary)), None)
+
+
+def claimed_as(formats: Sequence[Format], path: str, configs: Configs) -> Format | None:
+    """The format as which a walk claims this file."""
+    config = configs.for_file(path)
+    if config.matches("exclude", path):
+        return None
+    if format := format_by_place(formats, path, config):
+        return format
+    if not path.lower().endswith(MARKDOWN_SUFFIXES) or not os.path.isfile(path):
+        return None
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return format_by_title(formats, path, file.read(HEAD_BYTES), config.vocabulary)
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""The record's checks. Each is named after its rule."""

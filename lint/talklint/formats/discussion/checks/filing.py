@@ -1,0 +1,46 @@
+"""Checks on how a record fits its folder and its project."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from talklint.formats.discussion.context import RecordContext
+from talklint.formats.discussion.reader.dates import iso_date
+from talklint.formats.discussion.skills import ProjectSkills, matching
+from talklint.model.finding import Problem
+from talklint.model.rule import Rule
+from talklint.model.span import first_line
+from talklint.text.words import nearest
+
+_RECORD_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-.+\.md", re.ASCII)
+
+
+def record_filename(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    folder, name = os.path.split(os.path.abspath(context.path))
+    if os.path.basename(folder).lower() != "discussions":
+        return
+    header = context.record.header
+    date = iso_date(header.date)
+    named = _RECORD_NAME.fullmatch(name)
+    if named is None or not iso_date(named[1]):
+        yield Problem(header.title or first_line(context.record.text), name=name, date=date or "YYYY-MM-DD")
+    elif date and named[1] != date:
+        yield Problem(header.lines["date"], case="date", named=named[1], date=date)
+
+
+def unknown_skill(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    # In "Alice (engineer)" the word in parentheses is no skill.
+    people = [
+        it
+        for it in context.record.header.participants
+        if it.skill and (not it.skill.isalpha() or not it.name.isascii())
+    ]
+    skills = (
+        context.workspace.index(ProjectSkills).around(os.path.dirname(os.path.abspath(context.path))) if people else []
+    )
+    if not skills:
+        return
+    names = {name for skill in skills for name in (skill.name, skill.folder)}
+    for person in people:
+        if person.skill not in names and not matching(person.skill, skills):
+            yield Problem(person, person.skill, name=person.name, nearest=nearest(person.skill, sorted(names)))

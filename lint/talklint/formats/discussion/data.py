@@ -1,0 +1,89 @@
+"""A record as the plain data that its schema defines and `talklint parse` prints."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from talklint.engine.format import Data
+from talklint.formats.discussion.model import DISAGREEMENTS, VIEWS, Conclusion, Discussion, Phase
+from talklint.model.span import Located
+
+
+def conclusion_data(conclusion: Conclusion) -> Data:
+    data: Data = {}
+    if conclusion.consensus:
+        data["consensus"] = conclusion.consensus.text
+    if VIEWS in conclusion.layers:
+        data[VIEWS] = [
+            {"participant": view.holder.name, "view": view.view.text, "disagreement": view.dissent.text}
+            for view in conclusion.views
+        ]
+    if conclusion.disagreements or conclusion.no_disagreement:
+        data[DISAGREEMENTS] = [
+            {
+                "topic": disagreement.topic.text,
+                "positions": [
+                    {
+                        "participant": position.holder.name if position.holder else "",
+                        "position": position.claim.text,
+                    }
+                    for position in disagreement.positions
+                ],
+                "reason": disagreement.reason.text if disagreement.reason else "",
+            }
+            for disagreement in conclusion.disagreements
+        ]
+    return data
+
+
+def _turns_data(phase: Phase) -> Data:
+    return {
+        "turns": [
+            {"speaker": turn.speaker.name, "text": turn.speech.text, "host": turn.by_host} for turn in phase.turns
+        ],
+        "skips": list(dict.fromkeys(skip.name for skip in phase.skips)),
+    }
+
+
+def record_data(record: Discussion) -> Data:
+    header = record.header
+    data: Data = {"kind": "discussion"}
+    if header.title:
+        data["title"] = header.title.text
+    if "date" in header.fields:
+        data["date"] = header.date
+    data |= {name: header.fields[name].text for name in ("topic", "continues") if name in header.fields}
+    if "participants" in header.fields:
+        data["participants"] = [
+            {"name": person.name, "skill": person.skill, "description": person.description}
+            for person in header.participants
+        ]
+    if header.hosts:
+        data["hosts"] = list(header.hosts)
+    data["draft"] = record.draft
+    data["phases"] = [{"kind": phase.kind, "title": phase.title.text, **_turns_data(phase)} for phase in record.phases]
+    data["conclusions"] = [] if record.draft else [conclusion_data(each) for each in record.conclusions]
+    data["encores"] = [
+        {
+            "question": encore.question.text if encore.question else "",
+            **_turns_data(encore),
+            "summary": encore.summary.text if encore.summary else "",
+        }
+        for encore in record.encores
+    ]
+    return data
+
+
+def locate(record: Discussion, path: Sequence[Any]) -> Located | None:
+    header = record.header
+    match path:
+        case ["participants", int(index), *_]:
+            return header.participants[index]
+        case ["conclusions", int(index), "views", int(row), *_]:
+            return record.conclusions[index].views[row]
+        case ["conclusions", int(index), "disagreements", int(item), *_]:
+            return record.conclusions[index].disagreements[item]
+        case ["conclusions", int(index), *_]:
+            return record.conclusions[index].title
+        case [str(name), *_] if (key := name.removesuffix("s") if name == "hosts" else name) in header.lines:
+            return header.lines[key]
+    return header.title

@@ -1,0 +1,1 @@
+"""Whether a conclusion holds only what was said."""

@@ -1,0 +1,59 @@
+"""The discussion format, as the engine uses it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from talklint.catalogue import Term
+from talklint.engine.format import Data, Handler, Item
+from talklint.engine.schema import Violation, dotted
+from talklint.formats.discussion import parts
+from talklint.formats.discussion.checks import attendance, conclusion, filing, grounding, phases, wording
+from talklint.formats.discussion.context import RecordContext
+from talklint.formats.discussion.data import locate, record_data
+from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.reader.document import read_record
+from talklint.model.finding import Problem
+from talklint.model.span import Located, first_line
+from talklint.text.vocabulary import Vocabulary
+
+_HEADER_FIELDS = ("date", "topic", "participants", "hosts")
+
+
+class RecordHandler(Handler[Discussion, RecordContext]):
+    context = RecordContext
+    check_modules = (attendance, conclusion, filing, grounding, phases, wording)
+
+    def read(self, text: str, path: str, vocabulary: Vocabulary) -> Discussion:
+        return read_record(text, vocabulary)
+
+    def to_data(self, document: Discussion) -> Data:
+        return record_data(document)
+
+    def schema(self, document: Discussion) -> str:
+        return "discussion"
+
+    def locate(self, document: Discussion, path: Sequence[Any]) -> Located | None:
+        return locate(document, path)
+
+    def problem(self, context: RecordContext, violation: Violation) -> Problem | None:
+        if violation.rule:
+            return None
+        subject = dotted(violation.path)
+        field = Term(f"field.{subject}") if subject in _HEADER_FIELDS else subject
+        place = locate(context.record, violation.path) or first_line(context.record.text)
+        return Problem(place, subject, case=violation.case, field=field, **violation.values)
+
+    def has_shape(self, document: Discussion, path: str) -> bool:
+        return bool(document.phases) and any(len(each.layers) > 1 for each in document.conclusions)
+
+    def is_draft(self, document: Discussion) -> bool:
+        return document.draft
+
+    def items(self, document: Discussion) -> list[Item]:
+        return parts.items(document)
+
+    def passages(self, document: Discussion, scope: str) -> Iterable[Located]:
+        return parts.passages(document, scope)
+
+
+HANDLER = RecordHandler()

@@ -1,0 +1,28 @@
+"""The parts of a record that ignore comments and phrase rules refer to."""
+
+from talklint.engine.format import Item
+from talklint.formats.discussion.model import CONSENSUS, Discussion
+from talklint.model.span import Located, Passage, Span
+
+
+def items(record: Discussion) -> list[Item]:
+    """Header lines, roster entries, titles, turns and conclusion items."""
+    parts: list[Located] = [*record.header.lines.values(), *record.header.participants]
+    for phase in (*record.phases, *record.encores):
+        parts += [phase.title, *phase.turns, *phase.notes, *([phase.summary] if phase.summary else [])]
+    for conclusion in record.conclusions:
+        parts += [conclusion.title, *conclusion.views, *conclusion.disagreements]
+        for kind, layer in conclusion.layers.items():
+            parts += [Span(layer.title.start, layer.content.end), *([layer.content] if kind == CONSENSUS else [])]
+    return sorted({Item(it.start, it.end, it.start) for it in parts}, key=lambda item: (item.start, -item.end))
+
+
+def passages(record: Discussion, scope: str) -> list[Passage]:
+    if scope == "consensus":
+        return [each.consensus for each in record.conclusions if each.consensus]
+    if scope == "conclusion":
+        return [layer.content for each in record.conclusions for layer in each.layers.values()]
+    if scope == "summary":
+        return [encore.summary for encore in record.encores if encore.summary]
+    turns = (turn for phase in (*record.phases, *record.encores) for turn in phase.turns)
+    return [turn.speech for turn in turns if scope == ("host" if turn.by_host else "participants")]

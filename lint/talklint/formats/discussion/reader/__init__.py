@@ -1,0 +1,1 @@
+"""From a record's text to its typed document."""

@@ -1,0 +1,133 @@
+"""The protocol's Phase 5: the check that the host runs before giving a conclusion."""
+
+import os
+import stat
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from talklint.engine.config import Config, Settings
+from talklint.engine.linter import Linter
+from talklint.engine.paths import shown
+from talklint.formats import FORMATS
+from talklint.formats.discussion.evidence.support import Evidence, attributed_claims
+from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.progress import Attendance, Step
+from talklint.model.errors import Unreadable, UsageError
+from talklint.model.finding import ERROR, OFF, Finding
+from talklint.model.rule import built_in_rules
+from talklint.text.source import Source, read_bytes
+
+# The items of the checklist. A rule joins one by the `self-check` key of its file.
+CHECKLIST = {
+    item: tuple(name for name, rule in built_in_rules().items() if rule.data.get("self-check") == item)
+    for item in ("heard", "turns", "follow-ups", "free", "layers", "no-mud", "grounded", "disagreements")
+}
+_OF_THE_CONCLUSION = ("grounded", "disagreements")
+_ON_THE_CHECKLIST = frozenset(rule for rules in CHECKLIST.values() for rule in rules)
+PASSED, FAILED, WAITING = "passed", "failed", "waiting"
+
+
+class Item(NamedTuple):
+    name: str
+    state: str
+    """passed, failed, waiting for the conclusion, or off in the configuration."""
+    findings: list[Finding]
+
+
+class Backing(NamedTuple):
+    """A claim of the conclusion, and the line that supports it best. The consensus has no holder."""
+
+    holder: str | None
+    claim: str
+    line: int
+    speaker: str | None = None
+    said: str | None = None
+    said_at: int | None = None
+    support: float = 0.0
+
+
+class SelfCheck(NamedTuple):
+    path: str
+    config: Config
+    record: Discussion
+    source: Source
+    findings: list[Finding]
+    saved: bool
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [it for it in self.findings if it.severity == ERROR or it.rule in _ON_THE_CHECKLIST]
+
+    @property
+    def passed(self) -> bool:
+        return self.saved and self.record.concluded and not self.failures
+
+    @property
+    def conclusion(self) -> str | None:
+        """The conclusion word for word, once it may be given."""
+        return saved_conclusion(self.record) if self.passed else None
+
+    @property
+    def attendance(self) -> Attendance:
+        return Attendance(self.record, self.config.vocabulary)
+
+    @property
+    def next_step(self) -> Step | None:
+        return None if self.record.concluded else next_step(self.record, self.config)
+
+    def checklist(self) -> Iterator[Item]:
+        for name, rules in CHECKLIST.items():
+            findings = [finding for finding in self.findings if finding.rule in rules]
+            if all(self.config.rules[rule].level == OFF for rule in rules):
+                yield Item(name, OFF, [])
+            elif not self.record.concluded and (name in _OF_THE_CONCLUSION or (name == "layers" and self.record.draft)):
+                yield Item(name, WAITING, [it for it in findings if it.rule == "placeholder"])
+            else:
+                yield Item(name, FAILED if findings else PASSED, findings)
+
+    def other_failures(self) -> list[Finding]:
+        return [finding for finding in self.failures if finding.rule not in _ON_THE_CHECKLIST]
+
+    def backings(self) -> Iterator[Backing]:
+        if not self.record.concluded:
+            return
+        conclusion = self.record.conclusions[-1]
+        evidence = Evidence(self.record)
+        agreed = [(None, conclusion.consensus)] if conclusion.consensus and not conclusion.no_consensus else []
+        for holder, passage in (*agreed, *((holder.name, claim) for holder, claim in attributed_claims(conclusion))):
+            backing = Backing(holder, passage.text, self.source.position(passage.start)[0])
+            if best := evidence.best_line(evidence.claim(passage.folded), holder):
+                line = self.source.position(best.line.start)[0]
+                backing = backing._replace(speaker=best.speaker, said=best.line.text, said_at=line, support=best.share)
+            yield backing
+
+
+def saved_conclusion(record: Discussion) -> str:
+    conclusion = record.conclusions[-1]
+    return record.text[conclusion.start : conclusion.end]
+
+
+def next_step(record: Discussion, config: Config) -> Step:
+    return Attendance(record, config.vocabulary).next_step(config.rules["few-turns"].options["min-turns"])
+
+
+def self_check(path: str, settings: Settings | None = None, data: bytes | None = None, saved: bool = True) -> SelfCheck:
+    """Check the file, or `data` in its place. Ignore comments are always disregarded."""
+    linter = Linter(FORMATS, (settings or Settings())._replace(suppress=False, skip_unknown=False))
+    parsed = linter.read(path, data)
+    record = parsed.document
+    if not isinstance(record, Discussion):
+        raise UsageError("record.not-a-record", path=shown(path))
+    # A draft is judged as it would be if it were concluded now.
+    as_concluded = record._replace(header=record.header._replace(in_progress=False))
+    findings = linter.judge(path, parsed._replace(document=as_concluded)).findings
+    return SelfCheck(shown(path), linter.configs.for_file(path), record, parsed.source, findings, saved)
+
+
+def self_check_input(data: bytes, path: str | None, settings: Settings) -> SelfCheck:
+    """Standard input counts as saved if it is redirected from a file, or equals the file at `path`."""
+    try:
+        saved = Source(read_bytes(path)).text == Source(data).text if path else stat.S_ISREG(os.fstat(0).st_mode)
+    except (Unreadable, OSError):
+        saved = False
+    return self_check(path or "<stdin>", settings, data, saved)

@@ -1,0 +1,1 @@
+"""`talklint record`: keeping a discussion's record."""

@@ -1,0 +1,100 @@
+"""Choosing a discussion's participants and host from the persona skills."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from talklint.engine.format import Data
+from talklint.engine.workspace import Workspace
+from talklint.formats.discussion.evidence.claims import Claim
+from talklint.formats.discussion.places import SKILLS_FOLDER
+from talklint.formats.discussion.skills import ProjectSkills, Skill, matching, read_skills
+from talklint.model.errors import Refused
+from talklint.text.fold import fold
+from talklint.text.words import clip, nearest
+
+# 名（skill）- 说明, or with a note in the skill's place: Ada (CTO)
+_PARTICIPANT = (
+    r"(?s)(?P<name>.*?)\s*(?:[(（](?:(?P<skill>[a-z0-9][\w.-]*)|(?P<note>[^()（）]+))[)）])?"
+    r"(?:(?:\s+|(?<=[)）]))[-—–]\s*(?P<description>.*))?"
+)
+_FEWEST_SUGGESTIONS, _MOST_SUGGESTIONS = 2, 4
+
+
+class Skills:
+    """The persona skills of the project around `folder`, and of the home folder."""
+
+    def __init__(self, folder: str = os.curdir) -> None:
+        self._folder = os.path.abspath(folder)
+
+    @cached_property
+    def all(self) -> list[Skill]:
+        own = ProjectSkills(Workspace()).around(self._folder)
+        names = {skill.name for skill in own}
+        return own + [
+            it
+            for it in read_skills(Workspace(), os.path.expanduser(os.path.join("~", SKILLS_FOLDER)))
+            if it.name not in names
+        ]
+
+    def get(self, name: str) -> Skill:
+        # 乔布斯, where the skill is named and titled in English
+        introduced = (it for it in self.all if len(name) > 1 and not name.isascii() and fold(name) in _introduction(it))
+        found = matching(name, self.all) or list(introduced)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refused("skills.ambiguous", name=clip(name), names=[skill.name for skill in found])
+        known = {form: skill.name for skill in self.all for form in (skill.name, skill.folder, skill.persona)}
+        close = list(dict.fromkeys(known[form] for form in nearest(name, known, count=3)))
+        raise Refused("skills.missing", name=clip(name), nearest=close or "-")
+
+    def match(self, topic: str) -> list[tuple[Skill, float]]:
+        """Two to four skills, the most relevant first."""
+        ranked = sorted(((skill, relevance(topic, skill)) for skill in self.all), key=lambda it: -it[1])
+        relevant = sum(score > 0 for _, score in ranked)
+        return ranked[: min(max(relevant, _FEWEST_SUGGESTIONS), _MOST_SUGGESTIONS)]
+
+    def participant(self, written: str, force: bool) -> Data:
+        """From a name, a skill's name, or `NAME (SKILL) - DESCRIPTION`. With no skills installed, anyone may come."""
+        parts = re.fullmatch(_PARTICIPANT, written.strip())
+        assert parts is not None
+        person = parts.groupdict("")
+        note = person.pop("note")
+        if note and note.isascii() and len(matching(note, self.all)) == 1:
+            person["skill"] = note
+        elif note:
+            person["description"] = "; ".join(filter(None, (note, person["description"])))
+        try:
+            skill = self.get(person["skill"] or person["name"])
+        except Refused:
+            if self.all and not force:
+                raise
+            return person
+        is_skill_name = not person["skill"] and re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)+", person["name"])
+        return {
+            "name": skill.persona if is_skill_name else person["name"],
+            "skill": skill.name,
+            "description": person["description"] or clip(re.split(r"[。\n]|\. ", skill.description)[0], 60),
+        }
+
+    def host_for(self, topic: str, people: Sequence[Data]) -> str:
+        """The participant most relevant to the topic, or else the first."""
+        claim = Claim(fold(topic))
+        by_name = {skill.name: skill for skill in self.all}
+
+        def score(person: Data) -> float:
+            skill = by_name.get(person["skill"])
+            return max(claim.support(fold(person["description"])), relevance(topic, skill) if skill else 0)
+
+        name: str = max(people, key=score)["name"]
+        return name
+
+
+def _introduction(skill: Skill) -> str:
+    return fold(f"{skill.persona} {skill.description[:24]}")
+
+
+def relevance(topic: str, skill: Skill) -> float:
+    return Claim(fold(topic)).support(fold(f"{skill.persona} {skill.name} {skill.description}"))

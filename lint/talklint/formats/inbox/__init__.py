@@ -1,0 +1,31 @@
+"""Persona inboxes: short messages, dings, between the personas of one actor."""
+
+import os
+from typing import Any
+
+from talklint.engine.format import Format, Handler
+from talklint.formats.tree import INBOX_FILE, PERSONAS, place_of
+from talklint.text.titles import title_suffix
+from talklint.text.vocabulary import Vocabulary
+
+
+def _handler() -> Handler[Any, Any]:
+    from talklint.formats.inbox.handler import HANDLER
+
+    return HANDLER
+
+
+def _claims_path(path: str) -> bool:
+    return os.path.abspath(path).lower().split(os.sep)[-3::2] == [PERSONAS, INBOX_FILE]
+
+
+def _claims_title(path: str, title: str, vocabulary: Vocabulary) -> bool:
+    return title_suffix(title, vocabulary.words["inbox-title"]) is not None
+
+
+def _surroundings(path: str) -> list[str]:
+    place = place_of(path)
+    return [place.root] if place else []
+
+
+INBOX = Format("inbox", _handler, _claims_path, _claims_title, _surroundings, config_key="inboxes")

@@ -1,0 +1,1 @@
+"""The inbox's checks. Each is named after its rule."""

@@ -1,0 +1,1 @@
+"""`talklint ding`: sending, answering and escalating."""

@@ -1,0 +1,76 @@
+"""Telling others of a write: a broadcast, and a commit. If either fails, the write stays."""
+
+import os
+import re
+import subprocess
+from collections.abc import Mapping, Sequence
+from subprocess import CompletedProcess
+
+from talklint.catalogue import say
+from talklint.engine.config import Config, Configs
+from talklint.engine.git import git
+from talklint.engine.paths import repository_top, shown
+from talklint.model.errors import UsageError
+from talklint.text.words import clip
+
+_BROADCAST_SECONDS = 60
+_BROADCAST_CHARACTERS = 120
+
+
+class Announcer:
+    """Made before the write, so that it refuses in time what it could not do after it."""
+
+    def __init__(self, configs: Configs, path: str, broadcast: bool = False, commit: bool = False) -> None:
+        nearest = configs.for_file(path)
+        self._config = nearest if "broadcast" in nearest.data else configs.for_folder(os.curdir)
+        self._broadcasts, self._commits = broadcast, commit
+        if broadcast and "broadcast" not in self._config.data:
+            raise UsageError("ding.no-broadcast")
+        if commit and not repository_top(os.path.dirname(os.path.realpath(path))):
+            raise UsageError("git.no-repository", path=shown(path))
+
+    def announce(self, paths: Sequence[str], subject: str, **values: str) -> list[str]:
+        """`values` fill the broadcast command. Return a warning for each step that fails."""
+        warnings = (
+            _commit(paths, subject, self._config.lang) if self._commits else None,
+            _broadcast(self._config, values) if self._broadcasts else None,
+        )
+        return [warning for warning in warnings if warning]
+
+
+def _complaint(done: "CompletedProcess[bytes]") -> str:
+    return clip((done.stderr or done.stdout).decode(errors="replace"), 300) or f"exit {done.returncode}"
+
+
+def _filled(argument: str, values: Mapping[str, str]) -> str:
+    text = re.sub(r"\{(actor|persona|body|meta)\}", lambda field: values[field[1]], argument)
+    # A body must not be taken for an option.
+    return f" {text}" if text.startswith("-") and not argument.startswith("-") else text
+
+
+def _broadcast(config: Config, values: Mapping[str, str]) -> str | None:
+
+    values = {**values, "body": values["body"][:_BROADCAST_CHARACTERS]}
+    command = [_filled(argument, values) for argument in config.data["broadcast"]]
+    if command[0].lower().endswith((".bat", ".cmd")):
+        return say("ding.broadcast-batch", config.lang)
+    try:
+        folder = os.path.dirname(config.path or "") or None
+        done = subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=_BROADCAST_SECONDS)
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        return say("ding.broadcast-failed", config.lang, problem=error)
+    return say("ding.broadcast-failed", config.lang, problem=_complaint(done)) if done.returncode else None
+
+
+def _commit(paths: Sequence[str], subject: str, lang: str) -> str | None:
+    """Commit these files alone, whatever else is staged."""
+
+    files = [os.path.realpath(path) for path in paths]
+    for command in (["add"], ["commit", "--quiet", "--message", f"[persona-ding] {subject}"]):
+        try:
+            done = git(os.path.dirname(files[0]), "--literal-pathspecs", *command, "--", *files)
+        except UsageError as error:
+            return say("ding.commit-failed", lang, problem=error.message(lang))
+        if done.returncode:
+            return say("ding.commit-failed", lang, problem=_complaint(done))
+    return None

@@ -1,0 +1,59 @@
+"""Finding a file's title, and matching it to known ones."""
+
+import re
+from functools import cache
+
+from talklint.text.fold import fold
+from talklint.text.markdown import closed_fences, covering, has_fence
+
+HEAD_BYTES = 8192
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+_HEADING = re.compile(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
+_LEADING_DATE = re.compile(r"\W*+\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
+_WORDS = re.compile(r"[^\W_]+")
+
+
+@cache
+def _beginnings(names: tuple[str, ...]) -> dict[str, bool]:
+    """Every way in which one of `names` begins, without spaces, and whether that is all of it."""
+    whole = {name.replace(" ", "") for name in names}
+    return {name[:end]: name[:end] in whole for name in whole for end in range(len(name) + 1)}
+
+
+def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
+    """Where the suffix starts, if folded `title` is one of `names`, perhaps with a date before it or a suffix.
+
+    `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
+    """
+    wanted = _beginnings(names)
+    seen = ""
+    found = None
+    date = _LEADING_DATE.match(title)
+    for word in _WORDS.finditer(title, date.end() if date else 0):
+        seen += word[0]
+        if seen not in wanted:
+            break
+        if wanted[seen]:
+            found = word.end()
+    if found is None or (title[found - 1].isascii() and re.match(r" +[a-z]", title[found:])):
+        return None
+    return found
+
+
+def first_heading(text: str) -> tuple[int, int] | None:
+    """The span of the first heading's words, past any front matter and code fence."""
+    head = text[:HEAD_BYTES]
+    front_matter = _FRONT_MATTER.match(head)
+    start = front_matter.end() if front_matter and ":" in front_matter[0] else 0
+    heading = _HEADING.search(head, start)
+    if heading and has_fence(head[: heading.start()]):
+        fences = closed_fences(text)
+        heading = next((it for it in _HEADING.finditer(head, start) if not covering(fences, it.start())), None)
+    return heading.span(heading.lastindex or 0) if heading else None
+
+
+def first_title(text: str) -> str:
+    """The first heading's words, folded. Empty if there is none."""
+    span = first_heading(text)
+    return fold(text[span[0] : span[1]]) if span else ""

@@ -1,0 +1,94 @@
+"""The labels of rules/vocabulary, with the user's additions."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from talklint.catalogue import data_files
+from talklint.text.fold import fold
+from talklint.text.words import stands_alone
+
+Additions = tuple[tuple[str, tuple[str, ...]], ...]
+_LONGEST_FORMULA = 32
+
+
+@cache
+def built_in_words() -> dict[str, tuple[str, ...]]:
+    return {name: tuple(words) for lists in data_files("vocabulary").values() for name, words in lists.items()}
+
+
+class Vocabulary:
+    def __init__(self, additions: Additions) -> None:
+        self.words = dict(built_in_words())
+        for name, words in additions:
+            self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
+        self.sets = {name: frozenset(words) for name, words in self.words.items()}
+        self.starts = {name: frozenset(word[:2] for word in words) for name, words in self.words.items()}
+        """The first two characters of each list's words, by which most text is told from them at a glance."""
+        self._finder = cache(self._build_finder)
+        # Only this kind of search skips ahead with vector instructions.
+        self._skimmer = cache(lambda name: AhoCorasick(self.words[name], MatchKind.LeftmostLongest))
+        self._formula = cache(self._compile_formula)
+
+    def _build_finder(self, *names: str) -> tuple[AhoCorasick, list[str]]:
+        """What finds the words of these lists, and the list of each word."""
+        words = [word for name in names for word in self.words[name]]
+        return AhoCorasick(words), [name for name in names for _ in self.words[name]]
+
+    def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
+        """Which of the lists has the first word in `text`, and where that word starts and ends."""
+        finder, lists = self._finder(*names)
+        if not (found := finder.find_matches_as_indexes(text, True)):
+            return None
+        hits = [(start, -end, index) for index, start, end in found if stands_alone(text, start, end)]
+        if not hits:
+            return None
+        start, minus_end, index = min(hits)
+        return lists[index], start, -minus_end
+
+    def has(self, name: str, text: str) -> bool:
+        return self.find(text, name) is not None
+
+    def present(self, name: str, text: str) -> tuple[str, ...]:
+        """The words of a list that occur in a long `text`, found in one pass."""
+        return tuple(dict.fromkeys(self._skimmer(name).find_matches_as_strings(text)))
+
+    def is_made_of(self, text: str, *names: str) -> bool:
+        """Whether a short `text` has words of these lists, and no others."""
+        if len(text) > _LONGEST_FORMULA:
+            return False
+        initials, words = self._formula(names)
+        return text.lstrip("(*[")[:1] in initials and not any(map(str.isalnum, words.sub("", text)))
+
+    def _compile_formula(self, names: tuple[str, ...]) -> tuple[set[str], re.Pattern[str]]:
+        return {word[0] for name in names for word in self.words[name]}, re.compile(self.either(*names))
+
+    def either(self, *names: str) -> str:
+        """A regular expression for any word of these lists."""
+        words = (word for name in names for word in self.words[name])
+        return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+    @cached_property
+    def _denials(self) -> list[tuple[str, str, re.Pattern[str]]]:
+        denials = []
+        for phrase in self.words["no-consensus"]:
+            before, _, after = phrase.partition("~")
+            gap = 24 if phrase.isascii() else 8
+            denials.append((before, after, re.compile(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}")))
+        return denials
+
+    def denies_consensus(self, sentence: str) -> bool:
+        return any(
+            it.search(sentence) for before, after, it in self._denials if before in sentence and after in sentence
+        )
+
+
+@cache
+def _vocabulary(additions: Additions) -> Vocabulary:
+    return Vocabulary(additions)
+
+
+def vocabulary(additions: Mapping[str, Sequence[str]] | None = None) -> Vocabulary:
+    return _vocabulary(tuple((name, tuple(words)) for name, words in sorted((additions or {}).items())))

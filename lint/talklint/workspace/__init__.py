@@ -1,1 +1,0 @@
-"""What lies around a file: other personas, other inboxes, persona skills."""

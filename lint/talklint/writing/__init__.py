@@ -1,0 +1,1 @@
+"""Changing a file of any format: lock, save, refuse new faults, `--fix`."""

@@ -1,0 +1,58 @@
+"""`--fix` and `--diff`: the findings' own edits, repeated until nothing changes."""
+
+from difflib import diff_bytes, unified_diff
+from typing import NamedTuple
+
+from talklint.engine.discovery import Target
+from talklint.engine.paths import shown
+from talklint.engine.run import Checker
+from talklint.model.finding import Report
+from talklint.model.span import Edit
+from talklint.text.source import Source
+from talklint.writing.save import current, rewrite
+
+_MOST_PASSES = 8
+
+
+class Fixed(NamedTuple):
+    data: bytes
+    edits: int
+
+
+def fixed(checker: Checker, path: str, data: bytes) -> Fixed:
+    count = 0
+    for _ in range(_MOST_PASSES):
+        edits: list[Edit] = []
+        for edit in sorted({it.fix for it in checker.check(Target(path, named=True), data).findings if it.fix}):
+            if not edits or edit.start > edits[-1].end:
+                edits.append(edit)
+        if not edits:
+            break
+        data = Source(data).edited(edits)
+        count += len(edits)
+    return Fixed(data, count)
+
+
+def fix_files(checker: Checker, report: Report) -> Report:
+    """Mend the files of `report`, and report what is left."""
+    paths = {finding.path for finding in report.findings if finding.fixable}
+    findings = [finding for finding in report.findings if finding.path not in paths]
+    count = 0
+    for path in sorted(paths):
+
+        def change(old: bytes | None, path: str = path) -> Fixed:
+            return fixed(checker, path, old or b"")
+
+        count += rewrite(path, change)
+        findings += checker.check(Target(path, named=True)).findings
+    return report._replace(findings=sorted(findings, key=lambda it: it[:6]), fixed=count)
+
+
+def fix_diff(checker: Checker, path: str, data: bytes | None) -> str:
+    """A patch that `git apply` takes."""
+
+    old = (current(path) or b"") if data is None else data
+    new = fixed(checker, path, old).data
+    name = shown(path).encode(errors="replace")
+    lines = diff_bytes(unified_diff, old.splitlines(True), new.splitlines(True), b"a/" + name, b"b/" + name)
+    return b"".join(it if it.endswith(b"\n") else it + b"\n\\ No newline at end of file\n" for it in lines).decode()

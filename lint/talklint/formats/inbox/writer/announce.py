@@ -8,10 +8,10 @@ from subprocess import CompletedProcess
 
 from talklint.catalogue import say
 from talklint.engine.config import Config, Configs
-from talklint.engine.git import git
-from talklint.engine.paths import repository_top, shown
 from talklint.model.errors import UsageError
 from talklint.text.words import clip
+from talklint.writing.commit import commit as commit_files
+from talklint.writing.commit import require_repository
 
 _BROADCAST_SECONDS = 60
 _BROADCAST_CHARACTERS = 120
@@ -26,16 +26,15 @@ class Announcer:
         self._broadcasts, self._commits = broadcast, commit
         if broadcast and "broadcast" not in self._config.data:
             raise UsageError("ding.no-broadcast")
-        if commit and not repository_top(os.path.dirname(os.path.realpath(path))):
-            raise UsageError("git.no-repository", path=shown(path))
+        if commit:
+            require_repository(path)
 
     def announce(self, paths: Sequence[str], subject: str, **values: str) -> list[str]:
         """`values` fill the broadcast command. Return a warning for each step that fails."""
-        warnings = (
-            _commit(paths, subject, self._config.lang) if self._commits else None,
-            _broadcast(self._config, values) if self._broadcasts else None,
-        )
-        return [warning for warning in warnings if warning]
+        warnings = commit_files(paths, f"[persona-ding] {subject}", self._config.lang) if self._commits else []
+        if self._broadcasts and (warning := _broadcast(self._config, values)):
+            warnings.append(warning)
+        return warnings
 
 
 def _complaint(done: "CompletedProcess[bytes]") -> str:
@@ -60,17 +59,3 @@ def _broadcast(config: Config, values: Mapping[str, str]) -> str | None:
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         return say("ding.broadcast-failed", config.lang, problem=error)
     return say("ding.broadcast-failed", config.lang, problem=_complaint(done)) if done.returncode else None
-
-
-def _commit(paths: Sequence[str], subject: str, lang: str) -> str | None:
-    """Commit these files alone, whatever else is staged."""
-
-    files = [os.path.realpath(path) for path in paths]
-    for command in (["add"], ["commit", "--quiet", "--message", f"[persona-ding] {subject}"]):
-        try:
-            done = git(os.path.dirname(files[0]), "--literal-pathspecs", *command, "--", *files)
-        except UsageError as error:
-            return say("ding.commit-failed", lang, problem=error.message(lang))
-        if done.returncode:
-            return say("ding.commit-failed", lang, problem=_complaint(done))
-    return None

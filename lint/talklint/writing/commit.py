@@ -1,0 +1,54 @@
+"""Committing the files that a writer has saved. A commit that fails is a warning: the files stay saved."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+
+from talklint.catalogue import say
+from talklint.engine.git import git, output
+from talklint.engine.paths import repository_top, shown
+from talklint.model.errors import TalklintError, UsageError
+
+
+def require_repository(path: str) -> str:
+    """Return the top of the repository that holds `path`. Call it before a write, to refuse while that is free."""
+    top = repository_top(os.path.dirname(os.path.realpath(path)))
+    if not top:
+        raise UsageError("git.no-repository", path=shown(path))
+    return top
+
+
+def commit(paths: Sequence[str], subject: str, lang: str) -> list[str]:
+    """Commit these files and nothing else that is staged, each in its own repository. Return the warnings.
+
+    A repository that gets a commit also records the new commits of its submodules, so that a clone has all the files.
+    """
+    files_by_repository: dict[str, list[str]] = defaultdict(list)
+    try:
+        for path in paths:
+            files_by_repository[require_repository(path)].append(os.path.realpath(path))
+        # A submodule has a longer path than the repository around it, and so is committed first.
+        for top in sorted(files_by_repository, key=len, reverse=True):
+            _commit_in(top, files_by_repository[top], subject)
+            if (outer := _superproject(top)) in files_by_repository:
+                files_by_repository[outer].append(top)
+    except TalklintError as error:
+        return [say("commit.failed", lang, problem=error.message(lang))]
+    return []
+
+
+def _superproject(top: str) -> str:
+    outer = output(top, "rev-parse", "--show-superproject-working-tree")
+    return os.path.realpath(outer) if outer else ""
+
+
+def _commit_in(top: str, files: Sequence[str], subject: str) -> None:
+    # Unlike --literal-pathspecs, this prefix is not passed on to the repository's hooks.
+    pathspecs = [":(literal)" + os.path.relpath(file, top).replace(os.sep, "/") for file in files]
+    for command in (["add"], ["commit", "--quiet", "--message", subject]):
+        done = git(top, *command, "--", *pathspecs)
+        if done.returncode:
+            printed = (done.stdout + done.stderr).decode(errors="replace").strip()
+            raise UsageError(
+                "commit.refused", command=command[0], path=shown(top), code=done.returncode, output=printed
+            )

@@ -4,12 +4,12 @@ import re
 from functools import cache
 
 from talklint.text.fold import fold
+from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import closed_fences, covering, has_fence
 
 HEAD_BYTES = 8192
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _HEADING = re.compile(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?:[#\w].*\n|[ \t-].*\n|\n)*?---[ \t]*\n")
 _LEADING_DATE = re.compile(r"\W*+\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
 _WORDS = re.compile(r"[^\W_]+")
 
@@ -44,8 +44,8 @@ def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
 def first_heading(text: str) -> tuple[int, int] | None:
     """The span of the first heading's words, past any front matter and code fence."""
     head = text[:HEAD_BYTES]
-    front_matter = _FRONT_MATTER.match(head)
-    start = front_matter.end() if front_matter and ":" in front_matter[0] else 0
+    front_matter = find_front_matter(head)
+    start = front_matter.end if front_matter else 0
     heading = _HEADING.search(head, start)
     if heading and has_fence(head[: heading.start()]):
         fences = closed_fences(text)

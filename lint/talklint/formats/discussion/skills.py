@@ -10,6 +10,7 @@ from talklint.engine.workspace import Workspace
 from talklint.formats.discussion.places import skill_folders
 from talklint.model.errors import Unreadable
 from talklint.text.fold import fold
+from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import closed_fences, covering
 from talklint.text.source import Source
 
@@ -81,9 +82,9 @@ def read_skill(workspace: Workspace, path: str) -> Skill | None:
         text = Source(workspace.read(path)).text
     except Unreadable:
         return None
-    front = re.match(r"(?s)\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", text)
-    keys = _front_matter(front[1]) if front else {}
-    body = text[front.end() :] if front else text
+    front = find_front_matter(text)
+    keys = _front_matter(text[front.yaml.start : front.yaml.end]) if front else {}
+    body = text[front.end :] if front else text
     fences = closed_fences(body)
     headings = [it for it in re.finditer(r"(?m)^(#{1,6}) +(.*)", body) if not covering(fences, it.start())]
 

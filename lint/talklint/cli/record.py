@@ -49,7 +49,10 @@ def _conclusion(saved: Saved) -> dict[str, Any]:
 
     if not saved.record.concluded:
         return {"conclusion": None, "text": ""}
-    return {"conclusion": conclusion_data(saved.record.conclusions[-1]), "text": saved_conclusion(saved.record)}
+    return {
+        "conclusion": conclusion_data(saved.record, saved.record.conclusions[-1]),
+        "text": saved_conclusion(saved.record),
+    }
 
 
 def _parameters(session: Session, saved: Saved) -> tuple[str, dict[str, Any]]:

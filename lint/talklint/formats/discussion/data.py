@@ -4,34 +4,53 @@ from collections.abc import Sequence
 from typing import Any
 
 from talklint.engine.format import Data
-from talklint.formats.discussion.model import DISAGREEMENTS, VIEWS, Conclusion, Discussion, Phase
+from talklint.formats.discussion.footnotes import citations_of, cited_positions
+from talklint.formats.discussion.model import (
+    DISAGREEMENTS,
+    VIEWS,
+    Citation,
+    Conclusion,
+    Disagreement,
+    Discussion,
+    Phase,
+)
 from talklint.model.span import Located
 
 
-def conclusion_data(conclusion: Conclusion) -> Data:
+def _evidence(key: str, citations: Sequence[Citation]) -> Data:
+    return {key: [citation.quote for citation in citations]} if citations else {}
+
+
+def _disagreement_data(record: Discussion, disagreement: Disagreement) -> Data:
+    positions = [
+        {
+            "participant": position.holder.name if position.holder else "",
+            "position": position.claim.text,
+            **_evidence("evidence", citations),
+        }
+        for position, citations in cited_positions(record, disagreement)
+    ]
+    reason = disagreement.reason.text if disagreement.reason else ""
+    return {"topic": disagreement.topic.text, "positions": positions, "reason": reason}
+
+
+def conclusion_data(record: Discussion, conclusion: Conclusion) -> Data:
     data: Data = {}
     if conclusion.consensus:
         data["consensus"] = conclusion.consensus.text
+        data |= _evidence("consensus_evidence", citations_of(record, conclusion.consensus))
     if VIEWS in conclusion.layers:
         data[VIEWS] = [
-            {"participant": view.holder.name, "view": view.view.text, "disagreement": view.dissent.text}
+            {
+                "participant": view.holder.name,
+                "view": view.view.text,
+                "disagreement": view.dissent.text,
+                **_evidence("evidence", citations_of(record, view.view)),
+            }
             for view in conclusion.views
         ]
     if conclusion.disagreements or conclusion.no_disagreement:
-        data[DISAGREEMENTS] = [
-            {
-                "topic": disagreement.topic.text,
-                "positions": [
-                    {
-                        "participant": position.holder.name if position.holder else "",
-                        "position": position.claim.text,
-                    }
-                    for position in disagreement.positions
-                ],
-                "reason": disagreement.reason.text if disagreement.reason else "",
-            }
-            for disagreement in conclusion.disagreements
-        ]
+        data[DISAGREEMENTS] = [_disagreement_data(record, each) for each in conclusion.disagreements]
     return data
 
 
@@ -61,12 +80,13 @@ def record_data(record: Discussion) -> Data:
         data["hosts"] = list(header.hosts)
     data["draft"] = record.draft
     data["phases"] = [{"kind": phase.kind, "title": phase.title.text, **_turns_data(phase)} for phase in record.phases]
-    data["conclusions"] = [] if record.draft else [conclusion_data(each) for each in record.conclusions]
+    data["conclusions"] = [] if record.draft else [conclusion_data(record, each) for each in record.conclusions]
     data["encores"] = [
         {
             "question": encore.question.text if encore.question else "",
             **_turns_data(encore),
             "summary": encore.summary.text if encore.summary else "",
+            **_evidence("summary_evidence", citations_of(record, encore.summary)),
         }
         for encore in record.encores
     ]

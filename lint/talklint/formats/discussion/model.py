@@ -1,5 +1,6 @@
 """A Mengdie discussion record."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from talklint.model.span import Passage, Span
@@ -112,6 +113,16 @@ class Conclusion(NamedTuple):
         return layer.content if layer else None
 
 
+class Citation(NamedTuple):
+    """A footnote that quotes a speaker. Its span is that of its definition."""
+
+    start: int
+    end: int
+    label: str
+    speaker: str
+    quote: str
+
+
 class Header(NamedTuple):
     end: int
     title: Passage | None
@@ -137,6 +148,10 @@ class Discussion(NamedTuple):
     """Text after the discussion that belongs to no part."""
     comments: tuple[Span, ...]
     fences: tuple[Span, ...]
+    citations: Mapping[int, Sequence[Citation]] = {}
+    """Each claim's citations, by the offset at which the claim starts."""
+    footnotes: tuple[Span, ...] = ()
+    """The marks and definitions of the citations, in order."""
 
     @property
     def draft(self) -> bool:

@@ -1,5 +1,9 @@
 """From a record's text to its typed document."""
 
+from collections.abc import Sequence
+from functools import partial
+
+from talklint.formats.discussion.footnotes import read_with_citations
 from talklint.formats.discussion.model import ENCORE, LAYERS, REQUIRED_PHASES, Discussion
 from talklint.formats.discussion.reader.cast import Cast
 from talklint.formats.discussion.reader.conclusion import read_conclusions
@@ -16,8 +20,11 @@ _UNSPOKEN = (CONCLUSION, NOTES, FOOTER)
 
 
 def read_record(text: str, vocabulary: Vocabulary) -> Discussion:
-    folded = fold(text)
-    page = Page(text, folded, vocabulary)
+    return read_with_citations(text, vocabulary, partial(_read, text, vocabulary))
+
+
+def _read(text: str, vocabulary: Vocabulary, hidden: Sequence[Span]) -> Discussion:
+    page = Page(text, fold(text), vocabulary, hidden)
     header, names, body = read_header(page)
     cast = Cast(page, names, header.hosts)
     sections = cut_sections(page, cast, body)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import starmap
 
-from talklint.model.span import Passage
+from talklint.model.span import Passage, Span
 from talklint.text import markdown
 from talklint.text.escape import unescape, unescape_field
 from talklint.text.vocabulary import Vocabulary
@@ -139,16 +139,19 @@ def bare_title(title: str) -> str:
 
 
 class Page:
-    def __init__(self, text: str, folded: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, folded: str, vocabulary: Vocabulary, hidden: Sequence[Span] = ()) -> None:
         self.text = text
         self.vocabulary = vocabulary
         self.fences = markdown.closed_fences(folded)
         self.comments = markdown.comments(folded, self.fences)
-        self.folded = markdown.overwrite(folded, self.comments, " ")
+        self._hidden = sorted(
+            [*self.comments, *(it for it in hidden if not markdown.covering(self.comments, it.start))]
+        )
+        self.folded = markdown.overwrite(folded, self._hidden, " ")
         # A line that starts with a backslash is text, and so is every line of a fence.
         self.unfenced = markdown.overwrite(self.folded, self.fences, "\\")
         self.lines = scan(self.unfenced)
-        self._is_verbatim = not self.comments and "\\" not in text
+        self._is_verbatim = not self._hidden and "\\" not in text
 
     def passage(self, start: int, end: int, marks: str = "") -> Passage:
         """The text in this span, without the `marks` around it."""
@@ -163,8 +166,8 @@ class Page:
 
     def _without_comments(self, start: int, end: int) -> str:
         pieces = []
-        for index in range(bisect_left(self.comments, (start, start)), len(self.comments)):
-            comment = self.comments[index]
+        for index in range(bisect_left(self._hidden, (start, start)), len(self._hidden)):
+            comment = self._hidden[index]
             if comment.start >= end:
                 break
             pieces.append(self.text[start : comment.start])

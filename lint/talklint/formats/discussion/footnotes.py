@@ -1,0 +1,136 @@
+"""Citations: the Markdown footnotes in which a claim quotes what was said.
+
+    | Ada | Ship on Fridays[^1] | vs Ben |
+
+    [^1]: Ada, Round 1: “a small change is safe on any day”
+
+A footnote of any other form, and a mark that is not on a claim, is the user's own text.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from talklint.catalogue import say
+from talklint.formats.discussion.model import ENCORE, OTHER, PHASE_ORDER, Citation, Disagreement, Discussion, Position
+from talklint.model.span import Passage, Span
+from talklint.text.fold import fold
+from talklint.text.markdown import covering
+from talklint.text.vocabulary import Vocabulary
+
+# [^1], but not \[^1] or the start of a definition
+MARK = re.compile(r"(?<!\\)(?!^\[\^[\w-]+\]:)\[\^([\w-]{1,32})\]", re.MULTILINE)
+# [^1]: and its text, which a formatter may have wrapped onto indented lines
+_DEFINITION = re.compile(r"^\[\^([\w-]{1,32})\]:(.*(?:\n(?: {2}|\t).*)*)", re.MULTILINE)
+# Ada, Round 1: “a small change”
+_QUOTATION = re.compile(
+    r'(?P<speaker>.{1,200}?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?'
+)
+# The * of *emphasis*, and each other character that starts inline Markdown
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~$]")
+# \*
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+# What may stand between a claim and its mark: the `**.` of `**claim**.[^1]`
+_PUNCTUATION = re.compile(r"(?:[^\w\n]|_)*")
+
+Reader = Callable[[Sequence[Span]], Discussion]
+
+
+def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Discussion:
+    """Read a record and its citations. `read` reads `text` as if the spans that it is given were not there."""
+    definitions = list(_definitions(text, vocabulary))
+    if not definitions:
+        return read(())
+    labels = {definition.label for definition in definitions}
+    marks = {Span(*mark.span()): mark[1] for mark in MARK.finditer(text) if mark[1] in labels}
+    # Only a reading tells which marks are on claims. If some are not, read again with those left in.
+    record = read(sorted([*marks, *(Span(it.start, it.end) for it in definitions)]))
+    own = _own_footnotes(record, definitions, marks)
+    if len(own) < len(definitions) + len(marks):
+        record = read(own)
+    by_label = {it.label: it for it in reversed(definitions) if covering(own, it.start)}
+    citations = defaultdict(list)
+    for mark, claim in _claims_of_marks(record, [mark for mark in marks if covering(own, mark.start)]):
+        citations[claim.start].append(by_label[marks[mark]])
+    return record._replace(citations=dict(citations), footnotes=tuple(own))
+
+
+def citations_of(record: Discussion, claim: Passage | None) -> Sequence[Citation]:
+    return record.citations.get(claim.start, ()) if claim and claim.text else ()
+
+
+def cited_positions(record: Discussion, disagreement: Disagreement) -> Iterator[tuple[Position, list[Citation]]]:
+    """Each side with its citations. Of several who share a side, each has those that name them."""
+    for claim, group in groupby(disagreement.positions, key=lambda position: position.claim):
+        positions = list(group)
+        names = [fold(position.holder.name) if position.holder else "" for position in positions]
+        shares: list[list[Citation]] = [[] for _ in positions]
+        for citation in citations_of(record, claim):
+            speaker = fold(citation.speaker)
+            shares[names.index(speaker) if speaker in names else 0].append(citation)
+        yield from zip(positions, shares, strict=True)
+
+
+def definition_text(label: str, speaker: str, phase: str, quote: str, lang: str) -> str:
+    """A citation's definition. `phase` is a kind of phase, and the words of `speaker` and `quote` stay text."""
+    values = {"speaker": _escaped(speaker), "phase": say(f"form.{phase}", lang), "quote": _escaped(quote)}
+    return f"[^{label}]: {say('footnote.citation', lang, **values)}"
+
+
+def one_line(quote: str) -> str:
+    """`quote` as its footnote is read back."""
+    return " ".join(quote.split())
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def _definitions(text: str, vocabulary: Vocabulary) -> Iterator[Citation]:
+    """The footnotes that have a citation's form."""
+    found = list(_DEFINITION.finditer(text))
+    phases = _phase_names(vocabulary) if found else set()
+    for definition in found:
+        parts = _QUOTATION.fullmatch(one_line(definition[2]))
+        if parts and fold(parts["phase"]).strip() in phases:
+            speaker, quote = (_ESCAPED.sub(r"\1", parts[name]) for name in ("speaker", "quote"))
+            yield Citation(*definition.span(), definition[1], speaker, quote)
+
+
+def _phase_names(vocabulary: Vocabulary) -> set[str]:
+    kinds = (*PHASE_ORDER, OTHER, ENCORE)
+    written = {fold(say(f"form.{kind}", lang)) for kind in kinds for lang in ("en", "zh")}
+    return written.union(*(vocabulary.words[kind] for kind in kinds))
+
+
+def _own_footnotes(record: Discussion, definitions: list[Citation], marks: dict[Span, str]) -> list[Span]:
+    """The marks and definitions that are citations, in order. A definition whose mark was deleted is still one."""
+    verbatim = sorted((*record.fences, *record.comments))
+    live = [it for it in definitions if not covering(verbatim, it.start)]
+    defined = {it.label for it in live}
+    candidates = [mark for mark, label in marks.items() if label in defined and not covering(verbatim, mark.start)]
+    on_claims = [mark for mark, _ in _claims_of_marks(record, candidates)]
+    foreign = {marks[mark] for mark in candidates} - {marks[mark] for mark in on_claims}
+    return sorted([*on_claims, *(Span(it.start, it.end) for it in live if it.label not in foreign)])
+
+
+def _claims_of_marks(record: Discussion, marks: Sequence[Span]) -> Iterator[tuple[Span, Passage]]:
+    """Each mark that stands in a claim or right after one, with that claim."""
+    claims = sorted(_claim_passages(record))
+    for mark in marks:
+        index = bisect_right(claims, mark.start, key=lambda claim: claim.start) - 1
+        if index < 0:
+            continue
+        claim = claims[index]
+        if mark.start < claim.end or _PUNCTUATION.fullmatch(record.folded, claim.end, mark.start):
+            yield mark, claim
+
+
+def _claim_passages(record: Discussion) -> set[Passage]:
+    passages = [encore.summary for encore in record.encores]
+    for conclusion in record.conclusions:
+        passages += [conclusion.consensus, *(view.view for view in conclusion.views)]
+        passages += [position.claim for each in conclusion.disagreements for position in each.positions]
+    return {passage for passage in passages if passage and passage.text}

@@ -30,7 +30,7 @@ def judge(format: Format, context: Context[Any], suppress: bool) -> tuple[Proble
     running = [rule for rule in enabled if rule.name not in waiting]
     for rule in running:
         if "scope" in rule.data:
-            found[rule.name] += phrase_problems(handler, context.document, rule)
+            found[rule.name] += phrase_problems(handler, context, rule)
         elif rule.name in handler.checks:
             found[rule.name] += handler.checks[rule.name](context, rule)
     problems = [(rule, problem) for rule in running for problem in _not_superseded(rule, found)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import rtoml
 
-from talklint.engine.paths import shown
+from talklint.engine.paths import is_linked_worktree, shown
 from talklint.engine.schema import require_valid
 from talklint.model.errors import Unreadable, UsageError
 from talklint.model.finding import OFF, WARNING
@@ -169,10 +169,9 @@ class Configs:
 
     def _find(self, folder: str) -> Config:
         for name in (FILE_NAME, "pyproject.toml"):
-            # Asking whether it is there is quicker than failing to find out what it is.
-            if not os.access(f"{folder}/{name}", os.F_OK):
-                continue
             if os.path.isfile(path := os.path.join(folder, name)) and (data := _read(path)) is not None:
                 return Config(path, data, self._settings)
         above = os.path.dirname(folder)
-        return Config(None, {}, self._settings) if above == folder else self.for_folder(above)
+        # The main checkout's configuration would send a worktree's writes there.
+        is_top = above == folder or is_linked_worktree(folder)
+        return Config(None, {}, self._settings) if is_top else self.for_folder(above)

@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from talklint.engine.config import Configs
@@ -17,6 +18,10 @@ class Target(NamedTuple):
     path: str
     named: bool
     """A file that the user named is never skipped in silence."""
+    format: Format | None = None
+    """As which a walk claimed it."""
+    gone: bool = False
+    """Under `--since`: it was deleted, or is no longer claimed."""
 
 
 def find_targets(formats: Sequence[Format], paths: Sequence[str], configs: Configs) -> list[Target]:
@@ -36,9 +41,12 @@ def find_targets(formats: Sequence[Format], paths: Sequence[str], configs: Confi
 
 def _ours_in(formats: Sequence[Format], folder: str, configs: Configs) -> list[Target]:
     listing = list_files(formats, folder)
-    ours = listing.select(lambda path: claimed_as(formats, path, configs))
+    format_of = cache(lambda path: claimed_as(formats, path, configs))
     locked = (it for it in listing.locked if not configs.for_file(it).matches("exclude", it, is_folder=True))
-    return [*(Target(folder, named=True) for folder in locked), *(Target(path, named=False) for path in ours)]
+    return [
+        *(Target(folder, named=True) for folder in locked),
+        *(Target(path, False, format_of(path)) for path in listing.select(format_of)),
+    ]
 
 
 def _expand(pattern: str) -> list[str]:

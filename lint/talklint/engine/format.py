@@ -115,6 +115,10 @@ class Handler(ABC, Generic[_Document, _Context]):
     def may_be_empty(self, path: str) -> bool:
         return False
 
+    def is_same(self, earlier: _Document, later: _Document) -> bool:
+        """Whether `later` is `earlier` edited. If not, it is a new file to `--since`, with no old faults."""
+        return True
+
     def is_draft(self, document: _Document) -> bool:
         """A draft is spared the rules that have `waits-for-conclusion`."""
         return False
@@ -137,7 +141,7 @@ class Handler(ABC, Generic[_Document, _Context]):
         }
 
 
-def _no_title(*_: object) -> bool:
+def _never(*_: object) -> bool:
     return False
 
 
@@ -153,10 +157,14 @@ class Format(NamedTuple):
     handler: Callable[[], Handler[Any, Any]]
     claims_path: Callable[[str], bool]
     """Whether a file is of this format by its place."""
-    claims_title: Callable[[str, str, Vocabulary], bool] = _no_title
-    """Whether a file is of this format by its first heading, which is folded."""
+    claims_text: Callable[[str, str, str, Vocabulary], bool] = _never
+    """Given a file's path, folded title and text, whether it is of this format."""
     surroundings: Callable[[str], Iterable[str]] = _no_folders
-    """The folders that a file's checks look into. Under `--since`, a change in one has the file checked again."""
+    """The folders that the checks of a file, or of any beside it, look into.
+
+    Under `--since`, a change in one has the file checked again."""
+    worth_opening: Callable[[str], bool] = _never
+    """Whether a walk should ask `claims_text` about a file that is not Markdown."""
     config_key: str = ""
     """The key under which the configuration names further files of this format."""
     suffixes: tuple[str, ...] = ()

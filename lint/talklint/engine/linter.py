@@ -9,7 +9,7 @@ from talklint.engine.config import Config, Configs, Settings
 from talklint.engine.format import Document, Earlier, Format
 from talklint.engine.judge import judge
 from talklint.engine.paths import shown
-from talklint.engine.recognition import format_by_place, format_by_title
+from talklint.engine.recognition import format_by_place, format_by_text
 from talklint.engine.workspace import Workspace
 from talklint.model.errors import Refused, Unreadable, UsageError
 from talklint.model.finding import ERROR, OFF, SEVERITIES, Finding, Problem
@@ -94,7 +94,7 @@ class Linter:
         format = format or format_by_place(self.formats, path, config)
         try:
             data = read_bytes(path) if data is None else data
-            format = format or format_by_title(self.formats, path, data, config.vocabulary)
+            format = format or format_by_text(self.formats, path, data, config.vocabulary)
             return None if may_skip and not format else self._parse(path, Source(data), format, config)
         except Unreadable as error:
             if may_skip and not format:

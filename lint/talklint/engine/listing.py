@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from talklint.engine.format import Format
+from talklint.engine.paths import is_linked_worktree
 from talklint.model.errors import UsageError
 from talklint.text.titles import MARKDOWN_SUFFIXES
 
@@ -20,15 +21,17 @@ class Listing(NamedTuple):
     """The files that count even if git ignores them."""
     locked: list[str]
     """The folders that can't be read."""
+    top: str
 
     def select(self, is_wanted: Callable[[str], object]) -> list[str]:
         """The wanted files that are not ignored. That takes a second look, so only the wanted ones get it."""
         names_in = cache(lambda folder: set(map(os.path.basename, _walk(folder or os.curdir, [], max_depth=1))))
         walked = (path for path in self.walked if is_wanted(path))
-        return [
+        wanted = [
             *filter(is_wanted, self.kept),
             *(it for it in walked if os.path.basename(it) in names_in(os.path.dirname(it))),
         ]
+        return _outside_other_worktrees(wanted, self.top)
 
 
 def list_files(formats: Sequence[Format], top: str) -> Listing:
@@ -48,8 +51,19 @@ def list_files(formats: Sequence[Format], top: str) -> Listing:
         raise UsageError("check.cannot-walk", path=top, problem=errors[0])
     kept_folders = [*misnamed, *(folder for format in formats for folder in format.kept_folders(top, folders))]
     everything = (*misnamed, *(path for folder in kept_folders for path in _all_files(folder)))
-    kept = dict.fromkeys(path for path in everything if path.lower().endswith(suffixes))
-    return Listing([path for path in files if path not in kept], list(kept), locked)
+    kept = dict.fromkeys(everything)
+    return Listing([path for path in files if path not in kept], list(kept), locked, top)
+
+
+def _outside_other_worktrees(paths: Iterable[str], top: str) -> list[str]:
+    """A worktree below `top`, as in .claude/worktrees, is a checkout of its own with copies of the same files."""
+    top = os.path.abspath(top)
+
+    @cache
+    def is_in_worktree(folder: str) -> bool:
+        return len(folder) > len(top) and (is_linked_worktree(folder) or is_in_worktree(os.path.dirname(folder)))
+
+    return [path for path in paths if not is_in_worktree(os.path.dirname(os.path.abspath(path)))]
 
 
 def _odd_case(suffix: str) -> str:
@@ -62,9 +76,9 @@ def _all_files(top: str) -> Iterator[str]:
         yield from (start + name for name in names)
 
 
-def list_folders(top: str) -> Iterator[str]:
+def list_folders(top: str) -> list[str]:
     # The walker drops the other files only if some are asked for.
-    return _walk(top, [], overrides=[".git/HEAD", "!.git"])
+    return _outside_other_worktrees(_walk(top, [], overrides=[".git/HEAD", "!.git"]), top)
 
 
 def _misnamed_in(folder: str) -> list[str]:

@@ -14,25 +14,35 @@ def upward(folder: str) -> Iterator[str]:
             return
 
 
+def is_linked_worktree(folder: str) -> bool:
+    """Whether `git worktree add` made `folder`. Its `.git` is a file, as a submodule's is."""
+    try:
+        with open(os.path.join(folder, ".git"), "rb") as file:
+            git_folder = os.fsdecode(file.readline().removeprefix(b"gitdir:").strip())
+    except OSError:
+        return False
+    return os.path.isfile(os.path.join(folder, git_folder, "commondir"))
+
+
 def repository_folders(folder: str) -> list[str]:
-    """The folders from `folder` up to the top of its repository, past a submodule's own top."""
+    """The folders from `folder` up to the top of its checkout, past a submodule's own top."""
     folders = []
     for above in upward(folder):
         folders.append(above)
-        if os.path.isdir(os.path.join(above, ".git")):
+        if os.path.isdir(os.path.join(above, ".git")) or is_linked_worktree(above):
             break
     return folders
 
 
 def repository_top(folder: str) -> str | None:
+    """The nearest checkout around `folder`, which may be a submodule."""
     return next((above for above in upward(folder) if os.path.exists(os.path.join(above, ".git"))), None)
 
 
 def from_repository_top(path: str) -> str:
     """`path` as a code host names it."""
-    top = repository_folders(os.curdir)[-1]
-    inside = os.path.abspath(path).removeprefix(os.path.join(top, ""))
-    return shown(inside if os.path.isdir(os.path.join(top, ".git")) else path)
+    tops = [folder for folder in repository_folders(os.curdir) if os.path.exists(os.path.join(folder, ".git"))]
+    return shown(os.path.abspath(path).removeprefix(os.path.join(tops[-1], "")) if tops else path)
 
 
 def shown(path: str) -> str:

@@ -16,10 +16,17 @@ def format_by_place(formats: Sequence[Format], path: str, config: Config) -> For
     return next(by_place, None) or next(configured, None)
 
 
-def format_by_title(formats: Sequence[Format], path: str, data: bytes, vocabulary: Vocabulary) -> Format | None:
+def format_by_text(formats: Sequence[Format], path: str, data: bytes, vocabulary: Vocabulary) -> Format | None:
     """`data` need not be UTF-8: a damaged file of ours is still ours."""
-    title = first_title(with_lf(data.decode(errors="ignore").removeprefix(BOM)))
-    return next((format for format in formats if format.claims_title(path, title, vocabulary)), None)
+    text = with_lf(data.decode(errors="ignore").removeprefix(BOM))
+    title = first_title(text)
+    return next((format for format in formats if format.claims_text(path, title, text, vocabulary)), None)
+
+
+def may_be_ours(formats: Sequence[Format], path: str) -> bool:
+    """Whether a walk would look at this file at all."""
+    is_markdown = path.lower().endswith(MARKDOWN_SUFFIXES)
+    return is_markdown or any(format.claims_path(path) or format.worth_opening(path) for format in formats)
 
 
 def claimed_as(formats: Sequence[Format], path: str, configs: Configs) -> Format | None:
@@ -29,10 +36,10 @@ def claimed_as(formats: Sequence[Format], path: str, configs: Configs) -> Format
         return None
     if format := format_by_place(formats, path, config):
         return format
-    if not path.lower().endswith(MARKDOWN_SUFFIXES) or not os.path.isfile(path):
+    if not may_be_ours(formats, path) or not os.path.isfile(path):
         return None
     try:
         with open(path, "rb", buffering=0) as file:
-            return format_by_title(formats, path, file.read(HEAD_BYTES), config.vocabulary)
+            return format_by_text(formats, path, file.read(HEAD_BYTES), config.vocabulary)
     except OSError:
         return None

@@ -54,13 +54,13 @@ def cores() -> int:
 def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress: Progress | None = None) -> Report:
     configs = checker.linter.configs
     if checker.baseline:
-        targets, jobs = checker.baseline.targets(paths), 1
+        (targets, unchanged), jobs = checker.baseline.select(paths), 1
     else:
-        targets = find_targets(checker.linter.formats, paths, configs)
-    if not targets and not checker.linter.settings.skip_unknown:
+        targets, unchanged = find_targets(checker.linter.formats, paths, configs), 0
+    if not targets and not unchanged and not checker.linter.settings.skip_unknown:
         raise UsageError("check.nothing", paths=list(paths))
     # A bad configuration stops the run before any work is shared out.
-    for folder in {os.path.dirname(target.path) for target in targets}:
+    for folder in {os.path.dirname(target.path) for target in targets} or {os.curdir}:
         _ = configs.for_folder(folder).rules
     workers = min(jobs, len(targets) // _FILES_PER_WORKER)
     reports = []
@@ -68,7 +68,8 @@ def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress:
         reports.append(report)
         if progress:
             progress(len(reports), len(targets))
-    return combined(reports)
+    report = combined(reports)
+    return report._replace(files=report.files + unchanged, unchanged=unchanged)
 
 
 _worker_checker = cache(Checker)

@@ -8,7 +8,7 @@ from lsprotocol import types
 from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.linter import Linter, Outcome
-from talklint.engine.recognition import format_by_title
+from talklint.engine.recognition import format_by_text
 from talklint.formats import FORMATS
 from talklint.lsp.positions import Positions, touches
 from talklint.model.errors import TalklintError
@@ -74,7 +74,7 @@ def _diagnostic(finding: Finding, positions: Positions, lang: str) -> types.Diag
 
 def _fault(problem: str, path: str, text: str, lang: str) -> Fault:
     message = say("editor.not-checked", lang, problem=problem)
-    if not (any(it.claims_path(path) for it in FORMATS) or format_by_title(FORMATS, path, encode(text), vocabulary())):
+    if not (any(it.claims_path(path) for it in FORMATS) or format_by_text(FORMATS, path, encode(text), vocabulary())):
         return Fault(message, [])
     # A message fades, and a file with no diagnostics looks as if it had passed.
     top = types.Range(types.Position(0, 0), types.Position(0, 0))

@@ -84,6 +84,8 @@ class Report(NamedTuple):
     preexisting: int = 0
     """Findings left out because the commit given to `--since` had them too."""
     fixed: int = 0
+    unchanged: int = 0
+    """How many of the files `--since` did not check, because no change could affect them."""
 
     def passed(self, strict: bool = False) -> bool:
         failing = (ERROR, WARNING) if strict else (ERROR,)

@@ -22,6 +22,7 @@ def json_report(report: Report, config: Config) -> str:
         "findings": [finding.to_data() for finding in report.findings],
         "suppressed": report.suppressed,
         "preexisting": report.preexisting,
+        "unchanged": report.unchanged,
         "fixed": report.fixed,
     }
     return as_json(data) + "\n"

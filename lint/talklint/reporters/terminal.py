@@ -64,6 +64,7 @@ def summary(report: Report, lang: str) -> str:
         "fixable": sum(finding.fixable for finding in report.findings),
         "suppressed": report.suppressed,
         "preexisting": report.preexisting,
+        "unchanged": report.unchanged,
     }
     sentences += [say(f"report.{name}", lang, count=count) for name, count in others.items() if count]
     return (" " if lang == "en" else "").join(sentences)

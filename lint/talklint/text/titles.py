@@ -11,6 +11,7 @@ HEAD_BYTES = 8192
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _HEADING = re.compile(r"^[ \t\u3000]{0,3}[#＃]{1,6}[ \t\u3000]*+(.{0,300})|^(.{1,300})\n={3,}[ \t]*$", re.MULTILINE)
 _LEADING_DATE = re.compile(r"\W*+\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
+_NEXT_ENGLISH_WORD = re.compile(r"(?<=[a-z]) +([a-z]+)")
 _WORDS = re.compile(r"[^\W_]+")
 
 
@@ -21,10 +22,11 @@ def _beginnings(names: tuple[str, ...]) -> dict[str, bool]:
     return {name[:end]: name[:end] in whole for name in whole for end in range(len(name) + 1)}
 
 
-def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
+def title_suffix(title: str, names: tuple[str, ...], links: tuple[str, ...] = ()) -> int | None:
     """Where the suffix starts, if folded `title` is one of `names`, perhaps with a date before it or a suffix.
 
     `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
+    An English title may run on only with one of `links`.
     """
     wanted = _beginnings(names)
     seen = ""
@@ -36,9 +38,8 @@ def title_suffix(title: str, names: tuple[str, ...]) -> int | None:
             break
         if wanted[seen]:
             found = word.end()
-    if found is None or (title[found - 1].isascii() and re.match(r" +[a-z]", title[found:])):
-        return None
-    return found
+    next_word = _NEXT_ENGLISH_WORD.match(title, found) if found else None
+    return None if next_word and next_word[1] not in links else found
 
 
 def first_heading(text: str) -> tuple[int, int] | None:

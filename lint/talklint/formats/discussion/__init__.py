@@ -3,9 +3,13 @@
 from typing import Any
 
 from talklint.engine.format import Format, Handler
-from talklint.formats.discussion.places import discussion_folders, is_in_discussions, skill_folders
-from talklint.text.titles import title_suffix
-from talklint.text.vocabulary import Vocabulary
+from talklint.formats.discussion.places import (
+    discussion_folders,
+    is_in_discussions,
+    is_text_in_discussions,
+    skill_folders,
+)
+from talklint.formats.discussion.recognition import reads_as_record
 
 
 def _handler() -> Handler[Any, Any]:
@@ -14,15 +18,12 @@ def _handler() -> Handler[Any, Any]:
     return HANDLER
 
 
-def _claims_title(path: str, title: str, vocabulary: Vocabulary) -> bool:
-    return title_suffix(title, vocabulary.words["record-title"]) is not None
-
-
 DISCUSSION = Format(
     "discussion",
     _handler,
     is_in_discussions,
-    _claims_title,
+    reads_as_record,
+    worth_opening=is_text_in_discussions,
     surroundings=skill_folders,
     config_key="records",
     kept_folders=discussion_folders,

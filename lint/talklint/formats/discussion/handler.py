@@ -46,6 +46,9 @@ class RecordHandler(Handler[Discussion, RecordContext]):
     def has_shape(self, document: Discussion, path: str) -> bool:
         return bool(document.phases) and any(len(each.layers) > 1 for each in document.conclusions)
 
+    def is_same(self, earlier: Discussion, later: Discussion) -> bool:
+        return earlier.header.date == later.header.date or earlier.topic == later.topic
+
     def is_draft(self, document: Discussion) -> bool:
         return document.draft
 

@@ -11,10 +11,18 @@ DISCUSSIONS = os.path.join("output", "discussions")
 SKILLS_FOLDER = os.path.join(".claude", "skills")
 
 
-def is_in_discussions(path: str) -> bool:
-    folder, name = os.path.split(os.path.abspath(path).lower())
-    is_inside = f"{os.sep}{DISCUSSIONS}{os.sep}" in folder + os.sep
-    return is_inside and name.endswith(MARKDOWN_SUFFIXES) and not name.startswith("readme")
+def is_readme(path: str) -> bool:
+    return os.path.basename(path).lower().startswith("readme")
+
+
+def is_in_discussions(path: str, suffixes: tuple[str, ...] = MARKDOWN_SUFFIXES) -> bool:
+    path = os.path.abspath(path).lower()
+    return f"{os.sep}{DISCUSSIONS}{os.sep}" in path and path.endswith(suffixes) and not is_readme(path)
+
+
+def is_text_in_discussions(path: str) -> bool:
+    """Notepad saves a record as `.txt`."""
+    return is_in_discussions(path, (".txt",))
 
 
 def discussions_in_skills(folder: str) -> list[str]:

@@ -19,7 +19,7 @@ def _claims_path(path: str) -> bool:
     return os.path.abspath(path).lower().split(os.sep)[-3::2] == [PERSONAS, INBOX_FILE]
 
 
-def _claims_title(path: str, title: str, vocabulary: Vocabulary) -> bool:
+def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bool:
     return title_suffix(title, vocabulary.words["inbox-title"]) is not None
 
 
@@ -28,4 +28,4 @@ def _surroundings(path: str) -> list[str]:
     return [place.root] if place else []
 
 
-INBOX = Format("inbox", _handler, _claims_path, _claims_title, _surroundings, config_key="inboxes")
+INBOX = Format("inbox", _handler, _claims_path, _claims_text, _surroundings, config_key="inboxes")

@@ -1,0 +1,98 @@
+"""One repository at an earlier commit, and how its work tree differs from that."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from talklint.engine.git import git
+from talklint.model.errors import UsageError
+
+# git's modes
+LINK, SUBMODULE = "120000", "160000"
+
+
+class Changes(NamedTuple):
+    changed: list[str]
+    """What was added, edited, deleted or moved. A folder stands for all that is in it."""
+    renamed: dict[str, str]
+    """From the new path to the old."""
+    ignored: list[str]
+
+
+class Snapshot:
+    """Paths are absolute, as they would be in the work tree."""
+
+    def __init__(self, top: str, commit: str) -> None:
+        self.top = top
+        self._commit = commit
+        self._contents: dict[str, bytes] = {}
+        # Each line is `<mode> <type> <id>\t<name>`.
+        lines = (line.partition("\t") for line in self._list("ls-tree", "-z", "-r", "-t", commit))
+        self._objects = {self._path(name): details for details, _, name in lines}
+
+    def _list(self, *arguments: str) -> list[str]:
+        done = git(self.top, "--no-optional-locks", *arguments)
+        if done.returncode:
+            raise UsageError("git.failed", path=self.top, problem=done.stderr.decode(errors="replace").strip())
+        return os.fsdecode(done.stdout).split("\0")[:-1]
+
+    def _path(self, name: str) -> str:
+        return self.top.rstrip(os.sep) + os.sep + name.rstrip("/").replace("/", os.sep)
+
+    def _id(self, path: str) -> str:
+        return self._objects[path].rpartition(" ")[2]
+
+    def is_file(self, path: str) -> bool:
+        return " blob " in self._objects.get(path, "")
+
+    def with_mode(self, mode: str) -> dict[str, str]:
+        """The id of each object with this mode, by its path."""
+        return {path: self._id(path) for path, details in self._objects.items() if details.startswith(mode)}
+
+    @cached_property
+    def names_in(self) -> dict[str, list[str]]:
+        """By folder."""
+        names = defaultdict(list)
+        for folder, name in map(os.path.split, self._objects):
+            names[folder].append(name)
+        return names
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Fetch these files with one call of git."""
+        wanted = [path for path in paths if self.is_file(path) and path not in self._contents]
+        if not wanted:
+            return
+        stream = git(self.top, "cat-file", "--batch", data="\n".join(map(self._id, wanted)).encode()).stdout
+        at = 0
+        for path in wanted:
+            # Each file comes as `<id> blob <size>\n<content>\n`.
+            start = stream.find(b"\n", at) + 1
+            size = stream[at:start].rpartition(b" ")[2].strip()
+            if not size.isdigit():
+                raise UsageError("git.unknown-ref", ref=self._id(path))
+            self._contents[path] = stream[start : start + int(size)]
+            at = start + int(size) + 1
+
+    def read(self, path: str) -> bytes:
+        self.load([path])
+        return self._contents[path]
+
+    @cached_property
+    def changes(self) -> Changes:
+        changes = Changes([], {}, [])
+        fields = iter(self._list("diff", "-z", "--name-status", "-M", "--ignore-submodules=all", self._commit, "--"))
+        for status in fields:
+            changes.changed.append(old := self._path(next(fields)))
+            if status.startswith("R"):
+                changes.changed.append(new := self._path(next(fields)))
+                changes.renamed[new] = old
+        options = ("--porcelain", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal")
+        for line in self._list("status", "-z", "--ignored=matching", *options):
+            if line.startswith(("??", "!!")):
+                (changes.changed if line[0] == "?" else changes.ignored).append(self._path(line[3:]))
+        return changes
+
+    def tracked_but_ignored(self) -> list[str]:
+        return [self._path(it) for it in self._list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")]

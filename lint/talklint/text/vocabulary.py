@@ -4,11 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 
-from ahocorasick_rs import AhoCorasick, MatchKind
-
 from talklint.catalogue import data_files
 from talklint.text.fold import fold
-from talklint.text.words import stands_alone
+from talklint.text.words import earliest
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
 _LONGEST_FORMULA = 32
@@ -27,33 +25,22 @@ class Vocabulary:
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
         self.starts = {name: frozenset(word[:2] for word in words) for name, words in self.words.items()}
         """The first two characters of each list's words, by which most text is told from them at a glance."""
-        self._finder = cache(self._build_finder)
-        # Only this kind of search skips ahead with vector instructions.
-        self._skimmer = cache(lambda name: AhoCorasick(self.words[name], MatchKind.LeftmostLongest))
         self._formula = cache(self._compile_formula)
-
-    def _build_finder(self, *names: str) -> tuple[AhoCorasick, list[str]]:
-        """What finds the words of these lists, and the list of each word."""
-        words = [word for name in names for word in self.words[name]]
-        return AhoCorasick(words), [name for name in names for _ in self.words[name]]
 
     def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
         """Which of the lists has the first word in `text`, and where that word starts and ends."""
-        finder, lists = self._finder(*names)
-        if not (found := finder.find_matches_as_indexes(text, True)):
+        found = earliest(text, (word for name in names for word in self.words[name]))
+        if found is None:
             return None
-        hits = [(start, -end, index) for index, start, end in found if stands_alone(text, start, end)]
-        if not hits:
-            return None
-        start, minus_end, index = min(hits)
-        return lists[index], start, -minus_end
+        start, word = found
+        return next(name for name in names if word in self.sets[name]), start, start + len(word)
 
     def has(self, name: str, text: str) -> bool:
         return self.find(text, name) is not None
 
     def present(self, name: str, text: str) -> tuple[str, ...]:
-        """The words of a list that occur in a long `text`, found in one pass."""
-        return tuple(dict.fromkeys(self._skimmer(name).find_matches_as_strings(text)))
+        """The words of a list that occur in a long `text`."""
+        return tuple(word for word in self.words[name] if word in text)
 
     def is_made_of(self, text: str, *names: str) -> bool:
         """Whether a short `text` has words of these lists, and no others."""

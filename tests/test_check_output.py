@@ -100,3 +100,15 @@ def test_parse_says_why_it_cannot():
     result = talklint("parse", "-", stdin=b"\xff")
     assert (result.code, result.out) == (1, "")
     assert "not UTF-8" in result.err
+
+
+def test_the_fingerprint_that_github_computes_is_left_to_it(failing):
+    results = talklint("check", "--format", "sarif").json["runs"][0]["results"]
+    assert {key for result in results for key in result["partialFingerprints"]} == {"talklintSubject/v1"}
+
+
+def test_one_run_writes_several_formats(failing):
+    result = spawn("check", "--also", "sarif", "a.sarif", "--also", "markdown", "a.txt")
+    assert result == talklint("check")
+    for output, name in (("sarif", "a.sarif"), ("markdown", "a.txt")):
+        assert (failing / name).read_text("utf-8") == talklint("check", "--format", output).out

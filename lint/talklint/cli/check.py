@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 import click
 
@@ -13,7 +14,9 @@ from talklint.engine.run import Checker, check_paths, cores
 from talklint.formats import FORMATS
 from talklint.model.errors import UsageError
 from talklint.model.finding import WARNING, Report
-from talklint.reporters import render
+from talklint.reporters import OUTPUTS, render
+from talklint.text.terminal import printable
+from talklint.writing.fix import fix_diff, fix_files, fixed
 
 _FILES_FOR_PROGRESS = 500
 
@@ -40,7 +43,14 @@ def _show_progress(done: int, total: int) -> None:
 @click.option("--skip-unknown", is_flag=True, help="Pass a named file that is neither format.")
 @click.option("--stdin-filename", metavar="PATH", help="Read standard input as if it were this file.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use at most N processes. [default: all cores]")
-@in_session("concise", "json", "github", "sarif", "markdown")
+@click.option(
+    "--also",
+    type=(click.Choice(OUTPUTS), click.File("w", encoding="utf-8", errors="backslashreplace")),
+    multiple=True,
+    metavar="FORMAT FILE",
+    help="Write the findings to FILE too, in another format.",
+)
+@in_session(*OUTPUTS)
 def check(
     session: Session,
     paths: Sequence[str],
@@ -54,6 +64,7 @@ def check(
     skip_unknown: bool,
     stdin_filename: str | None,
     jobs: int | None,
+    also: Sequence[tuple[str, TextIO]] = (),
 ) -> None:
     """Report faults in inboxes and discussion records.
 
@@ -73,10 +84,10 @@ def check(
         if diff:
             _print_diffs(checker, {finding.path: None for finding in report.findings if finding.fixable})
         if fix:
-            from talklint.writing.fix import fix_files
-
             report = fix_files(checker, report)
     configs = checker.linter.configs
+    for output, file in also:
+        file.write(render(output, report, configs.for_path(paths[0])))
     # With --fix, standard output carries the mended input.
     write(render(session.output, report, configs.for_path(paths[0])), err=fix and from_stdin)
     warned = {finding.path for finding in report.findings if finding.severity == WARNING}
@@ -88,17 +99,19 @@ def _check_stdin(checker: Checker, path: str, fix: bool, diff: bool) -> Report:
     if diff:
         _print_diffs(checker, {path: data})
     if fix:
-        from talklint.writing.fix import fixed
-
         data = fixed(checker, path, data).data
-        write_bytes(data)
+        _write_file_content(data)
     return checker.check(Target(path, named=True), data)
 
 
 def _print_diffs(checker: Checker, files: dict[str, bytes | None]) -> None:
-    from talklint.text.terminal import printable
-    from talklint.writing.fix import fix_diff
-
-    patch = "".join(fix_diff(checker, path, data) for path, data in files.items())
-    write_bytes((printable(patch.replace("\r", ""), keep="\n\t") if sys.stdout.isatty() else patch).encode())
+    patch = b"".join(fix_diff(checker, path, data) for path, data in files.items())
+    _write_file_content(patch)
     sys.exit(1 if patch else 0)
+
+
+def _write_file_content(data: bytes) -> None:
+    """A program gets the very bytes, and a terminal nothing that it would obey."""
+    if sys.stdout.isatty():
+        data = printable(data.decode(errors="replace").replace("\r", ""), keep="\n\t").encode()
+    write_bytes(data)

@@ -14,6 +14,8 @@ _MODULES = {
     "markdown": "github",
     "sarif": "sarif",
 }
+# Those besides `text`, which is the default, and is coloured
+OUTPUTS = tuple(name for name in _MODULES if name != "text")
 
 
 def render(output: str, report: Report, config: Config) -> str:

@@ -47,7 +47,8 @@ def _result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
         # In a SARIF message, brackets make a link.
         "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-        "partialFingerprints": {"primaryLocationLineHash": f"{identity}:{seen[identity]}"},
+        # GitHub computes `primaryLocationLineHash` itself, and warns of any other value.
+        "partialFingerprints": {"talklintSubject/v1": f"{identity}:{seen[identity]}"},
     }
 
 

@@ -1,6 +1,5 @@
 """`--fix` and `--diff`: the findings' own edits, repeated until nothing changes."""
 
-from difflib import diff_bytes, unified_diff
 from typing import NamedTuple
 
 from talklint.engine.discovery import Target
@@ -9,6 +8,7 @@ from talklint.engine.run import Checker
 from talklint.model.finding import Report
 from talklint.model.span import Edit
 from talklint.text.source import Source
+from talklint.writing.patch import patch
 from talklint.writing.save import current, rewrite
 
 _MOST_PASSES = 8
@@ -16,11 +16,12 @@ _MOST_PASSES = 8
 
 class Fixed(NamedTuple):
     data: bytes
-    edits: int
+    passes: list[list[Edit]]
+    """The edits of each pass."""
 
 
 def fixed(checker: Checker, path: str, data: bytes) -> Fixed:
-    count = 0
+    passes = []
     for _ in range(_MOST_PASSES):
         edits: list[Edit] = []
         for edit in sorted({it.fix for it in checker.check(Target(path, named=True), data).findings if it.fix}):
@@ -29,8 +30,8 @@ def fixed(checker: Checker, path: str, data: bytes) -> Fixed:
         if not edits:
             break
         data = Source(data).edited(edits)
-        count += len(edits)
-    return Fixed(data, count)
+        passes.append(edits)
+    return Fixed(data, passes)
 
 
 def fix_files(checker: Checker, report: Report) -> Report:
@@ -43,16 +44,13 @@ def fix_files(checker: Checker, report: Report) -> Report:
         def change(old: bytes | None, path: str = path) -> Fixed:
             return fixed(checker, path, old or b"")
 
-        count += rewrite(path, change)
+        count += sum(map(len, rewrite(path, change)))
         findings += checker.check(Target(path, named=True)).findings
     return report._replace(findings=sorted(findings, key=lambda it: it[:6]), fixed=count)
 
 
-def fix_diff(checker: Checker, path: str, data: bytes | None) -> str:
+def fix_diff(checker: Checker, path: str, data: bytes | None) -> bytes:
     """A patch that `git apply` takes."""
 
     old = (current(path) or b"") if data is None else data
-    new = fixed(checker, path, old).data
-    name = shown(path).encode(errors="replace")
-    lines = diff_bytes(unified_diff, old.splitlines(True), new.splitlines(True), b"a/" + name, b"b/" + name)
-    return b"".join(it if it.endswith(b"\n") else it + b"\n\\ No newline at end of file\n" for it in lines).decode()
+    return patch(shown(path), old, fixed(checker, path, old).passes)

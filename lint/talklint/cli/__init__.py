@@ -18,6 +18,7 @@ _COMMANDS = {
     "init": "init",
     "lsp": "lsp",
     "hook": "hook",
+    "pre-commit": "pre_commit",
     "merge-driver": "merge_driver",
 }
 
@@ -36,10 +37,13 @@ class _LazyGroup(click.Group):
 
 LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 
+config_option = click.option("--config", metavar="FILE", help="Use this configuration, and no nearer one.")
+lang_option = click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
+
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="talklint")
-@click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
+@lang_option
 def cli(lang: str | None) -> None:
     """Lint and safely write persona inboxes and Mengdie discussion records.
 

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from talklint.cli.options import config_option, lang_option
+from talklint.cli import config_option, lang_option
 from talklint.hook import run_hook
 
 

@@ -6,13 +6,11 @@ from typing import Any
 
 import click
 
-from talklint.cli import LANGUAGES
+from talklint.cli import config_option, lang_option
 from talklint.cli.session import Session
 from talklint.cli.streams import read_text
 
 Command = Callable[..., None]
-config_option = click.option("--config", metavar="FILE", help="Use this configuration, and no nearer one.")
-lang_option = click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
 
 
 class InOrder(click.Group):

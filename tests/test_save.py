@@ -1,16 +1,20 @@
 """Nothing acknowledged is lost: under other writers, a kill, a full disk or a read-only folder."""
 
+import builtins
 import errno
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from conftest import talklint
+from conftest import COMMAND, talklint
 from samples import INBOX, INBOX_PATH
 from talklint.api import parse
+from talklint.text import sharing
+from texts import tree
 
 SEND = ("ding", "send", "--from", "basecamp", "--to", "ridge-001", "--body", "Still there?")
 pytestmark = pytest.mark.usefixtures("passing")
@@ -63,6 +67,7 @@ def test_a_failed_save_is_tried_three_times(monkeypatch, failures, code, call, c
             raise OSError(cause, os.strerror(cause))
         return real(*arguments)
 
+    monkeypatch.setattr(sharing, "DENIAL_MAY_PASS", False)
     monkeypatch.setattr(os, call, failing)
     result = talklint(*SEND)
     assert result.code == code
@@ -94,3 +99,56 @@ def test_a_link_and_the_mode_stay():
     assert Path(INBOX_PATH).is_symlink()
     assert target.stat().st_mode & 0o777 == 0o640
     assert "Still there?" in target.read_text("utf-8")
+
+
+def with_closed_pipe(*arguments, streams=("stdout",)):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        return subprocess.run([*COMMAND, *arguments], **{"stderr": subprocess.PIPE} | dict.fromkeys(streams, pipe))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        SEND,
+        (*SEND, "--format", "json"),
+        ("ding", "ack", "--persona", "ridge-001", "--ding-id", "b82e4d"),
+        ("record", "new", "--topic", "Lunch", "-p", "Mara Quill", "-p", "Ivo Brandt"),
+        ("init", "claude"),
+    ],
+)
+def test_a_saved_write_succeeds_though_its_receipt_cannot_be_printed(command, folder):
+    before = tree(folder)
+    done = with_closed_pipe(*command)
+    assert (done.returncode, b"saved, but" in done.stderr) == (0, True)
+    assert tree(folder) != before
+
+
+def test_with_nowhere_to_print_only_a_saved_write_succeeds():
+    assert with_closed_pipe(*SEND, streams=("stdout", "stderr")).returncode == 0
+    listing = with_closed_pipe("ding", "list")
+    assert (listing.returncode, listing.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize(("module", "call"), [(builtins, "open"), (os, "replace")])
+def test_a_file_that_windows_denies_for_a_while_is_waited_for(monkeypatch, module, call):
+    real, denials = getattr(module, call), iter(range(20))
+
+    def denying(path, *arguments, **options):
+        if "inbox.md" in str(path) and "xb" not in arguments and next(denials, None) is not None:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, *arguments, **options)
+
+    monkeypatch.setattr(sharing, "DENIAL_MAY_PASS", True)
+    monkeypatch.setattr(module, call, denying)
+    assert talklint(*SEND).code == 0
+    assert next(denials, None) is None
+
+
+def test_a_reader_that_holds_the_file_only_delays_a_write():
+    with open(INBOX_PATH, "rb"):
+        writer = subprocess.Popen([*COMMAND, *SEND])
+        with suppress(subprocess.TimeoutExpired):
+            writer.wait(5)
+    assert writer.wait() == 0

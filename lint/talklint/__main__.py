@@ -1,11 +1,14 @@
 """The `talklint` command."""
 
+import errno
 import gc
 import io
 import os
 import sys
 
 from talklint.cli import cli
+
+_INTERRUPTED = 130
 
 
 def _exit_code() -> int:
@@ -17,6 +20,11 @@ def _exit_code() -> int:
     return 0
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None
+
+
 def main() -> None:
     # Start-up allocates much and frees nothing, and documents hold no cycles.
     gc.set_threshold(200_000)
@@ -25,11 +33,12 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         code = _exit_code()
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except KeyboardInterrupt:
-        code = 130
+        code = _INTERRUPTED
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
+        if not _is_closed_pipe(error):
             print(f"talklint: {error}", file=sys.stderr)
         code = 1
     # Everything is saved by now, and taking the interpreter apart would add a tenth to a check.

@@ -24,13 +24,11 @@ class Session:
 
     @cached_property
     def settings(self) -> Settings:
-
         return Settings(config=self._config, lang=self._lang)
 
     @cached_property
     def config(self) -> Config:
         """The configuration of the current folder."""
-
         return Configs(self.settings).for_folder(".")
 
     @cached_property
@@ -41,12 +39,10 @@ class Session:
             return "en"
 
     def say(self, key: str, /, **values: object) -> str:
-
         return say(key, self.lang, **values)
 
     def show(self, *lines: str, err: bool = False) -> None:
-        """Print text that may hold users' words."""
-
+        """Print lines that may hold users' text, with control characters made visible."""
         write(printable("\n".join(lines), keep="\n\t") + "\n", err)
 
     def answer(self, data: Any, *lines: str) -> None:
@@ -57,13 +53,11 @@ class Session:
             self.show(*lines)
 
     def warn(self, findings: Sequence[Finding], warnings: Sequence[str] = ()) -> None:
-        """Tell what a write that went ahead has left behind."""
-
+        """Print the findings and warnings of a write that was saved."""
         for line in (*map(one_line, findings), *(f"talklint: {warning}" for warning in warnings)):
             self.show(line, err=True)
 
     def fail(self, error: TalklintError) -> None:
-
         message = error.message(self.lang)
         if self.output == "json":
             print_json({"error": message, "findings": [finding.to_data() for finding in error.findings]})

@@ -1,8 +1,10 @@
-"""Reading standard input and text files, and writing to the terminal."""
+"""Reading standard input and text files, and writing to standard output and standard error."""
 
-import re
+import os
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 import click
 
@@ -10,39 +12,45 @@ from talklint.model.errors import Unreadable, UsageError
 from talklint.model.rule import unreadable_cause
 from talklint.reporters.data import as_json
 from talklint.text.source import MAX_FILE_BYTES, Source, read_bytes
+from talklint.writing.save import has_saved
+
+
+@contextmanager
+def _printing(stream: TextIO) -> Iterator[None]:
+    """Let a full disk or a closed pipe fail the command only if it has saved nothing."""
+    try:
+        yield
+    except OSError as error:
+        if not has_saved.is_set():
+            raise
+        # What is still buffered, and whatever is printed later, goes nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        write(f"talklint: saved, but the output could not be printed: {error.strerror}\n", err=True)
 
 
 def write(text: str, err: bool = False) -> None:
-    """The only escape sequences in `text` are our colours, which only a terminal gets."""
-    stream = sys.stderr if err else sys.stdout
-    if "\x1b" in text and stream.isatty():
-        # click knows how to show them on Windows.
-
+    """Print `text`. click shows its colours on a terminal, a Windows console too, and removes them elsewhere."""
+    with _printing(sys.stderr if err else sys.stdout):
         click.echo(text, nl=False, err=err)
-    else:
-        stream.write(re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text)
-        stream.flush()
 
 
 def write_bytes(data: bytes) -> None:
-    sys.stdout.buffer.write(data)
-    sys.stdout.flush()
+    with _printing(sys.stdout):
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
 
 
 def print_json(data: Any) -> None:
-
     write(as_json(data) + "\n")
 
 
 def read_stdin() -> bytes:
-
     # One byte past the limit is enough to be refused.
     return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
 
 
 def read_text(path: str) -> str:
     """The text of a file, or of standard input for `-`."""
-
     try:
         return Source(read_stdin() if path == "-" else read_bytes(path)).text
     except Unreadable as error:

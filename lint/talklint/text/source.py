@@ -10,9 +10,11 @@ from itertools import accumulate
 
 from talklint.model.errors import Unreadable
 from talklint.model.span import Edit
+from talklint.text.sharing import when_free
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 BOM = "\ufeff"
+_WAIT_SECONDS = 2
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -25,7 +27,7 @@ def read_bytes(path: str) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("not-a-file")
         _check_size(status.st_size)
-        with open(path, "rb", buffering=0) as file:
+        with when_free(lambda: open(path, "rb", buffering=0), _WAIT_SECONDS) as file:
             return file.read()
     except OSError as error:
         raise Unreadable("cannot-open", error.strerror) from error

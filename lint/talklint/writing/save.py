@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -11,13 +12,18 @@ from typing import TypeVar
 from talklint.engine.paths import shown
 from talklint.model.errors import Refused, Unreadable
 from talklint.model.rule import unreadable_cause
+from talklint.text.sharing import when_free
 from talklint.text.source import read_bytes
 
-# It holds the locks and half-written files, and hides itself from git.
+# The folder for locks and half-written files, beside the saved file. It hides itself from git.
 SCRATCH = ".talklint"
 _Result = TypeVar("_Result")
 _TRIES = 3
 _LOCK_SECONDS = 60
+# How long each try waits for another program to close the file. All tries together are shorter than the lock's wait.
+_READER_SECONDS = 10
+# Set once this process has saved a file. After that, exit code 1 would wrongly say "not saved".
+has_saved = threading.Event()
 
 
 def current(path: str) -> bytes | None:
@@ -29,15 +35,16 @@ def current(path: str) -> bytes | None:
 
 
 def rewrite(path: str, change: Callable[[bytes | None], tuple[bytes, _Result]]) -> _Result:
-    """Replace the file by what `change` makes of it. Return what else it gives.
+    """Save the bytes that `change` makes of the file's bytes, and return the second value that `change` gives.
 
-    If another writer comes first, `change` runs again.
+    If another writer changes the file first, `change` runs again.
     """
     target = os.path.realpath(path)
-    # Before the lock, so that a refusal creates nothing and holds nobody up.
+    # Try the change before taking the lock, so that a refusal creates no file and delays no other writer.
     old = current(target)
     new, result = change(old)
     if new == old:
+        has_saved.set()
         return result
     from filelock import FileLock
 
@@ -55,7 +62,7 @@ def rewrite(path: str, change: Callable[[bytes | None], tuple[bytes, _Result]]) 
 
 
 def _make_scratch(scratch: str) -> None:
-    """Whoever can write to the folder can use it, whichever user made it."""
+    """Create the scratch folder with its parent's rights, so that every user who can save there can use it."""
     folder = os.path.dirname(scratch)
     if not os.path.isdir(scratch):
         os.makedirs(scratch, exist_ok=True)
@@ -80,17 +87,18 @@ def _copy_rights(source: os.stat_result, path: str) -> None:
 
 
 def replace(target: str, data: bytes, temporary: str) -> None:
-    """Put `data` in place whole or not at all. On Windows, a reader can make that fail for a moment."""
+    """Put `data` in place whole or not at all, by way of the file `temporary`."""
     for attempt in range(1, _TRIES + 1):
         try:
-            return _replace_once(target, data, temporary)
+            _replace_once(target, data, temporary)
+            break
         except OSError:
             with suppress(OSError):
                 os.remove(temporary)
             if attempt == _TRIES:
                 raise
             time.sleep(0.1 * attempt)
-    return None
+    has_saved.set()
 
 
 def _replace_once(target: str, data: bytes, temporary: str) -> None:
@@ -105,18 +113,22 @@ def _replace_once(target: str, data: bytes, temporary: str) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-    os.replace(temporary, target)
-    with open(target, "rb") as saved:
-        if saved.read() != data:
-            raise OSError(errno.EIO, os.strerror(errno.EIO))
+    when_free(lambda: os.replace(temporary, target), _READER_SECONDS)
+    if when_free(lambda: _read_back(target), _READER_SECONDS) != data:
+        raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+
+def _read_back(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
 
 
 class _Taken(Exception):
-    pass
+    """Another writer created the file first."""
 
 
 def create(paths: Iterable[str], content: Callable[[str], tuple[bytes, _Result]]) -> _Result:
-    """Write a new file at the first of `paths` that is free, and return what else `content` gives."""
+    """Write a new file at the first of `paths` that is free, and return the second value that `content` gives."""
     for path in paths:
 
         def change(old: bytes | None, path: str = path) -> tuple[bytes, _Result]:

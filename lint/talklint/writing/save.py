@@ -5,8 +5,8 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from talklint.engine.paths import shown
@@ -46,19 +46,26 @@ def rewrite(path: str, change: Callable[[bytes | None], tuple[bytes, _Result]]) 
     if new == old:
         has_saved.set()
         return result
+    with locked(path) as temporary:
+        if (latest := current(target)) != old:
+            new, result = change(latest)
+        replace(target, new, temporary)
+    return result
+
+
+@contextmanager
+def locked(path: str) -> Iterator[str]:
+    """Hold the file's lock, and give a temporary path for `replace`. An OSError meanwhile becomes a refusal."""
     from filelock import FileLock
 
-    folder, name = os.path.split(target)
+    folder, name = os.path.split(os.path.realpath(path))
     scratch = os.path.join(folder, SCRATCH)
     try:
         _make_scratch(scratch)
         with FileLock(os.path.join(scratch, f"{name}.lock"), mode=0o666).acquire(_LOCK_SECONDS, poll_interval=0.005):
-            if (latest := current(target)) != old:
-                new, result = change(latest)
-            replace(target, new, os.path.join(scratch, f"{name}.new"))
+            yield os.path.join(scratch, f"{name}.new")
     except OSError as error:
         raise Refused("save.failed", path=shown(path), problem=error.strerror or error) from error
-    return result
 
 
 def _make_scratch(scratch: str) -> None:

@@ -10,18 +10,20 @@ A footnote of any other form, and a mark that is not on a claim, is the user's o
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
 
 from talklint.catalogue import say
 from talklint.formats.discussion.model import ENCORE, OTHER, PHASE_ORDER, Citation, Disagreement, Discussion, Position
-from talklint.model.span import Passage, Span
+from talklint.model.span import Located, Passage, Span, gaps
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
 from talklint.text.vocabulary import Vocabulary
 
 # [^1], but not \[^1] or the start of a definition
-MARK = re.compile(r"(?<!\\)(?!^\[\^[\w-]+\]:)\[\^([\w-]{1,32})\]", re.MULTILINE)
+_MARK = re.compile(r"(?<!\\)(?!^\[\^[\w-]+\]:)\[\^([\w-]{1,32})\]", re.MULTILINE)
+# [^1], escaped or not
+_LABEL = re.compile(r"\[\^([\w-]{1,32})\\?\]")
 # [^1]: and its text, which a formatter may have wrapped onto indented lines
 _DEFINITION = re.compile(r"^\[\^([\w-]{1,32})\]:(.*(?:\n(?: {2}|\t).*)*)", re.MULTILINE)
 # Ada, Round 1: “a small change”
@@ -44,7 +46,7 @@ def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Disc
     if not definitions:
         return read(())
     labels = {definition.label for definition in definitions}
-    marks = {Span(*mark.span()): mark[1] for mark in MARK.finditer(text) if mark[1] in labels}
+    marks = {Span(*mark.span()): mark[1] for mark in _MARK.finditer(text) if mark[1] in labels}
     # Only a reading tells which marks are on claims. If some are not, read again with those left in.
     record = read(sorted([*marks, *(Span(it.start, it.end) for it in definitions)]))
     own = _own_footnotes(record, definitions, marks)
@@ -53,7 +55,7 @@ def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Disc
     by_label = {it.label: it for it in reversed(definitions) if covering(own, it.start)}
     citations = defaultdict(list)
     for mark, claim in _claims_of_marks(record, [mark for mark in marks if covering(own, mark.start)]):
-        citations[claim.start].append(by_label[marks[mark]])
+        citations[claim.start].append(by_label[marks[mark]]._replace(mark=mark))
     return record._replace(citations=dict(citations), footnotes=tuple(own))
 
 
@@ -65,18 +67,36 @@ def cited_positions(record: Discussion, disagreement: Disagreement) -> Iterator[
     """Each side with its citations. Of several who share a side, each has those that name them."""
     for claim, group in groupby(disagreement.positions, key=lambda position: position.claim):
         positions = list(group)
-        names = [fold(position.holder.name) if position.holder else "" for position in positions]
+        names = [position.holder.name if position.holder else "" for position in positions]
         shares: list[list[Citation]] = [[] for _ in positions]
         for citation in citations_of(record, claim):
-            speaker = fold(citation.speaker)
-            shares[names.index(speaker) if speaker in names else 0].append(citation)
+            named = people_named(citation, names)
+            shares[names.index(named[0]) if named else 0].append(citation)
         yield from zip(positions, shares, strict=True)
+
+
+def people_named(citation: Citation, names: Collection[str]) -> list[str]:
+    """Which of `names` a citation credits with its quote. One written by hand may shorten the name."""
+    if citation.speaker in names:
+        return [citation.speaker]
+    return [name for name in names if fold(citation.speaker) in fold(name)]
 
 
 def definition_text(label: str, speaker: str, phase: str, quote: str, lang: str) -> str:
     """A citation's definition. `phase` is a kind of phase, and the words of `speaker` and `quote` stay text."""
     values = {"speaker": _escaped(speaker), "phase": say(f"form.{phase}", lang), "quote": _escaped(quote)}
     return f"[^{label}]: {say('footnote.citation', lang, **values)}"
+
+
+def labels_in(text: str) -> set[str]:
+    """The labels that a new footnote must not take, whoever wrote them."""
+    return set(_LABEL.findall(text))
+
+
+def without_citations(record: Discussion, part: Located) -> str:
+    """The text of a part of the record, without the marks and definitions of citations."""
+    inside = [span for span in record.footnotes if part.start <= span.start < part.end]
+    return "".join(record.text[start:end] for start, end in gaps(part.start, part.end, inside))
 
 
 def one_line(quote: str) -> str:

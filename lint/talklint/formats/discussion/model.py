@@ -121,6 +121,7 @@ class Citation(NamedTuple):
     label: str
     speaker: str
     quote: str
+    mark: Span = Span(0, 0)
 
 
 class Header(NamedTuple):

@@ -10,6 +10,7 @@ from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
 from talklint.formats import FORMATS
 from talklint.formats.discussion.evidence.support import Evidence, attributed_claims
+from talklint.formats.discussion.footnotes import without_citations
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.progress import Attendance, Step
 from talklint.model.errors import Unreadable, UsageError
@@ -104,7 +105,7 @@ class SelfCheck(NamedTuple):
 
 def saved_conclusion(record: Discussion) -> str:
     conclusion = record.conclusions[-1]
-    return record.text[conclusion.start : conclusion.end]
+    return without_citations(record, conclusion)
 
 
 def next_step(record: Discussion, config: Config) -> Step:

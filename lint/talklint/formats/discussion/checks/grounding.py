@@ -8,7 +8,7 @@ from typing import Any
 
 from talklint.catalogue import data_file
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.claims import LONGEST_CLAIM, SHORTEST_CLAIM, Claim
+from talklint.formats.discussion.evidence.overlap import LONGEST_CLAIM, SHORTEST_CLAIM, Claim
 from talklint.formats.discussion.evidence.quotes import attributed_quotes, was_said
 from talklint.formats.discussion.evidence.sides import is_undiscussed, only_side, sides_agree
 from talklint.formats.discussion.evidence.support import attributed_claims

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from talklint.catalogue import data_file
-from talklint.formats.discussion.evidence.claims import Claim
+from talklint.formats.discussion.evidence.overlap import Claim
 from talklint.model.span import Span
 from talklint.text.quotation import quotations
 

@@ -4,7 +4,7 @@ import re
 from itertools import combinations, permutations
 
 from talklint.catalogue import data_file
-from talklint.formats.discussion.evidence.claims import SHORTEST_CLAIM, Claim
+from talklint.formats.discussion.evidence.overlap import SHORTEST_CLAIM, Claim
 from talklint.formats.discussion.evidence.support import Evidence
 from talklint.formats.discussion.model import Conclusion, Disagreement, Discussion
 from talklint.text.fold import fold

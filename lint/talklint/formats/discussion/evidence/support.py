@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
-from talklint.formats.discussion.evidence.claims import Claim
+from talklint.formats.discussion.evidence.overlap import Claim
 from talklint.formats.discussion.model import Conclusion, Discussion, Mention
 from talklint.model.span import Passage
 from talklint.text.fold import fold

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from talklint.engine.format import Data
 from talklint.engine.workspace import Workspace
-from talklint.formats.discussion.evidence.claims import Claim
+from talklint.formats.discussion.evidence.overlap import Claim
 from talklint.formats.discussion.places import SKILLS_FOLDER
 from talklint.formats.discussion.skills import ProjectSkills, Skill, matching, read_skills
 from talklint.model.errors import Refused

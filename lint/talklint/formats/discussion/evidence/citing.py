@@ -1,0 +1,103 @@
+"""Giving claims their quotes: checking each quote, and the edits that add or remove footnotes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from talklint.formats.discussion.evidence.claims import SUMMARY, Claim
+from talklint.formats.discussion.evidence.nearest import nearest_sentence
+from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.transcript import Quote, is_too_short
+from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
+from talklint.formats.discussion.model import Discussion
+from talklint.model.errors import Refused
+from talklint.model.span import Edit
+from talklint.text.markdown import covering
+from talklint.text.words import clip
+
+_SHOWN_LENGTH = 80
+
+
+def checked_quotes(evidence: Evidence, claim: Claim, texts: Iterable[str]) -> list[Quote]:
+    """Find each text in the turns that the claim may quote, or raise `Refused`.
+
+    Words that several people said go to the first of them who is not quoted yet.
+    """
+    quotes: list[Quote] = []
+    for text in map(one_line, texts):
+        found = list(evidence.source_of(claim).find(text))
+        if not found:
+            raise _refusal(evidence, claim, text)
+        heard = {quote.speaker for quote in quotes}
+        quotes.append(min(found, key=lambda quote: (quote.speaker in heard, quote.turn.by_host)))
+    return quotes
+
+
+def _refusal(evidence: Evidence, claim: Claim, text: str) -> Refused:
+    values: dict[str, Any] = {"id": claim.id, "quote": clip(text, _SHOWN_LENGTH), "name": claim.holder}
+    if real := next(evidence.transcript.everything.find(text), None):
+        key = "quote.outside-encore" if claim.kind == SUMMARY else "quote.someone-else"
+        return Refused(key, **values, speaker=real.speaker, line=_line_of(evidence.record, real))
+    if is_too_short(text):
+        return Refused("quote.too-short", **values)
+    if near := nearest_sentence(text, evidence.source_of(claim)):
+        line = _line_of(evidence.record, near)
+        return Refused("quote.not-said", **values, speaker=near.speaker, line=line, nearest=near.text)
+    return Refused("quote.no-turns", **values)
+
+
+def _line_of(record: Discussion, quote: Quote) -> int:
+    return record.text.count("\n", 0, quote.spans[0].start) + 1
+
+
+def citation_edits(evidence: Evidence, quotes: Mapping[str, Sequence[Quote]], lang: str) -> list[Edit]:
+    """The insertions, in order, that cite these quotes on the claims with these ids. One cited already is left out."""
+    record = evidence.record
+    taken = labels_in(record.text)
+    free_labels = (str(number) for number in count(1) if str(number) not in taken)
+    marks: dict[int, str] = defaultdict(str)
+    definitions = []
+    for claim in (claim for claim in evidence.by_id.values() if claim.id in quotes):
+        cited = {(citation.speaker, citation.quote) for citation in claim.citations}
+        for quote in quotes[claim.id]:
+            if (quote.speaker, quote.text) not in cited:
+                cited.add((quote.speaker, quote.text))
+                label = next(free_labels)
+                marks[_after_marks(record, claim.end)] += f"[^{label}]"
+                definitions.append(definition_text(label, quote.speaker, quote.phase, quote.text, lang))
+    edits = [Edit(at, at, _set_apart(record.text, at, added)) for at, added in marks.items()]
+    return [*edits, _appended(record, definitions)] if definitions else []
+
+
+def _after_marks(record: Discussion, at: int) -> int:
+    while mark := covering(record.footnotes, at):
+        at = mark.end
+    return at
+
+
+def _set_apart(text: str, at: int, marks: str) -> str:
+    """`marks`, with a space where Markdown would otherwise read an escape or a link."""
+    before = " " if text[at - 1] == "\\" else ""
+    after = " " if text[at : at + 1] == "(" else ""
+    return before + marks + after
+
+
+def _appended(record: Discussion, definitions: Sequence[str]) -> Edit:
+    """The definitions at the end of the file, after a blank line unless other definitions end it."""
+    text = record.text
+    body = text.rstrip("\n")
+    last = covering(record.footnotes, len(body) - 1)
+    line_ends = 1 if last and text[last.start - 1] == "\n" else 2
+    gap = "\n" * (line_ends - (len(text) - len(body)))
+    return Edit(len(text), len(text), gap + "\n".join(definitions) + "\n")
+
+
+def removal_edits(evidence: Evidence, claims: Iterable[Claim]) -> Iterator[Edit]:
+    """The deletions, in order, of these claims' marks, and of the definitions that no other claim uses."""
+    removed = {citation for claim in claims for citation in claim.citations}
+    kept = {it.label for each in evidence.record.citations.values() for it in each if it not in removed}
+    spans = {tuple(citation.mark) for citation in removed}
+    text_end = len(evidence.record.text)
+    spans |= {(it.start, min(it.end + 1, text_end)) for it in removed if it.label not in kept}
+    return (Edit(start, end, "") for start, end in sorted(spans))

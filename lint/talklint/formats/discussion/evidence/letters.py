@@ -1,0 +1,53 @@
+"""Text as its letters alone, so that script, width, case, punctuation and markup never decide a match."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from talklint.model.span import Span
+from talklint.text.plain import PlainText, plain_text
+
+# A letter, a digit, or the point of 3.5
+_LETTER = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)")
+# The rest
+_NOT_LETTERS = re.compile(r"[^\w.]+|_|\.(?!(?<=\d\.)\d)")
+# can't, 3.5, 1,200, or one character of a script that has no spaces
+_WORD = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]")
+
+
+def letters_of(folded: str) -> str:
+    return _NOT_LETTERS.sub("", folded)
+
+
+def words_of(folded: str) -> list[str]:
+    """The words of `folded`. Each Chinese character counts as one."""
+    return _WORD.findall(folded)
+
+
+def plain_folded(text: str) -> str:
+    return plain_text(text).folded
+
+
+class Letters:
+    """The letters of a passage, and the way back to its text."""
+
+    def __init__(self, plain: PlainText) -> None:
+        self.plain = plain
+        self.text = letters_of(plain.folded)
+
+    def occurrences(self, letters: str, after: int = 0) -> Iterator[Span]:
+        """Where `letters` stand as whole words in the plain text, from the offset `after` on."""
+        at = self.text.find(letters)
+        while at >= 0:
+            start, end = self._offsets[at], self._offsets[at + len(letters) - 1] + 1
+            if start >= after and start not in self._inside_words and end not in self._inside_words:
+                yield Span(start, end)
+            at = self.text.find(letters, at + 1)
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [letter.start() for letter in _LETTER.finditer(self.plain.folded)]
+
+    @cached_property
+    def _inside_words(self) -> set[int]:
+        return {at for word in _WORD.finditer(self.plain.folded) for at in range(word.start() + 1, word.end())}

@@ -1,0 +1,37 @@
+"""The sentences that share most words with a text. They are suggestions, and prove nothing."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+
+from talklint.formats.discussion.evidence.letters import plain_folded
+from talklint.formats.discussion.evidence.overlap import Claim
+from talklint.formats.discussion.evidence.repetition import _SENTENCE
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_phrase
+from talklint.model.span import Span
+
+
+def nearest_sentences(text: str, speech: Speech, count: int) -> list[Quote]:
+    """The `count` sentences of `speech` that are most like `text`, each as a quote, the nearest first."""
+    terms = Claim(plain_folded(text))
+
+    def likeness(sentence: tuple[Utterance, Span]) -> float:
+        utterance, (start, end) = sentence
+        return terms.support(utterance.letters.plain.folded[start:end])
+
+    return [
+        utterance.quote(utterance.letters.plain.text[span.start : span.end].strip(), [span])
+        for utterance, span in nlargest(count, _sentences(speech), key=likeness)
+    ]
+
+
+def nearest_sentence(text: str, speech: Speech) -> Quote | None:
+    return next(iter(nearest_sentences(text, speech, 1)), None)
+
+
+def _sentences(speech: Speech) -> Iterator[tuple[Utterance, Span]]:
+    for utterance in speech.utterances:
+        folded = utterance.letters.plain.folded
+        spans = [Span(*it.span()) for it in _SENTENCE.finditer(folded) if is_phrase(it[0])]
+        if not spans and utterance.letters.text:
+            spans = [Span(0, len(folded))]
+        yield from ((utterance, span) for span in spans)

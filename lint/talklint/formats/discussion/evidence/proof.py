@@ -1,0 +1,101 @@
+"""Which claims of a record are cited, found or uncited."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from talklint.formats.discussion.evidence.claims import CITED, FOUND, SUMMARY, UNCITED, Claim, stated_claims
+from talklint.formats.discussion.evidence.repetition import repetition_of
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, Transcript
+from talklint.formats.discussion.footnotes import people_named
+from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
+from talklint.model.span import Located
+from talklint.text.plain import PlainText, plain_text
+
+_FEWEST_ASSENTING = 2
+
+
+class Evidence:
+    """A record's claims, checked against its turns. `plain` may give views that are already made."""
+
+    def __init__(self, record: Discussion, plain: Callable[[Located], PlainText] | None = None) -> None:
+        self.record = record
+        self._plain = plain or self._plain_text
+        self.transcript = Transcript(record, self._plain)
+
+    def _plain_text(self, place: Located) -> PlainText:
+        start, end = place.start, place.end
+        return plain_text(self.record.text[start:end], start, self.record.folded[start:end])
+
+    @cached_property
+    def by_id(self) -> dict[str, Claim]:
+        """Every claim that can take a quote. "No consensus" is among them, though it needs none."""
+        return {claim.id: self._checked(claim) for claim in stated_claims(self.record)}
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """The claims, in the order of the file. A draft makes none."""
+        claims = self.by_id.values() if not self.record.draft else ()
+        return [claim for claim in claims if claim.citations or self._needs_quotes(claim)]
+
+    @property
+    def uncited(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.status == UNCITED and self._needs_quotes(claim)]
+
+    @cached_property
+    def participants(self) -> list[str]:
+        """Those whose assent counts: everyone on the roster who has a turn, a host included."""
+        names = dict.fromkeys(person.name for person in self.record.header.participants)
+        return [name for name in names if name in self.transcript.speakers]
+
+    @property
+    def majority(self) -> int:
+        """How many of the participants a consensus must quote."""
+        return max(_FEWEST_ASSENTING, len(self.participants) // 2 + 1)
+
+    def assenting(self, quotes: Iterable[Quote]) -> list[str]:
+        speakers = {quote.speaker for quote in quotes}
+        return [name for name in self.participants if name in speakers]
+
+    def has_holder(self, claim: Claim) -> bool:
+        """Whether the claim is credited to someone in the record. "The others" names nobody."""
+        return claim.mention is not None and (claim.mention.known or claim.holder in self.transcript.speakers)
+
+    def source_of(self, claim: Claim) -> Speech:
+        """The turns that the claim's quotes must come from."""
+        if claim.kind == SUMMARY:
+            return self.transcript.encores[claim.part]
+        if claim.holder and self.has_holder(claim):
+            return self.transcript.said_by(claim.holder)
+        return self.transcript.everything
+
+    def _needs_quotes(self, claim: Claim) -> bool:
+        return not (claim.kind == CONSENSUS and self.record.conclusions[claim.part].no_consensus)
+
+    def _suffice(self, claim: Claim, quotes: Sequence[Quote]) -> bool:
+        if claim.kind == CONSENSUS and self._needs_quotes(claim):
+            return len(self.assenting(quotes)) >= self.majority
+        return bool(quotes)
+
+    def _checked(self, claim: Claim) -> Claim:
+        verified = [(citation, self._verified(claim, citation)) for citation in claim.citations]
+        quotes = [quote for _, quote in verified if quote]
+        claim = claim._replace(quotes=quotes, false_citations=[citation for citation, quote in verified if not quote])
+        if self._suffice(claim, quotes):
+            return claim._replace(status=CITED)
+        repeated = self._repetitions(claim)
+        return claim._replace(status=FOUND, quotes=repeated) if self._suffice(claim, repeated) else claim
+
+    def _verified(self, claim: Claim, citation: Citation) -> Quote | None:
+        named = people_named(citation, self.transcript.speakers)
+        found = self.source_of(claim).find(citation.quote)
+        return next((quote for quote in found if not named or quote.speaker in named), None)
+
+    def _repetitions(self, claim: Claim) -> list[Quote]:
+        if claim.kind == CONSENSUS:
+            sources = [self.transcript.said_by(name) for name in self.participants]
+        elif claim.mention and not self.has_holder(claim):
+            return []
+        else:
+            sources = [self.source_of(claim)]
+        plain = self._plain(claim.passage)
+        return [quote for speech in sources if (quote := repetition_of(plain, speech))]

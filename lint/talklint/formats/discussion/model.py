@@ -1,9 +1,12 @@
 """A Mengdie discussion record."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from talklint.model.span import Passage, Span
+
+if TYPE_CHECKING:
+    from talklint.formats.discussion.names import Names
 
 OPENING = "opening"
 ROUND_1 = "round-1"
@@ -149,6 +152,10 @@ class Discussion(NamedTuple):
     """Text after the discussion that belongs to no part."""
     comments: tuple[Span, ...]
     fences: tuple[Span, ...]
+    names: "Names"
+    """Resolves a written name, and lists a person's short forms."""
+    unplaced: tuple[Mention, ...]
+    """The labels in the discussion that look like a speaker's and name nobody."""
     citations: Mapping[int, Sequence[Citation]] = {}
     """Each claim's citations, by the offset at which the claim starts."""
     footnotes: tuple[Span, ...] = ()

@@ -190,7 +190,9 @@ class Names:
         """Of two with one surname, 岑老师 is the one whom the roster calls a 教师."""
         callings = (group.split() for group in self._vocabulary.words["same-calling"])
         words = next((group for group in callings if title in group), [title] if len(title) > 1 else [])
-        return tuple(name for name in people if any(word in self._descriptions.get(name, "") for word in words)) or people
+        return (
+            tuple(name for name in people if any(word in self._descriptions.get(name, "") for word in words)) or people
+        )
 
     @cached_property
     def _descriptions(self) -> dict[str, str]:

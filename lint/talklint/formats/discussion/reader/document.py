@@ -5,6 +5,7 @@ from functools import partial
 
 from talklint.formats.discussion.footnotes import read_with_citations
 from talklint.formats.discussion.model import ENCORE, LAYERS, REQUIRED_PHASES, Discussion
+from talklint.formats.discussion.names import Names
 from talklint.formats.discussion.reader.cast import Cast
 from talklint.formats.discussion.reader.conclusion import read_conclusions
 from talklint.formats.discussion.reader.header import read_header
@@ -45,6 +46,8 @@ def _read(text: str, vocabulary: Vocabulary, hidden: Sequence[Span]) -> Discussi
         notes=(*(page.block(it.lines) for it in sections if it.lines and it.kind in _UNSPOKEN), *invitations),
         comments=tuple(page.comments),
         fences=tuple(page.fences),
+        names=Names(header.participants, vocabulary, header.hosts),
+        unplaced=tuple(turn.speaker for phase in phases for turn in phase.turns if not turn.speaker.known),
     )
 
 

@@ -2,16 +2,18 @@ import json
 import os
 import re
 import shlex
+import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
 
-from conftest import ROOT, git, spawn, talklint
+from conftest import COMMAND, ROOT, git, spawn, talklint
 from samples import INBOX, INBOX_PATH, ding, inbox, reply, swap
 from talklint.api import Dings, Refused
-from talklint.formats.inbox.writer import ding_text
+from talklint.formats.inbox.writer import dialogue, ding_text
 from texts import tree
 
 OTHER_INBOX = "constitution/demo/personas/ridge-002/inbox.md"
@@ -308,3 +310,69 @@ def test_a_folder_that_cannot_be_entered_is_not_taken_for_an_empty_one(monkeypat
     monkeypatch.setattr(os, "access", lambda path, mode: "ridge-001" not in str(path))
     assert "permissions" in send(to="ridge-001").err
     assert talklint("ding", "list").out == "demo/ridge-001 can't be read\n"
+
+
+def test_escalations_at_once_write_one_dialogue():
+    command = [*COMMAND, "ding", "escalate", "--persona", "ridge-001"]
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(4)]
+    assert sorted(run.wait() for run in runs) == [0, 1, 1, 1]
+    [letter] = Path("letters").rglob("*.md")
+    assert letter.as_posix() in dings()[1]["replies"][0]["body"]
+
+
+def test_an_escalation_that_is_overtaken_leaves_no_dialogue(monkeypatch):
+    write_dialogue = dialogue.write_dialogue
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(dialogue, "write_dialogue", write_dialogue)
+        Dings().escalate("ridge-001")
+        return write_dialogue(*arguments)
+
+    monkeypatch.setattr(dialogue, "write_dialogue", overtaken)
+    assert talklint("ding", "escalate", "--persona", "ridge-001").code == 1
+    assert len(list(Path("letters").rglob("*.md"))) == 1
+
+
+@pytest.mark.parametrize(
+    "path",
+    [r"D:\temp\new", r"see c:\new\\x", r"\\nas\temp", r"..\tests", r"docs\build", r"%HOME%\notes", r"路徑D:\repo"],
+)
+def test_a_path_that_the_old_script_left_unescaped_is_read_as_it_was_given(path):
+    write(inbox(ding(session_context=f'"{path}"')))
+    assert dings()[0]["session_context"] == path
+    assert talklint("check", "--strict").code == 0
+
+
+@pytest.mark.parametrize(
+    "context", [r"D:\temp\new", "one\ntwo\tthree", "Plan A:\nwait", "Q:\nWhy?", "wait...\nthen", r"\\nas\temp", '"a"\n']
+)
+def test_a_context_as_the_first_release_quoted_it_is_read_as_it_was_given(context):
+    write(inbox(ding(session_context=json.dumps(context))))
+    assert dings()[0]["session_context"] == context
+
+
+@pytest.mark.parametrize("context", ["D:\temp\new", r"D:\temp\new", "docs\build", "\\nas\temp", "~\nhome"])
+def test_a_context_that_resembles_an_unescaped_path_reads_back(context):
+    assert send("--session-context", context).code == 0
+    assert dings(OTHER_INBOX)[0]["session_context"] == context
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_name_is_found_in_either_unicode_form(stored, typed):
+    actor, name = (unicodedata.normalize(typed, it) for it in ("démo", "zoë"))
+    for persona in ("zoë", "basecamp"):
+        spawn_persona(unicodedata.normalize(stored, "démo"), unicodedata.normalize(stored, persona))
+    ding_id = send("--actor", actor, "--format", "json", to=name).json["ding_id"]
+    assert talklint("ding", "reply", "--persona", name, "--ding-id", ding_id, "--body", "Yes.").code == 0
+    assert send(sender=name, to="basecamp").err == ""
+    assert "0 unread of 1" in talklint("ding", "list", "--persona", name).out
+    assert talklint("check", "--strict").code == 0
+
+
+def test_the_owners_answer_to_a_misaddressed_ding_counts_everywhere():
+    write(inbox(ding(to_persona="summit")))
+    assert on_ding("reply", "e51b07", "--body", "Yes.").code == 0
+    assert dings()[0]["replies"][0]["by"] == "ridge-001"
+    assert talklint("check", "--format", "json").rules == ["wrong-inbox"]
+    assert "[replied]" in talklint("ding", "list", "--persona", "ridge-001").out
+    assert on_ding("reply", "e51b07", "--body", "Again.").code == 6

@@ -1,7 +1,8 @@
-"""Any sequence of ding commands, with any text, keeps the writers' promises."""
+"""Any sequence of ding commands, with any text, keeps the writers' promises, and is refused only with a reason."""
 
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from hypothesis import settings
@@ -14,6 +15,7 @@ from talklint.api import Dings, Refused, check_paths, parse
 from talklint.engine.compare import new_findings
 from texts import any_text, as_stored, tree
 
+ANSWER = "The importer was removed on Tuesday.\n\n"
 STARTS = [
     None,
     INBOX,
@@ -47,26 +49,45 @@ class Inboxes(RuleBasedStateMachine):
     def said(each):
         return [each.body, each.fields.get("session_context", ""), *(reply.body for reply in each.replies)]
 
-    def attempt(self, write, *texts):
+    def attempt(self, write, *excuses):
+        """The write's receipt, or None if it is refused, which it may be only for one of `excuses`."""
         before = tree(self.folder)
         try:
             return write()
         except Refused as refusal:
             assert tree(self.folder) == before
-            assert refusal.key != "save.unstorable", texts
+            assert refusal.key in excuses
             return None
+
+    def excuses_for_answer(self, ding_id):
+        [target] = [each for each in self.dings() if each.id == ding_id]
+        is_settled = target.replies or (target.marked_replied and not target.owes_reply)
+        return ["ding.malformed"] * bool(target.fault) + ["ding.already-replied"] * bool(is_settled)
+
+    def unread(self):
+        return sum(each.unread for each in self.dings())
 
     @rule(body=any_text, context=any_text, expects=st.booleans())
     def send(self, body, context, expects):
         options = {"session_context": context, "expects_reply": expects}
-        if receipt := self.attempt(lambda: self.api.send("basecamp", "ridge-001", body, **options), body, context):
+        excuses = {
+            "ding.empty-body": not as_stored(body),
+            "ding.backlog": self.unread() >= 5,
+            "save.adds-warning": len(body) > 300,
+            "save.not-text": "\0" in body + context,
+        }
+        send = partial(self.api.send, "basecamp", "ridge-001", body, **options)
+        if receipt := self.attempt(send, *(key for key, holds in excuses.items() if holds)):
             self.texts[receipt.ding_ids[0]] = [as_stored(body), as_stored(context)]
 
     @precondition(lambda self: self.texts)
-    @rule(data=st.data(), body=any_text, force=st.booleans())
-    def reply(self, data, body, force):
+    @rule(data=st.data(), text=any_text, opening=st.sampled_from(["", ANSWER]), force=st.booleans())
+    def reply(self, data, text, opening, force):
         ding_id = list(self.texts)[data.draw(st.integers(0, 99)) % len(self.texts)]
-        if self.attempt(lambda: self.api.reply("ridge-001", ding_id, body, force=force), body):
+        body = opening + text
+        excuses = self.excuses_for_answer(ding_id) + ["ding.empty-reply"] * (not opening)
+        excuses += ["save.not-text"] * ("\0" in body)
+        if self.attempt(lambda: self.api.reply("ridge-001", ding_id, body, force=force), *excuses):
             self.texts[ding_id].append(as_stored(body))
             self.forced |= force
 
@@ -74,12 +95,14 @@ class Inboxes(RuleBasedStateMachine):
     @rule(data=st.data())
     def ack(self, data):
         ding_id = list(self.texts)[data.draw(st.integers(0, 99)) % len(self.texts)]
-        self.take_own_replies(self.attempt(lambda: self.api.ack("ridge-001", ding_id)))
+        excuses = self.excuses_for_answer(ding_id)
+        self.take_own_replies(self.attempt(lambda: self.api.ack("ridge-001", ding_id), *excuses))
 
     @precondition(lambda self: self.texts)
     @rule(body=any_text)
     def escalate(self, body):
-        if receipt := self.attempt(lambda: self.api.escalate("ridge-001", body.replace("\0", "")), body):
+        excuses = ["ding.nothing-unread"] * (not self.unread())
+        if receipt := self.attempt(lambda: self.api.escalate("ridge-001", body.replace("\0", "")), *excuses):
             assert not any(it.unread for it in self.dings())
             self.take_own_replies(receipt)
 

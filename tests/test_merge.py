@@ -6,6 +6,7 @@ import pytest
 
 from conftest import commit, git, talklint
 from samples import INBOX, INBOX_PATH, between, ding, swap, write
+from talklint.formats.inbox import merge
 
 
 def merged(ours, theirs):
@@ -65,3 +66,71 @@ def test_a_true_conflict_is_left_with_both_sides(repository, ours, theirs):
     assert merged(lambda: write(ours), lambda: write(theirs)) == 1
     assert talklint("check", "--format", "json").rules == ["merge-conflict"]
     assert {"甲", "乙"} <= set(Path(INBOX_PATH).read_text("utf-8"))
+
+
+NOTE = "Older dings are in the archive.\n"
+
+
+@pytest.mark.parametrize("note", [NOTE, "<!-- keep this file short -->\n", "## Notes\n\n- one\n- two"])
+def test_a_note_at_the_end_is_kept_once(repository, note):
+    write(f"{INBOX}\n{note}")
+    commit()
+    assert merged(sends("Ours?"), sends("Theirs?")) == 0
+    assert Path(INBOX_PATH).read_text("utf-8").count(note) == 1
+    assert said()[3:] == [("Ours?", False), ("Theirs?", False)]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "kept"),
+    [
+        (ding("A", ding_id="aaaaa1") + NOTE, ding("B", ding_id="aaaaa2") + NOTE, [NOTE]),
+        (ding("A", ding_id="aaaaa1") + NOTE, NOTE + "\n" + ding("B", ding_id="aaaaa2"), [NOTE]),
+        (NOTE + "\n" + ding("A", ding_id="aaaaa1"), "See the wiki.\n", ["See the wiki."]),
+        (NOTE + "Ours too.\n", NOTE + "Theirs too.\n", [NOTE, "Ours too.", "Theirs too."]),
+    ],
+)
+def test_a_note_that_was_moved_or_changed_is_kept_once(repository, ours, theirs, kept):
+    write(f"{INBOX}\n{NOTE}")
+    commit()
+    assert merged(lambda: write(f"{INBOX}\n{ours}"), lambda: write(f"{INBOX}\n{theirs}")) == 0
+    text = Path(INBOX_PATH).read_text("utf-8")
+    assert [text.count(note) for note in kept] == [1] * len(kept)
+    assert (NOTE in text) == (NOTE in kept)
+
+
+def test_each_new_ding_keeps_its_ignore_comment(repository):
+    def adds(ding_id):
+        comment = "\n<!-- talklint-ignore long-ding: a log -->\n"
+        return lambda: write(INBOX + comment + ding(ding_id * 60, ding_id=ding_id))
+
+    assert merged(adds("aaaaa1"), adds("aaaaa2")) == 0
+    assert talklint("check", "--strict").code == 0
+
+
+def test_a_bad_configuration_leaves_both_sides_marked(repository):
+    def ours():
+        sends("Ours?")()
+        Path("talklint.toml").write_text("no such = [")
+
+    assert merged(ours, sends("Theirs?")) == 1
+    assert all(part in Path(INBOX_PATH).read_text("utf-8") for part in ("<<<<<<<", "Ours?", "Theirs?"))
+
+
+def versions(encoding="utf-8"):
+    texts = {"base": INBOX, "ours": INBOX + ding("Ours?"), "theirs": INBOX + ding("Theirs?", ding_id="aaaaa1")}
+    for name, text in texts.items():
+        Path(name).write_bytes(text.encode(encoding))
+    return texts
+
+
+def test_a_crash_leaves_both_sides_marked(monkeypatch):
+    monkeypatch.setattr(merge, "merge_inboxes", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        talklint("merge-driver", *versions())
+    assert all(part in Path("ours").read_text("utf-8") for part in ("<<<<<<<", "Ours?", "Theirs?"))
+
+
+def test_files_that_git_cannot_merge_are_both_kept_whole():
+    texts = versions("utf-16")
+    assert talklint("merge-driver", *texts).code == 1
+    assert all(texts[side].encode("utf-16") in Path("ours").read_bytes() for side in ("ours", "theirs"))

@@ -6,7 +6,7 @@ import click
 
 from talklint.cli.options import in_session
 from talklint.cli.session import Session
-from talklint.formats.inbox.merge import merge_files
+from talklint.formats.inbox.merge import merge_files, merge_lines
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -19,7 +19,12 @@ _FILE = click.Path(exists=True, dir_okay=False)
 def merge_driver(session: Session, base: str, ours: str, theirs: str) -> None:
     """Merge two branches' inboxes into OURS, as git's %O %A %B.
 
-    Exit 1 means that a true conflict is left marked.
+    Exit 1 means that a true conflict is left marked. If this command fails, OURS still holds both sides.
     """
-
-    sys.exit(0 if merge_files(base, ours, theirs, session.config.vocabulary) else 1)
+    try:
+        is_clean = merge_files(base, ours, theirs, session.config.vocabulary)
+    except BaseException:
+        # Git keeps OURS as it finds it, and that would silently drop their dings.
+        merge_lines(base, ours, theirs)
+        raise
+    sys.exit(0 if is_clean else 1)

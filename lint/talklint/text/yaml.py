@@ -13,7 +13,6 @@ from talklint.model.span import Span
 MAX_NESTING = 20
 MAX_ALIASES = 20
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
-_Scalar = events.ScalarEvent
 
 
 class YamlError(Exception):
@@ -24,9 +23,14 @@ class YamlError(Exception):
         self.offset = offset
 
 
+def _events(text: str) -> Iterator[Any]:
+    # ruamel.yaml does not document its C parser, so pyproject.toml bounds the versions that are known to have it.
+    return iter(cyaml.CParser(text).get_event, None)  # type: ignore[attr-defined]
+
+
 class _Loader:
     def __init__(self, text: str, booleans: Container[str], nulls: bool) -> None:
-        self._next = cyaml.CParser(text).get_event  # type: ignore[attr-defined]
+        self._next = _events(text).__next__
         self._booleans = booleans
         self._nulls = ("null", "~", "") if nulls else ()
         self._anchors: dict[str, Any] = {}
@@ -44,7 +48,7 @@ class _Loader:
 
     def _node(self, event: Any, depth: int) -> Any:
         value: Any
-        if type(event) is _Scalar:
+        if isinstance(event, events.ScalarEvent):
             value = None if not event.style and event.value in self._nulls else event.value
         elif isinstance(event, events.AliasEvent):
             return self._alias(event)
@@ -62,7 +66,7 @@ class _Loader:
 
     def _mapping(self, depth: int) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
-        while type(key := self._next()) is _Scalar:
+        while isinstance(key := self._next(), events.ScalarEvent):
             name = key.value
             if name in mapping:
                 raise YamlError("duplicate-key", name, key.start_mark.index)
@@ -101,7 +105,7 @@ def entries(text: str) -> Iterator[tuple[str, Span, Span]]:
     """Each top-level key of a mapping that loads, with the span of its entry and of its value."""
     depth = 0
     key: Any = None
-    for event in iter(cyaml.CParser(text).get_event, None):  # type: ignore[attr-defined]
+    for event in _events(text):
         if depth == 1 and isinstance(event, events.NodeEvent):
             if key is None:
                 key = event
@@ -114,7 +118,6 @@ def entries(text: str) -> Iterator[tuple[str, Span, Span]]:
 
 def quoted(text: str) -> str:
     """`text` as a double-quoted scalar on one line, hiding what persona_ding.py searches for."""
-
     scalar = "".join(
         character if character.isprintable() or character == "\u3000" else ascii(character)[1:-1]
         for character in json.dumps(text, ensure_ascii=False)

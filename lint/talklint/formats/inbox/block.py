@@ -9,20 +9,49 @@ from talklint.model.span import Edit, Span
 from talklint.text import yaml
 
 KEYS = ("from_persona", "to_persona", "ding_id", "ding_at", "session_context", "expects_reply", "replied")
+ANY_KEY = "|".join(KEYS)
+FLAGS = ("expects_reply", "replied")
 MAX_BLOCK_CHARACTERS = 65536
-_BOOLEAN_KEYS = frozenset(("expects_reply", "replied"))
-# persona_ding.py puts the context between quotes without escaping it.
-_UNESCAPED_CONTEXT = r'(?ms)^session_context: ("(.*)")[ \t]*\n(?=expects_reply:)'
-# The same on one line, wherever a hand has moved it to
-_UNESCAPED_CONTEXT_LINE = r'(?m)^session_context: ("(.*)")[ \t]*$'
+# ding_id: a7f3c2
+_KEY_AND_WORD = re.compile(rf"(?<!\S)({ANY_KEY}):\s*(?!(?:{ANY_KEY}):)(\S+)")
+# from_persona: basecamp to_persona: ridge-001, as a formatter leaves a block that it took for a paragraph
+JOINED_KEYS = re.compile(rf'(?:{ANY_KEY}):\s[^\s"]+ (?:{ANY_KEY}):')
 # replied：false, replied:false
-_MISTYPED_COLON = rf"(?m)^({'|'.join(KEYS)})(?:[ \t]*：|:(?=[^ \t\n]))"
+_MISTYPED_COLON = re.compile(rf"^({ANY_KEY})(?:[ \t]*：|:(?=[^ \t\n]))", re.MULTILINE)
+# persona_ding.py puts the context between quotes without escaping it: session_context: "she said "yes""
+_CONTEXT_LINES = re.compile(r'^session_context: ("(.*)")[ \t]*\n(?=expects_reply:)', re.MULTILINE | re.DOTALL)
+_CONTEXT_LINE = re.compile(r'^session_context: ("(.*)")[ \t]*$', re.MULTILINE)
+# So a Windows path may be valid YAML by chance. These backslashes are a path's, and no escapes.
+_PATH_BACKSLASH = re.compile(
+    r"""(?: (?<![A-Za-z0-9\\])[C-Zc-z]: | (?<![\w.\\])\.\.? | ~ | %\w+% ) \\(?:[nt][a-z]|[abefrv0NLP_])  # D:\temp
+      | (?<![\w\\:])\\\\[\w.-]+\\[abefnrtv0NLP_]                                            # \\nas\temp
+      | \w\\(?:[abefrv][a-z]{2}|[NLP][a-z]{2}|_\w|0\d)                                      # docs\build
+    """,
+    re.VERBOSE,
+)
+# \n in "one\ntwo"
+_ESCAPE = re.compile(r"\\.")
+_HEX_ESCAPES = {r"\b": r"\x08", r"\t": r"\x09", r"\n": r"\x0a", r"\f": r"\x0c"}
 
 
+def quoted_context(context: str) -> str:
+    """`context` as a YAML scalar that can't be mistaken for an unescaped path."""
+    scalar = yaml.quoted(context)
+    if _PATH_BACKSLASH.search(scalar):
+        return _ESCAPE.sub(lambda escape: _HEX_ESCAPES.get(escape[0], escape[0]), scalar)
+    return scalar
+
+
+# A writer reads an inbox before and after its edit, and an editor on every keystroke.
 @lru_cache(maxsize=2048)
-def _load(block: str) -> Any:
-    # A writer reads an inbox before and after its edit, and an editor on every keystroke.
-    return yaml.load(block, _BOOLEAN_KEYS)
+def _load(source: str) -> dict[str, Any]:
+    fields = yaml.load(source, FLAGS)
+    if not isinstance(fields, dict):
+        raise yaml.YamlError("not-a-mapping", "", 0)
+    context = _CONTEXT_LINE.search(source)
+    if context and "session_context" in fields and _PATH_BACKSLASH.search(context[2]):
+        fields["session_context"] = context[2]
+    return fields
 
 
 def read_block(text: str, block: Span) -> tuple[dict[str, Any], BlockFault | None]:
@@ -30,37 +59,36 @@ def read_block(text: str, block: Span) -> tuple[dict[str, Any], BlockFault | Non
     if len(source) > MAX_BLOCK_CHARACTERS:
         return {}, BlockFault(block.start, block.start, "too-long", str(MAX_BLOCK_CHARACTERS))
     try:
-        fields = _load(source)
-        if isinstance(fields, dict):
-            return dict(fields), None
-        error = yaml.YamlError("syntax", "expected `key: value` lines", 0)
-    except yaml.YamlError as raised:
-        error = raised
-    return salvage(source), _fault(source, block.start, error)
+        return dict(_load(source)), None
+    except yaml.YamlError as error:
+        return salvage(source), _fault(source, block.start, error)
 
 
 def salvage(source: str) -> dict[str, Any]:
     """Enough of a broken block to name the ding, to find its signature and to tell whether it waits."""
-    return dict(re.findall(rf"(?m)^({'|'.join(KEYS)}): *(\S+)", source))
+    return dict(_KEY_AND_WORD.findall(source))
 
 
 def _fault(source: str, offset: int, error: yaml.YamlError) -> BlockFault:
     if repair := _requoted_context(source):
         start, end = offset + repair.start, offset + repair.end
         return BlockFault(start, end, "context", repair=Edit(start, end, repair.text))
-    if error.cause == "syntax" and (key := re.search(_MISTYPED_COLON, source)):
+    if joined := JOINED_KEYS.search(source):
+        return BlockFault(offset + joined.start(), offset + joined.end(), "reformatted")
+    if error.cause in ("syntax", "not-a-mapping") and (key := _MISTYPED_COLON.search(source)):
         return BlockFault(offset + key.start(), offset + key.end(), "colon", key[1])
     at = min(error.offset, max(len(source) - 1, 0))
-    line_end = source.find("\n", at)
     line_start = source.rfind("\n", 0, at) + 1
-    return BlockFault(offset + line_start, offset + max(line_end, line_start), error.cause, error.detail)
+    line_end = max(source.find("\n", at), line_start)
+    return BlockFault(offset + line_start, offset + line_end, error.cause, error.detail)
 
 
 def _requoted_context(source: str) -> Edit | None:
-    context = re.search(_UNESCAPED_CONTEXT, source) or re.search(_UNESCAPED_CONTEXT_LINE, source)
+    """The edit that quotes the context properly, if the block is sound after it."""
+    context = _CONTEXT_LINES.search(source) or _CONTEXT_LINE.search(source)
     if context is None:
         return None
-    edit = Edit(*context.span(1), yaml.quoted(context[2]))
+    edit = Edit(*context.span(1), quoted_context(context[2]))
     try:
         _load(source[: edit.start] + edit.text + source[edit.end :])
     except yaml.YamlError:
@@ -68,17 +96,12 @@ def _requoted_context(source: str) -> Edit | None:
     return edit
 
 
-@lru_cache(maxsize=1)
-def _entries(block: str) -> dict[str, list[Span]]:
-    return {name: spans for name, *spans in yaml.entries(block)}
-
-
 def field_spans(inbox: Inbox, ding: Ding, key: str) -> tuple[Span, Span]:
     """The span of `key: value` and of the value alone. Without that key, the ding's first line."""
     offset = ding.block.start
-    if ding.fault is None and (spans := _entries(inbox.text[offset : ding.block.end]).get(key)):
-        entry, value = (Span(offset + start, offset + end) for start, end in spans)
-        return entry, value
+    for name, entry, value in () if ding.fault else yaml.entries(inbox.text[offset : ding.block.end]):
+        if name == key:
+            return Span(offset + entry.start, offset + entry.end), Span(offset + value.start, offset + value.end)
     line_end = inbox.text.find("\n", ding.start, ding.end)
     first_line = Span(ding.start, ding.end if line_end < 0 else line_end)
     return first_line, first_line

@@ -6,11 +6,11 @@ from functools import cache, cached_property
 from talklint.engine.format import Context
 from talklint.engine.paths import shown
 from talklint.formats.inbox.block import field_span
-from talklint.formats.inbox.model import Ding, Inbox, Reply
+from talklint.formats.inbox.model import Ding, Inbox
 from talklint.formats.inbox.neighbours import Neighbours
-from talklint.formats.inbox.replies import is_from_recipient, real_replies
+from talklint.formats.inbox.replies import Exchange, exchange_of, owner_of
 from talklint.formats.tree import Place, place_of, usual_root
-from talklint.model.span import Span
+from talklint.model.span import Span, first_line
 from talklint.text.words import shell_word
 
 _usual_root = cache(usual_root)
@@ -30,30 +30,26 @@ class InboxContext(Context[Inbox]):
         return place_of(self.path)
 
     @cached_property
+    def tree_place(self) -> Place | None:
+        """The inbox's place, if that is in a constitution tree and not only in a folder named like one."""
+        return self.place if self.place and self.neighbours.is_constitution(self.place) else None
+
+    @cached_property
     def owner(self) -> str:
-        return self.place.persona if self.place else self.inbox.persona
+        return owner_of(self.path, self.inbox)
 
     @cached_property
     def dings(self) -> list[Ding]:
-        """A ding that doesn't parse is not also judged."""
+        """The readable dings. One that can't be read is not also judged."""
         return [ding for ding in self.inbox.dings if ding.fault is None]
 
     @cached_property
-    def replied_to(self) -> list[tuple[Ding, list[Reply]]]:
-        """Each ding with its real replies."""
-        return [(ding, real_replies(ding, self.vocabulary) if ding.replies else []) for ding in self.dings]
+    def exchanges(self) -> list[Exchange]:
+        return [exchange_of(ding, self.owner, self.vocabulary) for ding in self.dings]
 
-    @cached_property
-    def answered(self) -> list[tuple[Ding, bool]]:
-        # The owner's answer to a misaddressed ding is no second fault.
-        return [
-            (ding, any(is_from_recipient(it, ding) or it.by == self.owner for it in replies))
-            for ding, replies in self.replied_to
-        ]
-
-    @cached_property
-    def in_constitution(self) -> bool:
-        return self.place is not None and self.neighbours.is_constitution(self.place.root, self.place.actor)
+    @property
+    def title(self) -> Span:
+        return self.inbox.title or first_line(self.inbox.text)
 
     def field(self, ding: Ding, key: str) -> Span:
         return field_span(self.inbox, ding, key)
@@ -61,6 +57,9 @@ class InboxContext(Context[Inbox]):
     @cached_property
     def options(self) -> str:
         return ding_options(self.path)
+
+    def options_for(self, ding: Ding) -> str:
+        return f"{self.options} --ding-id {shell_word(ding.id)}"
 
 
 def ding_options(path: str) -> str:

@@ -14,9 +14,8 @@ _NOT_FROM_THE_BLOCK = frozenset(("body", "replies", "marker", "signed", "malform
 def ding_data(ding: Ding) -> Data:
     if ding.fault:
         return {"ding_id": ding.id, "malformed": ding.fault.cause}
-    fields = ding.fields
-    if not _NOT_FROM_THE_BLOCK.isdisjoint(fields):
-        fields = {f"{key}:" if key in _NOT_FROM_THE_BLOCK else key: value for key, value in fields.items()}
+    # A key in the block must not pass for one of these, so it keeps its colon and the schema rejects it.
+    fields = {f"{key}:" if key in _NOT_FROM_THE_BLOCK else key: value for key, value in ding.fields.items()}
     return {
         **fields,
         "body": ding.body,
@@ -37,10 +36,14 @@ def inbox_data(inbox: Inbox) -> Data:
     return data
 
 
+def locate_key(inbox: Inbox, ding: Ding, key: str) -> Located:
+    if key == "body":
+        return ding.signature or field_span(inbox, ding, "")
+    return field_span(inbox, ding, key.removesuffix(":"))
+
+
 def locate(inbox: Inbox, path: Sequence[Any]) -> Located | None:
     match path:
-        case ["dings", int(index), "body"]:
-            return inbox.dings[index].signature or field_span(inbox, inbox.dings[index], "")
         case ["dings", int(index), *keys]:
-            return field_span(inbox, inbox.dings[index], keys[0].removesuffix(":") if keys else "")
+            return locate_key(inbox, inbox.dings[index], keys[0] if keys else "")
     return inbox.title

@@ -7,20 +7,37 @@ from typing import Any
 from talklint.catalogue import Term
 from talklint.engine.format import Data, Handler, Item
 from talklint.engine.schema import Violation, dotted
-from talklint.formats.inbox.checks import addresses, dings, history
+from talklint.formats.inbox.checks import addresses, dings, hand_edits, history
 from talklint.formats.inbox.context import InboxContext
-from talklint.formats.inbox.data import inbox_data, locate
-from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.data import inbox_data, locate, locate_key
+from talklint.formats.inbox.model import Ding, Inbox
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import INBOX_FILE
 from talklint.model.finding import Problem
-from talklint.model.span import Located, first_line
+from talklint.model.span import Located
 from talklint.text.vocabulary import Vocabulary
+
+
+def _ding_problem(context: InboxContext, ding: Ding, key: str, violation: Violation) -> Problem | None:
+    """The schema finds the fault. This gives it a place, and a fix where there is one."""
+    if fault := ding.fault:
+        # Its id, which may be only a guess, is not reported as well.
+        problem = Problem(fault, ding.id, case=fault.cause, fix=fault.repair, detail=fault.detail)
+        return problem if violation.rule else None
+    if violation.rule_case == "no-marker":
+        return hand_edits.missing_marker(context, ding)
+    if violation.rule_case == "no-signature":
+        return hand_edits.ding_signature_problem(context, ding)
+    name = key.removesuffix(":")
+    field = f"ding {ding.id}: `{name}`"
+    return Problem(
+        locate_key(context.inbox, ding, key), f"{ding.id}.{key}", case=violation.case, field=field, **violation.values
+    )
 
 
 class InboxHandler(Handler[Inbox, InboxContext]):
     context = InboxContext
-    check_modules = (addresses, dings, history)
+    check_modules = (addresses, dings, hand_edits, history)
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> Inbox:
         return read_inbox(text, vocabulary)
@@ -35,17 +52,12 @@ class InboxHandler(Handler[Inbox, InboxContext]):
         return locate(document, path)
 
     def problem(self, context: InboxContext, violation: Violation) -> Problem | None:
-        inbox, path = context.document, violation.path
-        subject = dotted(path)
-        field: str = Term("field.persona") if path == ("persona",) else subject
-        if len(path) > 2:
-            ding = inbox.dings[path[1]]
-            if ding.fault:
-                return None
-            subject = f"{ding.id}.{path[2]}"
-            field = f"ding {ding.id}: `{path[2].removesuffix(':')}`"
-        place = locate(inbox, path) or first_line(inbox.text)
-        return Problem(place, subject, case=violation.case, field=field, **violation.values)
+        match violation.path:
+            case ("dings", int(index), str(key), *_):
+                return _ding_problem(context, context.inbox.dings[index], key, violation)
+        subject = dotted(violation.path)
+        field = Term("field.persona") if subject == "persona" else subject
+        return Problem(context.title, subject, case=violation.case, field=field, **violation.values)
 
     def has_shape(self, document: Inbox, path: str) -> bool:
         is_inbox_file = os.path.basename(path).lower() == INBOX_FILE

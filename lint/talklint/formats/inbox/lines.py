@@ -2,85 +2,92 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
-from talklint.formats.inbox.block import KEYS
+from talklint.formats.inbox.block import ANY_KEY
 from talklint.text.fold import fold, narrow
 from talklint.text.vocabulary import Vocabulary
 
-RULE = "rule"
+# The kinds of line, which are also the names of the groups below
+THEMATIC_BREAK = "thematic_break"
 MARKER = "marker"
 SIGNATURE = "signature"
-REPLY = "reply"
+REPLY_HEADING = "heading"
 
-# The text is searched with a line end before it, because a literal start is much faster than "^".
-_STRUCTURE = re.compile(
-    r"""\n[ \t]*+(?:
-        (?P<rule>---)[ \t]*+(?![^\n])
-      | <!--[ \t]*+ding-(?P<marker>\w{0,40}+)[ \t]*+(?:-{1,2}>?)?[ \t]*+(?![^\n])      # <!-- ding-a7f3c2 -->
-      | [*_]{0,2}[—–―-]{1,2}[ \t]*+(?P<persona>[^\n]{1,100})@[ \t]*+             # — basecamp @ 2026-…
-        (?P<signature>\d{4}[-/][\dTtZz:+.\-/ ]{4,40}+)[*_]{0,2}[ \t]*+(?![^\n])
-      | (?:\#{1,6}|\*\*)(?P<reply>[^\n]{1,200}+)(?![^\n])                           # ### reply by …
-    )""",
-    re.VERBOSE,
+_STRUCTURE_LINE = re.compile(
+    r"""^[ \t]*+(?:
+        (?P<thematic_break>---)
+      | <!--[ \t]*+ding-(?P<marker>\w{0,40}+)[ \t]*+(?:-{1,2}>?)?               # <!-- ding-a7f3c2 -->
+      | [*_]{0,2}[—–―-]{1,2}[ \t]*+(?P<persona>.{1,100})@[ \t]*+                # — basecamp @ 2026-05-11T02:55:00Z
+        (?P<signature>\d{4}[-/][\dTtZz:+.\-/ ]{4,40}+)[*_]{0,2}
+      | (?:\#{1,6}|\*\*)(?P<heading>.{1,200}+)$                                 # ### reply by ridge-001
+    )[ \t]*+$""",
+    re.VERBOSE | re.MULTILINE,
 )
 # The ding that a reply's heading names: (re: a7f3c2), to ding-a7f3c2
-_ABOUT = re.compile(r"(?:\( ?(?:re|to|for|回复|回覆)?| (?:re|to|for))[: #]*(?:ding[- #]?)?([0-9a-f]{6})\b(?![-.])\)?")
-# A block may open with a key that is not ours, so look a few lines ahead for one that is.
-_BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{'|'.join(KEYS)}) ?:")
+_ABOUT = r"(?:\( ?(?:{about}|{reply})?| (?:{about}))[: #]*(?:ding[- #]?)?([0-9a-f]{{6}})\b(?![-.])\)?"
+# reply by ridge-001 @ 2026-05-15T08:00:00Z, reply (ridge-001), reply by `ridge-001` → basecamp
+_REPLY = r"\W*(?:{reply})(?![a-z])[ :(]*(?:(?:{by}) )?(?:@(?![ \d]))?(?P<name>[^@()*]*)[ )*]*(?:@ *(?P<at>[^*]*))?\**"
+# What follows the `---` that opens a block: a ding's key, perhaps after a few keys that are not ours
+_BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{ANY_KEY}) ?:")
+_BLOCK_START_LENGTH = 600
 
 
-class Structure:
-    __slots__ = ("about", "at", "end", "kind", "name", "start")
+class Line(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    name: str = ""
+    """A marker's id, or the persona of a signature or of a reply's heading."""
+    at: str = ""
+    about: str = ""
 
-    def __init__(self, start: int, end: int, kind: str, name: str = "", at: str = "", about: str = "") -> None:
-        self.start = start
-        self.end = end
-        self.kind = kind
-        self.name = name
-        self.at = at
-        self.about = about
+
+def structure_lines(text: str, vocabulary: Vocabulary) -> list[Line]:
+    lines = (_line(text, found, vocabulary) for found in _STRUCTURE_LINE.finditer(narrow(text)))
+    return [line for line in lines if line]
+
+
+def _line(text: str, found: re.Match[str], vocabulary: Vocabulary) -> Line | None:
+    start, end = found.span()
+    if found.lastgroup == THEMATIC_BREAK:
+        return Line(start, end, THEMATIC_BREAK)
+    if found.lastgroup == MARKER:
+        return Line(start, end, MARKER, found[MARKER])
+    if found.lastgroup == SIGNATURE:
+        persona = text[found.start("persona") : found.end("persona")]
+        return Line(start, end, SIGNATURE, persona.strip(), found[SIGNATURE].rstrip())
+    return _reply_heading(text[found.start(REPLY_HEADING) : end], start, end, vocabulary)
 
 
 @cache
-def _reply_heading(vocabulary: Vocabulary) -> re.Pattern[str]:
-    # reply by ridge-001 @ 2026-05-15T08:00:00Z, 回覆 (ridge-001), reply by `ridge-001` → basecamp @ …
-    return re.compile(
-        rf"\W*(?:{vocabulary.either('reply')})(?![a-z])[ :(]*(?:by |from )?(?:@(?![ \d]))?"
-        r"([^@()*]*)[ )*]*(?:@ *([^*]*))?\**"
-    )
+def _heading_patterns(vocabulary: Vocabulary) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    words = {
+        "reply": vocabulary.either("reply"),
+        "by": vocabulary.either("reply-by"),
+        "about": vocabulary.either("reply-about"),
+    }
+    return re.compile(_ABOUT.format(**words)), re.compile(_REPLY.format(**words))
 
 
-def _reply_line(written: str, narrowed: str, start: int, end: int, vocabulary: Vocabulary) -> Structure | None:
-    folded = fold(narrowed)
-    if about := _ABOUT.search(folded):
-        folded = folded[: about.start()] + " " * len(about[0]) + folded[about.end() :]
-    if (heading := _reply_heading(vocabulary).fullmatch(folded)) is None:
+def _reply_heading(title: str, start: int, end: int, vocabulary: Vocabulary) -> Line | None:
+    about_pattern, reply_pattern = _heading_patterns(vocabulary)
+    folded = fold(title)
+    if about := about_pattern.search(folded):
+        folded = folded.replace(about[0], " " * len(about[0]), 1)
+    heading = reply_pattern.fullmatch(folded)
+    if heading is None:
         return None
-    name = heading[1].partition(" → ")[0].rstrip()
-    by = written[heading.start(1) : heading.start(1) + len(name)].strip().strip("`")
-    at = narrowed[heading.start(2) :][: len(heading[2].rstrip())] if heading[2] else ""
+
+    def as_written(group: str, length: int) -> str:
+        return title[heading.start(group) :][:length].strip()
+
+    name = as_written("name", len(heading["name"].partition(" → ")[0].rstrip())).strip("`")
+    at = narrow(as_written("at", len((heading["at"] or "").rstrip())))
     # "## Reply format" is a heading in someone's text, not a reply by "format".
-    is_reply = at or "by" in heading[0] or "from" in heading[0] or not by.isalpha()
-    return Structure(start, end, REPLY, by, at, about[1] if about else "") if is_reply else None
-
-
-def structure_lines(text: str, vocabulary: Vocabulary) -> list[Structure]:
-    lines = []
-    narrowed = narrow(text)
-    for found in _STRUCTURE.finditer("\n" + narrowed):
-        start, end = found.span()
-        end -= 1
-        kind = found.lastgroup
-        if kind == RULE:
-            lines.append(Structure(start, end, RULE))
-        elif kind == SIGNATURE:
-            persona = text[found.start("persona") - 1 : found.end("persona") - 1]
-            lines.append(Structure(start, end, SIGNATURE, persona.strip(), found[SIGNATURE].rstrip()))
-        elif kind == MARKER:
-            lines.append(Structure(start, end, MARKER, found[MARKER]))
-        elif reply := _reply_line(text[found.start(REPLY) - 1 : end], found[REPLY], start, end, vocabulary):
-            lines.append(reply)
-    return lines
+    if name.isalpha() and not at and not vocabulary.has("reply-by", folded):
+        return None
+    return Line(start, end, REPLY_HEADING, name, at, about[1] if about else "")
 
 
 def marker_line(ding_id: str) -> str:
@@ -91,8 +98,8 @@ def signature_line(persona: str, at: str) -> str:
     return f"— {persona} @ {at}"
 
 
-def opens_block(text: str, rule: Structure) -> bool:
-    """Whether ding keys follow this `---`."""
-    if text.startswith(("\n\n<!--", "\n<!--"), rule.end):
+def opens_block(text: str, line: Line) -> bool:
+    """Whether `line` is a `---` that a ding's keys follow."""
+    if line.kind != THEMATIC_BREAK:
         return False
-    return _BLOCK_START.match(narrow(text[rule.end : rule.end + 600])) is not None
+    return _BLOCK_START.match(narrow(text[line.end : line.end + _BLOCK_START_LENGTH])) is not None

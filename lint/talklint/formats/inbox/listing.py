@@ -7,8 +7,8 @@ from typing import Any
 from talklint.catalogue import Term, say
 from talklint.engine.paths import shown
 from talklint.formats.inbox.data import ding_data
-from talklint.formats.inbox.model import Ding, Inbox
-from talklint.formats.inbox.replies import is_answered, moment, owes_reply
+from talklint.formats.inbox.model import Ding, Inbox, moment
+from talklint.formats.inbox.replies import exchange_of, owner_of
 from talklint.formats.tree import Place
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip
@@ -17,14 +17,14 @@ Data = dict[str, Any]
 _SETTLED = ("replied", "read")
 
 
-def _state(ding: Ding, vocabulary: Vocabulary) -> str:
+def _state(ding: Ding, owner: str, vocabulary: Vocabulary) -> str:
     if ding.fault:
         return "malformed"
     if ding.fields.get("replied") is not True:
-        return "unread" if owes_reply(ding) else "unread-fyi"
-    if is_answered(ding, vocabulary):
+        return "unread" if ding.owes_reply else "unread-fyi"
+    if exchange_of(ding, owner, vocabulary).answers:
         return "replied"
-    return "fake-reply" if owes_reply(ding) else "read"
+    return "fake-reply" if ding.owes_reply else "read"
 
 
 def inbox_listing(path: str, inbox: Inbox, vocabulary: Vocabulary, unread_only: bool) -> Data:
@@ -32,13 +32,18 @@ def inbox_listing(path: str, inbox: Inbox, vocabulary: Vocabulary, unread_only: 
     now = datetime.now(UTC)
     dings = []
     for ding in inbox.dings:
-        state = _state(ding, vocabulary)
+        state = _state(ding, owner_of(path, inbox), vocabulary)
         if not unread_only or state not in _SETTLED:
             age = int((now - sent).total_seconds()) if (sent := moment(ding.at)) else None
             dings.append(
                 {"from_persona": ding.sender, "body": ding.body, **ding_data(ding), "state": state, "age_seconds": age}
             )
-    return {"path": path, "total": len(inbox.dings), "unread": sum(it.unread for it in inbox.dings), "dings": dings}
+    return {
+        "path": path,
+        "total": len(inbox.dings),
+        "unread": sum(it.unread or bool(it.fault) for it in inbox.dings),
+        "dings": dings,
+    }
 
 
 def _age(seconds: int | None, lang: str) -> str:
@@ -80,7 +85,7 @@ def overview(inboxes: Iterable[tuple[Place, Inbox | None]], unread_only: bool) -
             "persona": place.persona,
             "path": shown(place.inbox),
             "total": inbox and len(inbox.dings),
-            "unread": inbox and sum(ding.unread for ding in inbox.dings),
+            "unread": inbox and sum(ding.unread or bool(ding.fault) for ding in inbox.dings),
         }
         for place, inbox in inboxes
     ]

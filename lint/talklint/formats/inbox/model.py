@@ -1,13 +1,27 @@
 """A persona's inbox."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from talklint.model.span import Edit, Span
+from talklint.text.vocabulary import built_in_words
 
-_SPELLINGS = {
-    **dict.fromkeys(("true", "yes", "y", "on", "1", "是"), True),
-    **dict.fromkeys(("false", "no", "n", "off", "0", "否"), False),
-}
+
+def flag_value(written: object) -> bool | None:
+    """What a flag plainly means, even where the schema rejects its spelling: `yes` is true."""
+    word, words = str(written).lower(), built_in_words()
+    if word in words["flag-true"]:
+        return True
+    return False if word in words["flag-false"] else None
+
+
+def moment(written: str) -> datetime | None:
+    """The time, if `written` gives one with its zone."""
+    try:
+        time = datetime.fromisoformat(written.upper())
+    except ValueError:
+        return None
+    return time if time.tzinfo else None
 
 
 class Marker(NamedTuple):
@@ -63,9 +77,7 @@ class Ding(NamedTuple):
         return value if isinstance(value, str) else ""
 
     def flag(self, key: str) -> bool | None:
-        """What a flag plainly means, even where the schema rejects its spelling."""
-        value = self.fields.get(key)
-        return value if isinstance(value, bool) else _SPELLINGS.get(str(value).lower())
+        return flag_value(self.fields.get(key))
 
     @property
     def id(self) -> str:
@@ -87,6 +99,15 @@ class Ding(NamedTuple):
     def unread(self) -> bool:
         return self.fields.get("replied") is False
 
+    @property
+    def marked_replied(self) -> bool:
+        return self.fields.get("replied") is True
+
+    @property
+    def owes_reply(self) -> bool:
+        """The protocol excuses only an FYI."""
+        return self.flag("expects_reply") is not False
+
 
 class Inbox(NamedTuple):
     text: str
@@ -94,3 +115,7 @@ class Inbox(NamedTuple):
     persona: str
     dings: tuple[Ding, ...]
     comments: tuple[Span, ...]
+
+    def written(self, message: Ding | Reply) -> str:
+        """A message's body as it stands in the file, with its escapes."""
+        return self.text[message.body_span.start : message.body_span.end]

@@ -8,71 +8,74 @@ from functools import cache
 
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox.model import Ding
+from talklint.formats.inbox.names import folder_named, name_parts
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import CONSTITUTION, OVERLAY_FILE, PERSONAS, Place
 from talklint.model.errors import Unreadable
-from talklint.text.source import Source
+from talklint.text.source import Source, encode
 from talklint.text.vocabulary import Vocabulary
 
-# The first line after a `---`, which is how every body starts
-_BODY_START = rb"\n---[ \t\r]*+\n\s*+([^\r\n]{1,200})"
+_OPENING_BYTES = 200
+# The first line after a `---`, which is where every ding's body opens
+_OPENING = re.compile(rb"\n---[ \t\r]*+\n\s*+([^\r\n]{1,%d})" % _OPENING_BYTES)
 
 
 class Neighbours:
     def __init__(self, files: Workspace) -> None:
         self._files = files
-        self.actors = cache(self._actors)
-        self.is_constitution = cache(self._is_constitution)
-        self._inboxes_by_body_start = cache(self._index_body_starts)
+        self.actors = cache(self._list_actors)
+        self.other_actor = cache(self._find_other_actor)
+        self._personas_by_opening = cache(self._index_openings)
         self._messages = cache(self._read_messages)
 
-    def _actors(self, root: str) -> dict[str, list[str]]:
+    def _list_actors(self, root: str) -> dict[str, list[str]]:
         """Each actor's personas."""
-        return {actor: self._files.folders(os.path.join(root, actor, PERSONAS)) for actor in self._files.folders(root)}
+        return {actor: self._personas(root, actor) for actor in self._files.folders(root)}
 
-    def other_actor(self, root: str, own: str, name: str) -> str | None:
+    def _personas(self, root: str, actor: str) -> list[str]:
+        return self._files.folders(os.path.join(root, actor, PERSONAS))
+
+    def _find_other_actor(self, root: str, own: str, name: str) -> str | None:
         """The actor that `name` is or belongs to, unless that is `own`."""
         actors = self.actors(root)
-        if name == own or name in actors.get(own, ()):
+        if folder_named(name, [own, *actors.get(own, ())]):
             return None
-        # A name may be written with its actor: other/basecamp, other@basecamp
-        parts = re.split(r"[/:@]", name)
-        return next((it for it in actors if it != own and (it in parts or name in actors[it])), None)
+        others = (actor for actor in actors if actor != own)
+        return next((it for it in others if folder_named(it, name_parts(name)) or folder_named(name, actors[it])), None)
 
-    def is_spawned(self, place: Place) -> bool:
+    def has_overlay(self, place: Place) -> bool:
         return self._files.is_file(os.path.join(place.folder, OVERLAY_FILE))
 
-    def _is_constitution(self, root: str, actor: str) -> bool:
-        """Whether the tree has the usual name, or this actor has spawned anyone."""
-        personas = self._files.folders(os.path.join(root, actor, PERSONAS))
-        return os.path.basename(root) == CONSTITUTION or any(self.is_spawned(Place(root, actor, it)) for it in personas)
+    def is_constitution(self, place: Place) -> bool:
+        """Whether the tree has the usual name, or any persona of this actor has an overlay."""
+        if os.path.basename(place.root) == CONSTITUTION:
+            return True
+        return any(self.has_overlay(place._replace(persona=it)) for it in self._personas(place.root, place.actor))
 
-    def other_recipients(
-        self, place: Place, ding: Ding, start: bytes, vocabulary: Vocabulary, least: int
-    ) -> Iterator[str]:
-        """The actor's other personas who got this same ding, unless they are surely fewer than `least`."""
-        personas = self._inboxes_by_body_start(place.root, place.actor).get(hash(start[:200].rstrip()), ())
-        if len(personas) - (place.persona in personas) >= least:
-            for persona in personas:
-                other = place._replace(persona=persona)
-                if other != place and hash((ding.sender, ding.body)) in self._messages(other, vocabulary):
-                    yield persona
+    def possible_recipients(self, place: Place, written_body: str) -> list[Place]:
+        """The actor's other inboxes in which a body opens as this one does. Only those need to be parsed."""
+        opening = encode(written_body.partition("\n")[0])[:_OPENING_BYTES].rstrip()
+        personas = self._personas_by_opening(place.root, place.actor).get(opening, ())
+        return [place._replace(persona=persona) for persona in personas if persona != place.persona]
 
-    def _index_body_starts(self, root: str, actor: str) -> dict[int, list[str]]:
-        """A cheap look at the bytes, which spares parsing every inbox beside the one being checked."""
+    def recipients(self, places: list[Place], ding: Ding, vocabulary: Vocabulary) -> Iterator[str]:
+        """The personas of `places` who got the same text from the same sender."""
+        return (it.persona for it in places if (ding.sender, ding.body) in self._messages(it, vocabulary))
+
+    def _index_openings(self, root: str, actor: str) -> dict[bytes, list[str]]:
         index = defaultdict(list)
-        for persona in self._files.folders(os.path.join(root, actor, PERSONAS)):
+        for persona in self._personas(root, actor):
             try:
                 data = self._files.read(Place(root, actor, persona).inbox)
             except Unreadable:
                 continue
-            for start in set(map(hash, map(bytes.rstrip, re.findall(_BODY_START, data)))):
-                index[start].append(persona)
+            for opening in {line.rstrip() for line in _OPENING.findall(data)}:
+                index[opening].append(persona)
         return index
 
-    def _read_messages(self, place: Place, vocabulary: Vocabulary) -> frozenset[int]:
+    def _read_messages(self, place: Place, vocabulary: Vocabulary) -> set[tuple[str, str]]:
         try:
             inbox = read_inbox(Source(self._files.read(place.inbox)).text, vocabulary)
         except Unreadable:
-            return frozenset()
-        return frozenset(hash((ding.sender, ding.body)) for ding in inbox.dings)
+            return set()
+        return {(ding.sender, ding.body) for ding in inbox.dings}

@@ -1,15 +1,23 @@
 """The inbox reader.
 
-CommonMark would read a ding's block as a rule and a heading, so the dings are cut out by their
-structure lines, and a body runs to its own signature whatever it holds.
+CommonMark would read a ding's block as a thematic break and a heading. So the dings are cut out by their
+structure lines, and a message runs to its own signature whatever it holds.
 """
 
 import re
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from talklint.formats.inbox.block import read_block, salvage
-from talklint.formats.inbox.lines import MARKER, REPLY, RULE, SIGNATURE, opens_block, structure_lines
+from talklint.formats.inbox.lines import (
+    MARKER,
+    REPLY_HEADING,
+    SIGNATURE,
+    THEMATIC_BREAK,
+    Line,
+    opens_block,
+    structure_lines,
+)
 from talklint.formats.inbox.loose_dings import loose_dings
 from talklint.formats.inbox.model import BlockFault, Ding, Inbox, Marker, Reply, Signature
 from talklint.model.span import Span, gaps
@@ -19,220 +27,216 @@ from talklint.text.markdown import closed_fences, comments, covering, has_fence
 from talklint.text.titles import first_heading, title_suffix
 from talklint.text.vocabulary import Vocabulary
 
-# How far a body is followed through dings that it seems to quote in a fence.
-_MAX_QUOTED_DINGS = 32
+# How many quoted dings, or copies of its signature, a message is followed through.
+_MAX_QUOTES = 32
 _BLANK = r"(?:\s|<!--[^\n]{0,500}?-->)*+"
 _BLANK_OR_COMMENT = re.compile(_BLANK)
-# Between a ding's closing rule and the next ding: ## June
+# Between a ding's closing `---` and the next ding: ## June
 _SECTION_TITLE = re.compile(rf"{_BLANK}(?:#{{1,6}} .*+{_BLANK})?")
+# ding_id: "a7f3c2"
+_DING_ID = re.compile(r"ding_id: *\W?(\w+)")
+# What may follow the name in a title: ridge-001 (archive), ridge-001 · 2026
+_TITLE_NOTE = re.compile(r"\s[(·—|-]|（")
+
+
+class _Block(NamedTuple):
+    span: Span
+    fields: dict[str, Any]
+    fault: BlockFault | None
+    body_start: int
+
+
+class _Message(NamedTuple):
+    """The text of a ding or a reply. `Ding` and `Reply` have these fields in this order."""
+
+    body: str
+    body_span: Span
+    signature: Signature | None
+
+    @property
+    def end(self) -> int:
+        return (self.signature or self.body_span).end
 
 
 class _Reader:
-    """Walks the structure lines once. `self.at` is the index of the next one."""
+    """Walks the structure lines once. `self.next` is the index of the first line that is not read yet."""
 
-    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, lines: list[Line]) -> None:
         self.text = text
-        self.lines = structure_lines(text, vocabulary)
-        self.at = 0
-        self.last_signature = {
-            (line.name.lower(), line.at): index for index, line in enumerate(self.lines) if line.kind == SIGNATURE
-        }
+        self.lines = lines
+        self.next = 0
+        self.starts_ding = [line.kind == MARKER or opens_block(text, line) for line in lines]
+        self.last_signature = {_signer(line): index for index, line in enumerate(lines)}
 
     @cached_property
     def _ids(self) -> set[str]:
-        return set(re.findall(r"ding_id: *\W?(\w+)", self.text.lower()))
+        return set(_DING_ID.findall(self.text.lower()))
 
     def dings(self) -> list[Ding]:
         dings = []
-        preamble_fences = self._preamble_fences()
-        while self.at < len(self.lines):
-            if self._starts_ding(self.at) and not covering(preamble_fences, self.lines[self.at].start):
+        examples = self._preamble_fences()
+        while self.next < len(self.lines):
+            if self.starts_ding[self.next] and not covering(examples, self.lines[self.next].start):
                 dings.append(self._ding())
             else:
-                self.at += 1
+                self.next += 1
         return dings
 
     def _preamble_fences(self) -> list[Span]:
         """The fences that open before the first ding, such as an example of the format."""
         fences = closed_fences(self.text)
-        if not fences:
-            return []
-        starts = (line.start for index, line in enumerate(self.lines) if self._starts_ding(index))
-        first = next((start for start in starts if not covering(fences, start)), len(self.text))
-        # A fence left open in the preamble pairs with one in a later body, and must not hide real dings.
-        return [fence for fence in fences if fence.start < first and not self._signature_follows(fence.end, first)]
+        starts = (line.start for line, starts_ding in zip(self.lines, self.starts_ding, strict=True) if starts_ding)
+        first_ding = next((start for start in starts if not covering(fences, start)), len(self.text))
+        # A fence left open in the preamble pairs with one in a ding's body, whose signature then stands outside it.
+        signatures = (line.start for line in self.lines if line.kind == SIGNATURE and line.start < first_ding)
+        last_signature = max((start for start in signatures if not covering(fences, start)), default=0)
+        return [fence for fence in fences if fence.start < first_ding and last_signature < fence.end]
 
-    def _signature_follows(self, start: int, end: int) -> bool:
-        return any(line.kind == SIGNATURE and start < line.start < end for line in self.lines[:200])
+    def _take(self) -> Line:
+        self.next += 1
+        return self.lines[self.next - 1]
 
-    def _starts_ding(self, index: int) -> bool:
-        line = self.lines[index]
-        return line.kind == MARKER or (line.kind == RULE and opens_block(self.text, line))
+    def _is_inside_ding(self) -> bool:
+        return self.next < len(self.lines) and not self.starts_ding[self.next]
 
-    def _has_block(self, marker_index: int) -> bool:
-        following = self.lines[marker_index + 1 : marker_index + 2]
-        return bool(
-            following
-            and following[0].kind == RULE
-            and _BLANK_OR_COMMENT.fullmatch(self.text, self.lines[marker_index].end, following[0].start)
-        )
+    def _next_start(self) -> int:
+        return self.lines[self.next].start if self.next < len(self.lines) else len(self.text)
+
+    def _is_marker_with_block(self, index: int) -> bool:
+        match self.lines[index : index + 2]:
+            case [marker, opener] if (marker.kind, opener.kind) == (MARKER, THEMATIC_BREAK):
+                return _BLANK_OR_COMMENT.fullmatch(self.text, marker.end, opener.start) is not None
+        return False
 
     def _ding(self) -> Ding:
-        first = self.lines[self.at]
+        has_block = self._is_marker_with_block(self.next)
+        first = self._take()
         marker = Marker(first.start, first.end, first.name) if first.kind == MARKER else None
-        block, fields, fault, body_start = self._block(marker)
-        sender, at = fields.get("from_persona"), fields.get("ding_at")
-        body, signature = self._message(body_start, str(sender), str(at))
-        end = signature.end if signature else body.end
+        if marker and not has_block:
+            block = _Block(Span(first.end, first.end), {}, BlockFault(first.start, first.end, "no-block"), first.end)
+        else:
+            block = self._block(self._take() if marker else first)
+        sender, at = block.fields.get("from_persona"), block.fields.get("ding_at")
+        message = self._message(block.body_start, str(sender), str(at))
+        end = message.end
         replies = []
         while reply := self._reply(end):
             replies.append(reply)
             end = reply.end
-        text = unescape(self.text[body.start : body.end])
-        return Ding(first.start, end, marker, block, fields, text, body, signature, tuple(replies), fault)
+        return Ding(first.start, end, marker, block.span, block.fields, *message, tuple(replies), block.fault)
 
-    def _block(self, marker: Marker | None) -> tuple[Span, dict[str, Any], BlockFault | None, int]:
-        """The block, its fields, its fault and where the body starts."""
-        if marker:
-            has_block = self._has_block(self.at)
-            self.at += 1
-            if not has_block:
-                fault = BlockFault(marker.start, marker.end, "no-block")
-                return Span(marker.end, marker.end), {}, fault, marker.end
-        opener = self.lines[self.at]
-        self.at += 1
-        start = min(opener.end + 1, len(self.text))
-        closer = self.lines[self.at] if self.at < len(self.lines) else None
-        block = Span(start, closer.start if closer else len(self.text))
-        if closer is None or closer.kind != RULE:
-            fault = BlockFault(opener.start, opener.end, "unclosed")
-            return block, salvage(self.text[block.start : block.end]), fault, opener.end
-        self.at += 1
-        return block, *read_block(self.text, block), closer.end
+    def _block(self, opener: Line) -> _Block:
+        span = Span(min(opener.end + 1, len(self.text)), self._next_start())
+        if self.next < len(self.lines) and self.lines[self.next].kind == THEMATIC_BREAK:
+            return _Block(span, *read_block(self.text, span), self._take().end)
+        fault = BlockFault(opener.start, opener.end, "unclosed")
+        return _Block(span, salvage(self.text[span.start : span.end]), fault, opener.end)
 
     def _reply(self, after: int) -> Reply | None:
-        while self.at < len(self.lines) and not self._starts_ding(self.at):
-            line = self.lines[self.at]
-            self.at += 1
-            if line.kind == REPLY:
-                body, signature = self._message(line.end, line.name, line.at)
-                by = line.name or (signature.persona if signature else "")
-                end = signature.end if signature else body.end
-                text = unescape(self.text[body.start : body.end])
-                about = line.about if line.about and line.about in self._ids else ""
-                return Reply(line.start, end, Span(line.start, line.end), by, line.at, text, body, signature, about)
-            if line.kind == SIGNATURE and (body := self._trimmed(after, line.start)).start < body.end:
-                signature = Signature(line.start, line.end, line.name, line.at)
-                text = unescape(self.text[body.start : body.end])
-                return Reply(body.start, line.end, None, line.name, line.at, text, body, signature)
+        """The ding's next reply: a message under a reply's heading, or any text that is signed."""
+        while self._is_inside_ding():
+            line = self._take()
+            if line.kind == REPLY_HEADING:
+                return self._headed_reply(line)
+            if line.kind == SIGNATURE and (message := self._text(after, line.start, line)).body:
+                return Reply(message.body_span.start, line.end, None, line.name, line.at, *message)
             after = line.end
         return None
 
-    def _message(self, start: int, persona: str, at: str) -> tuple[Span, Signature | None]:
-        """The body that starts at `start`, and its signature."""
-        index = self._own_signature(start, persona.lower(), at)
-        if index is None:
+    def _headed_reply(self, heading: Line) -> Reply:
+        message = self._message(heading.end, heading.name, heading.at)
+        by = heading.name or (message.signature.persona if message.signature else "")
+        about = heading.about if heading.about and heading.about in self._ids else ""
+        return Reply(heading.start, message.end, Span(heading.start, heading.end), by, heading.at, *message, about)
+
+    def _message(self, start: int, persona: str, at: str) -> _Message:
+        candidates = self._own_signatures(start, (persona.lower(), at))
+        if not candidates:
             return self._message_without_own_signature(start)
-        line = self.lines[index]
-        self.at = index + 1
-        return self._trimmed(start, line.start), Signature(line.start, line.end, line.name, line.at)
-
-    def _own_signature(self, start: int, persona: str, at: str) -> int | None:
-        quoted: list[int] = []
-        candidates = []
-        for index in range(self.at, self.last_signature.get((persona, at), -1) + 1):
-            line = self.lines[index]
-            if line.kind == SIGNATURE and line.at == at and line.name.lower() == persona:
-                if not quoted and not has_fence(self.text[start : line.start]):
-                    return index
-                candidates.append(index)
-                if len(candidates) > _MAX_QUOTED_DINGS:
-                    break
-            elif line.kind == MARKER and self._has_block(index):
-                if len(quoted) == _MAX_QUOTED_DINGS or not (quoted or has_fence(self.text[start : line.start])):
-                    break
-                quoted.append(line.start)
-        return self._signature_outside_fences(start, candidates, quoted)
-
-    def _signature_outside_fences(self, start: int, candidates: list[int], quoted: list[int]) -> int | None:
-        """The first candidate with no real ding before it; of those, one that is not itself quoted."""
-        if not candidates:
-            return None
-        # A fence that closes before a signature closes in any longer text too, so one look serves them all.
+        # The message may quote its own signature in a fence. No fence can cover the last candidate.
         fences = closed_fences(self.text[start : self.lines[candidates[-1]].start])
-        while candidates and not _all_fenced(quoted, fences, start, self.lines[candidates[0]].start):
-            candidates = candidates[1:]
-        if not candidates:
-            return None
-        first = self.lines[candidates[0]].start
-        next_ding = next((offset for offset in quoted if offset > first), len(self.text))
-        fences = closed_fences(self.text[start : min(next_ding, self.lines[candidates[-1]].end)])
-        unquoted = (
-            index
-            for index in candidates
-            if self.lines[index].start < next_ding and not covering(fences, self.lines[index].start - start)
-        )
-        return next(unquoted, candidates[0])
+        self.next = next(index for index in candidates if not covering(fences, self.lines[index].start - start))
+        signature = self._take()
+        return self._text(start, signature.start, signature)
 
-    def _message_without_own_signature(self, start: int) -> tuple[Span, Signature | None]:
-        """Such a body ends at the first reply or the next ding, and may close with another's signature."""
-        first = self.at
-        while self.at < len(self.lines) and self.lines[self.at].kind != REPLY and not self._starts_ding(self.at):
-            self.at += 1
-        end = self.lines[self.at].start if self.at < len(self.lines) else len(self.text)
-        lines = self.lines[first : self.at]
-        is_bare = lines and not self.text[start : lines[0].start].strip()
-        if is_bare and all(line.kind == RULE for line in lines):
-            # What follows the rule that closes an empty message is the file's own text.
-            return Span(start, start), None
+    def _own_signatures(self, start: int, signer: tuple[str, str]) -> list[int]:
+        """The lines that could end the message: its signatures, with no ding before them except in a fence."""
+        candidates: list[int] = []
+        quoted_dings: list[int] = []
+        for index in range(self.next, self.last_signature.get(signer, -1) + 1):
+            line = self.lines[index]
+            if self._is_marker_with_block(index):
+                if candidates or not has_fence(self.text[start : line.start]):
+                    break
+                quoted_dings.append(line.start - start)
+            elif _signer(line) == signer and _are_fenced(quoted_dings, self.text[start : line.start]):
+                candidates.append(index)
+            if max(len(candidates), len(quoted_dings)) > _MAX_QUOTES:
+                break
+        return candidates
+
+    def _message_without_own_signature(self, start: int) -> _Message:
+        """Such a message ends at the first reply or the next ding, and may close with another's signature."""
+        lines = []
+        while self._is_inside_ding() and self.lines[self.next].kind != REPLY_HEADING:
+            lines.append(self._take())
+        if {line.kind for line in lines} == {THEMATIC_BREAK} and not self.text[start : lines[0].start].strip():
+            # What follows the `---` that closes an empty message is the file's own text.
+            return self._text(start, start)
+        end = self._next_start()
         for line in reversed(lines):
-            if not (_SECTION_TITLE if line.kind == RULE else _BLANK_OR_COMMENT).fullmatch(self.text, line.end, end):
+            may_follow = _SECTION_TITLE if line.kind == THEMATIC_BREAK else _BLANK_OR_COMMENT
+            if not may_follow.fullmatch(self.text, line.end, end):
                 break
             if line.kind == SIGNATURE:
-                return self._trimmed(start, line.start), Signature(line.start, line.end, line.name, line.at)
+                return self._text(start, line.start, line)
             end = line.start
-        return self._trimmed(start, end), None
+        return self._text(start, end)
 
-    def _trimmed(self, start: int, end: int) -> Span:
-        text = self.text[start:end]
-        stripped = text.lstrip()
-        if not stripped:
-            return Span(start, start)
-        return Span(end - len(stripped), start + len(text.rstrip()))
+    def _text(self, start: int, end: int, signed: Line | None = None) -> _Message:
+        """The message from `start` to `end`, without its outer white space."""
+        text = self.text[start:end].rstrip()
+        body = text.lstrip()
+        span = Span(start + len(text) - len(body), start + len(text))
+        signature = Signature(signed.start, signed.end, signed.name, signed.at) if signed else None
+        return _Message(unescape(body), span, signature)
 
 
-def _all_fenced(offsets: list[int], fences: list[Span], start: int, end: int) -> bool:
-    """Whether each offset before `end` is in a fence that closes before it. The fences count from `start`."""
-    around = (covering(fences, offset - start) for offset in offsets if offset < end)
-    return all(fence is not None and start + fence.end <= end for fence in around)
+def _signer(line: Line) -> tuple[str, str] | None:
+    return (line.name.lower(), line.at) if line.kind == SIGNATURE else None
+
+
+def _are_fenced(offsets: list[int], text: str) -> bool:
+    fences = closed_fences(text)
+    return all(covering(fences, offset) for offset in offsets)
 
 
 def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]:
-    """A comment inside a block or a body is that message's text, and no directive."""
-    if "talklint-ignore" not in text:
-        return ()
-    spoken = [
-        span for ding in dings for span in (ding.block, ding.body_span, *(reply.body_span for reply in ding.replies))
-    ]
+    """A comment inside a block or a message is part of that text, and can't be an ignore comment."""
+    own_text = []
+    for ding in dings:
+        own_text += [ding.block, ding.body_span, *(reply.body_span for reply in ding.replies)]
     return tuple(
         Span(start + comment.start, start + comment.end)
-        for start, end in gaps(0, len(text), spoken)
+        for start, end in gaps(0, len(text), own_text)
         for comment in comments(text[start:end], closed_fences(text[start:end]))
     )
 
 
+def _title(preamble: str, vocabulary: Vocabulary) -> tuple[Span | None, str]:
+    """The title, and the persona that it names."""
+    heading = first_heading(preamble)
+    words = preamble[heading[0] : heading[1]] if heading else ""
+    name_start = title_suffix(fold(words), vocabulary.words["inbox-title"])
+    if heading is None or name_start is None:
+        return None, ""
+    persona = _TITLE_NOTE.split(words[name_start:].strip(" \t\u3000:：—–-·*`#"))[0].strip(" *`")
+    is_bracketed = persona.startswith("(") and persona.endswith(")")
+    return Span(*heading), persona[1:-1] if is_bracketed else persona
+
+
 def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
-    dings = _Reader(text, vocabulary).dings()
-    if text.count("replied") > len(dings):
-        dings = sorted([*dings, *loose_dings(text, dings)], key=lambda ding: ding.start)
-    title = None
-    persona = ""
-    heading = first_heading(text[: dings[0].start] if dings else text)
-    if heading:
-        words = text[heading[0] : heading[1]]
-        suffix = title_suffix(fold(words), vocabulary.words["inbox-title"])
-        if suffix is not None:
-            title = Span(*heading)
-            persona = re.split(r"\s[(·—|-]|（", words[suffix:].strip(" \t\u3000:：—–-·*`#"))[0].strip(" *`")
-            persona = persona[1:-1] if persona.startswith("(") and persona.endswith(")") else persona
+    dings = _Reader(text, structure_lines(text, vocabulary)).dings()
+    dings = sorted([*dings, *loose_dings(text, dings)], key=lambda ding: ding.start)
+    title, persona = _title(text[: dings[0].start] if dings else text, vocabulary)
     return Inbox(text, title, persona, tuple(dings), _comments_between_messages(text, dings))

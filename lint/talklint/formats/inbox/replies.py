@@ -1,9 +1,11 @@
-"""Which replies are real, and when a ding was written."""
+"""Which replies are real, and whether a ding is answered."""
 
 import re
-from datetime import datetime
+from typing import NamedTuple
 
-from talklint.formats.inbox.model import Ding, Reply
+from talklint.formats.inbox.model import Ding, Inbox, Reply
+from talklint.formats.inbox.names import composed, same_name
+from talklint.formats.tree import place_of
 from talklint.text.fold import fold, narrow, same
 from talklint.text.speech import MARKS, has_emoji, has_words, is_placeholder
 from talklint.text.vocabulary import Vocabulary
@@ -13,24 +15,12 @@ _SAYS_NOTHING = (
     r"(?m)<!--(?s:.*?)(?:-->|\Z)|^ *+(?:#{1,6}(?: .*)?|[—–-]{1,2} ?[^\n@]{1,100}@ ?\d{4}.*|```.*)$"
     r"|</?(?i:br|hr|p|div|span) ?/?>|&\w{2,6};"
 )
-_MARKUP = frozenset("<#@`&")
 _SURELY_NO_PLACEHOLDER = 200
 _STAND_INS = ("no-reply", "placeholder")
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
-    # Most replies start with plain words, as no markup, signature or placeholder does.
-    if (
-        body[:1].isalpha()
-        and (start := fold(body[:2])) not in vocabulary.starts["placeholder"]
-        and start not in vocabulary.starts["no-reply"]
-        and start not in vocabulary.starts["reply-slot"]
-        and body[1:2].isalpha()
-    ):
-        return True
-    text = narrow(body)
-    if not _MARKUP.isdisjoint(text):
-        text = re.sub(_SAYS_NOTHING, "", text)
+    text = re.sub(_SAYS_NOTHING, "", narrow(body))
     return any(
         (has_words(line) or has_emoji(line))
         and not line.lower().startswith("lorem ipsum")
@@ -60,42 +50,46 @@ def _only_quotes(reply: Reply, ding: Ding) -> bool:
     )
 
 
-def real_replies(ding: Ding, vocabulary: Vocabulary) -> list[Reply]:
-    return [
-        it
-        for it in ding.replies
-        if says_something(it.body, vocabulary, it.by) and not _only_quotes(it, ding) and not is_misplaced(it, ding)
-    ]
-
-
 def is_misplaced(reply: Reply, ding: Ding) -> bool:
     return bool(reply.about) and reply.about != ding.id.lower()
 
 
-def is_from_recipient(reply: Reply, ding: Ding) -> bool:
-    """A heading written by hand may say more than the name: `demo/ridge-001`, `ridge-001 at noon`."""
-    if not reply.by or same(reply.by, ding.recipient):
+def is_written_by(reply: Reply, persona: str) -> bool:
+    """A heading written by hand may say less than the name, or more: `demo/ridge-001`, `ridge-001 at noon`."""
+    if not reply.by or same_name(reply.by, persona):
         return True
-    return same(reply.by.split()[0].rpartition("/")[2].strip("`,"), ding.recipient)
+    return same_name(reply.by.split()[0].rpartition("/")[2].strip("`,"), persona)
 
 
-def is_answered(ding: Ding, vocabulary: Vocabulary) -> bool:
-    return any(is_from_recipient(reply, ding) for reply in real_replies(ding, vocabulary))
+def owner_of(path: str, inbox: Inbox) -> str:
+    """The folder names an inbox's owner. Outside a constitution tree, the title does."""
+    place = place_of(path)
+    return composed(place.persona if place else inbox.persona)
 
 
-def owes_reply(ding: Ding) -> bool:
-    """The protocol excuses only an FYI."""
-    return ding.flag("expects_reply") is not False
+class Exchange(NamedTuple):
+    """A ding, and those of its replies that count. The checks, the writer and `ding list` all go by this."""
+
+    ding: Ding
+    replies: list[Reply]
+    """Those that say something."""
+    answers: list[Reply]
+    """Those of them that the recipient wrote, or the inbox's owner if the ding is misaddressed."""
+
+    @property
+    def lacks_answer(self) -> bool:
+        return self.ding.owes_reply and not self.answers
+
+    @property
+    def is_fake(self) -> bool:
+        return self.ding.marked_replied and self.lacks_answer
 
 
-def is_waiting(ding: Ding, vocabulary: Vocabulary) -> bool:
-    return not ding.flag("replied") or (owes_reply(ding) and not is_answered(ding, vocabulary))
-
-
-def moment(written: str) -> datetime | None:
-    """The time, if `written` gives one with its zone."""
-    try:
-        time = datetime.fromisoformat(written.upper())
-    except ValueError:
-        return None
-    return time if time.tzinfo else None
+def exchange_of(ding: Ding, owner: str, vocabulary: Vocabulary) -> Exchange:
+    replies = [
+        it
+        for it in ding.replies
+        if says_something(it.body, vocabulary, it.by) and not _only_quotes(it, ding) and not is_misplaced(it, ding)
+    ]
+    answers = [it for it in replies if is_written_by(it, ding.recipient) or is_written_by(it, owner)]
+    return Exchange(ding, replies, answers)

@@ -3,71 +3,89 @@
 from collections.abc import Iterator
 
 from talklint.formats.inbox.context import InboxContext
-from talklint.formats.inbox.model import Ding
-from talklint.formats.inbox.replies import is_waiting, real_replies
+from talklint.formats.inbox.model import Ding, Inbox, Reply
+from talklint.formats.inbox.rendering import renders_alike
+from talklint.formats.inbox.replies import Exchange, exchange_of
 from talklint.model.finding import Finding, Problem
-from talklint.model.rule import Rule
-from talklint.model.span import first_line
+from talklint.model.rule import Rule, rule_reporting
 
-_PEOPLE = ("from_persona", "to_persona")
-_MISADDRESSED = (*_PEOPLE, "gone")
-# What may change in a ding that had a finding of each rule
-_MENDS = {
-    "long-ding": ("body",),
-    "ding-as-letter": ("body", "gone"),
-    "ding-as-dialogue": ("replies",),
-    "wrong-inbox": _MISADDRESSED,
-    "self-addressed-ding": _MISADDRESSED,
-    "cross-actor-ding": _MISADDRESSED,
-}
-
-
-def _mendable(findings: list[Finding]) -> set[tuple[str, str]]:
-    allowed = {(finding.subject, part) for finding in findings for part in _MENDS.get(finding.rule, ())}
-    for finding in findings:
-        if finding.rule == "schema-violation":
-            ding_id, _, key = finding.subject.rpartition(".")
-            # `yes` may be mended to `true`, but not to `false`.
-            if key != "expects_reply":
-                allowed |= {(ding_id, key), (ding_id, "gone" if key == "body" else key)}
-    return allowed
+# A ding with one of these faults has no clear end to its block, and so no clear start to its body.
+_BODY_UNKNOWN = ("unclosed", "loose-keys", "literal-newlines", "reformatted")
 
 
 def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     if context.earlier is None:
         return
-    mendable = _mendable(context.earlier.findings)
-    by_id = {ding.id: ding for ding in reversed(context.inbox.dings)}
-    # An id may have been mended, or used twice.
-    by_content = {(ding.sender, ding.at, ding.body): ding for ding in reversed(context.inbox.dings)}
-    bodies = {ding.body for ding in context.inbox.dings}
-    for old in context.earlier.document.dings:
+    before = context.earlier.document
+    allowed = {change for finding in context.earlier.findings for change in _allowed_changes(context, finding)}
+    for old, new in _pairs(before, context.inbox):
+        exchange = exchange_of(old, context.owner, context.vocabulary)
+        for part in _changes(before, exchange, context.inbox, new):
+            if (old.id, part) not in allowed:
+                yield _problem(context, old, new, part)
+
+
+def _problem(context: InboxContext, old: Ding, new: Ding | None, part: str) -> Problem:
+    if new is None:
+        return Problem(context.title, old.id, case="gone", sender=old.sender)
+    place = new.body_span if part == "body" else context.field(new, part)
+    return Problem(place, old.id, case=part if part in ("body", "replies") else "", key=part)
+
+
+def _allowed_changes(context: InboxContext, finding: Finding) -> list[tuple[str, str]]:
+    """A ding's id with each part that may change, because that mends the finding."""
+    if finding.rule != rule_reporting("violation").name:
+        return [(finding.subject, part) for part in context.rules[finding.rule].data.get("mended-by-changing", ())]
+    ding_id, _, key = finding.subject.rpartition(".")
+    if key == "expects_reply":
+        # `yes` may be respelled `true`, which is no change, but may not become `false`.
+        return []
+    return [(ding_id, key), (ding_id, "gone")] if key == "body" else [(ding_id, key)]
+
+
+def _pairs(before: Inbox, after: Inbox) -> Iterator[tuple[Ding, Ding | None]]:
+    """Each earlier ding with what it has become. An id may have been mended, or used twice."""
+    by_id = {ding.id: ding for ding in reversed(after.dings)}
+    by_content = {(ding.sender, ding.at, ding.body): ding for ding in reversed(after.dings)}
+    for old in before.dings:
         if old.fault and not old.text_of("ding_id"):
             continue
         new = by_id.get(old.id)
         if new is None or new.body != old.body:
             new = by_content.get((old.sender, old.at, old.body), new)
-        if new is None:
-            is_mended = old.fault and old.body in bodies
-            if is_waiting(old, context.vocabulary) and not is_mended and (old.id, "gone") not in mendable:
-                yield Problem(
-                    context.inbox.title or first_line(context.inbox.text), old.id, case="gone", sender=old.sender
-                )
-        elif new.fault is None:
-            for part in _changed_parts(context, old, new):
-                if (old.id, part) not in mendable:
-                    place = new.body_span if part == "body" else context.field(new, part)
-                    yield Problem(place, old.id, case=part if part in ("body", "replies") else "", key=part)
+        yield old, new
 
 
-def _changed_parts(context: InboxContext, old: Ding, new: Ding) -> Iterator[str]:
+def _changes(before: Inbox, exchange: Exchange, after: Inbox, new: Ding | None) -> Iterator[str]:
+    old = exchange.ding
+    if new is None:
+        was_waiting = not old.flag("replied") or exchange.lacks_answer
+        if was_waiting and not _was_sent_again(before, old, after):
+            yield "gone"
+    elif new.fault is None:
+        yield from _changed_keys(old, new)
+        body_is_known = old.fault is None or old.fault.cause not in _BODY_UNKNOWN
+        if body_is_known and not _says_the_same(before, old, after, new):
+            yield "body"
+        if not all(_is_kept(before, reply, after, new) for reply in exchange.replies):
+            yield "replies"
+
+
+def _was_sent_again(before: Inbox, old: Ding, after: Inbox) -> bool:
+    """An unreadable ding may be replaced by a sound one with the same text."""
+    return old.fault is not None and any(it.body and it.body in before.text[old.start : old.end] for it in after.dings)
+
+
+def _changed_keys(old: Ding, new: Ding) -> Iterator[str]:
     if old.fault is None:
-        yield from (key for key in _PEOPLE if old.fields.get(key) != new.fields.get(key))
+        yield from (key for key in ("from_persona", "to_persona") if old.fields.get(key) != new.fields.get(key))
     if old.flag("expects_reply") not in (None, new.flag("expects_reply")):
         yield "expects_reply"
-    # Where the block has no bounds, nor has the body.
-    if old.body.split() != new.body.split() and not (old.fault and old.fault.cause in ("unclosed", "loose-keys")):
-        yield "body"
-    kept = {(reply.by, *reply.body.split()) for reply in new.replies}
-    if any((reply.by, *reply.body.split()) not in kept for reply in real_replies(old, context.vocabulary)):
-        yield "replies"
+
+
+def _is_kept(before: Inbox, reply: Reply, after: Inbox, new: Ding) -> bool:
+    return any(it.by == reply.by and _says_the_same(before, reply, after, it) for it in new.replies)
+
+
+def _says_the_same(before: Inbox, old: Ding | Reply, after: Inbox, new: Ding | Reply) -> bool:
+    return old.body == new.body or renders_alike(before.written(old), after.written(new))

@@ -15,10 +15,12 @@ from talklint.writing.commit import require_repository
 
 _BROADCAST_SECONDS = 60
 _BROADCAST_CHARACTERS = 120
+# --body={body}
+_FIELD = re.compile(r"\{(actor|persona|body|meta)\}")
 
 
 class Announcer:
-    """Made before the write, so that it refuses in time what it could not do after it."""
+    """Make one before the write: it refuses a broadcast or a commit that can't be done at all."""
 
     def __init__(self, configs: Configs, path: str, broadcast: bool = False, commit: bool = False) -> None:
         nearest = configs.for_file(path)
@@ -42,13 +44,12 @@ def _complaint(done: "CompletedProcess[bytes]") -> str:
 
 
 def _filled(argument: str, values: Mapping[str, str]) -> str:
-    text = re.sub(r"\{(actor|persona|body|meta)\}", lambda field: values[field[1]], argument)
+    text = _FIELD.sub(lambda field: values[field[1]], argument)
     # A body must not be taken for an option.
     return f" {text}" if text.startswith("-") and not argument.startswith("-") else text
 
 
 def _broadcast(config: Config, values: Mapping[str, str]) -> str | None:
-
     values = {**values, "body": values["body"][:_BROADCAST_CHARACTERS]}
     command = [_filled(argument, values) for argument in config.data["broadcast"]]
     if command[0].lower().endswith((".bat", ".cmd")):

@@ -1,4 +1,4 @@
-"""A ding, a reply and a dialogue, as they are written."""
+"""An inbox, a ding and a reply, as they are written."""
 
 import os
 import re
@@ -7,13 +7,17 @@ from datetime import UTC, datetime
 from typing import Any
 
 from talklint.catalogue import say
+from talklint.formats.inbox.block import quoted_context
 from talklint.formats.inbox.lines import marker_line, signature_line, structure_lines
 from talklint.text import yaml
 from talklint.text.escape import escape
 from talklint.text.markdown import FENCE_LINE, conflict_marker
 from talklint.text.vocabulary import Vocabulary
 
-_PLAIN_NAME = r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d][\w.-]*"
+# A name that every YAML reader takes for text without quotes: ridge-001, but not 007 or no
+_PLAIN_NAME = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d][\w.-]*")
+# Hex digits that some YAML reader takes for a number: 007350, 53e237, 0b1101
+_NUMBER = re.compile(r"\d*e?\d*|0b[01]+")
 
 
 def timestamp(moment: datetime) -> str:
@@ -21,15 +25,15 @@ def timestamp(moment: datetime) -> str:
 
 
 def new_id(taken: Container[str]) -> str:
-    """Six hex digits that no YAML reader takes for a number: 007350, 53e237 and 0b1101 are numbers."""
+    """Six hex digits that are not taken, and that no YAML reader takes for a number."""
     while True:
         ding_id = os.urandom(3).hex()
-        if ding_id not in taken and not re.fullmatch(r"\d*e?\d*|0b[01]+", ding_id):
+        if ding_id not in taken and not _NUMBER.fullmatch(ding_id):
             return ding_id
 
 
 def yaml_name(name: str) -> str:
-    return name if re.fullmatch(_PLAIN_NAME, name) else yaml.quoted(name)
+    return name if _PLAIN_NAME.fullmatch(name) else yaml.quoted(name)
 
 
 def _signed(body: str, persona: str, at: str, vocabulary: Vocabulary) -> str:
@@ -45,7 +49,7 @@ def inbox_text(persona: str, lang: str) -> str:
 
 def ding_text(ding: dict[str, Any], vocabulary: Vocabulary) -> str:
     """`ding` has the keys of its schema."""
-    context = [f"session_context: {yaml.quoted(ding['session_context'])}"] if "session_context" in ding else []
+    context = [f"session_context: {quoted_context(ding['session_context'])}"] if "session_context" in ding else []
     lines = (
         marker_line(ding["ding_id"]),
         "---",

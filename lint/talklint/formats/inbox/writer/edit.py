@@ -2,34 +2,40 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar, cast
 
+from talklint.catalogue import say
+from talklint.engine.config import Config
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.block import set_replied
 from talklint.formats.inbox.data import ding_data
-from talklint.formats.inbox.model import Ding, Inbox
-from talklint.formats.inbox.replies import is_answered, moment
+from talklint.formats.inbox.model import Ding, Inbox, moment
+from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.replies import exchange_of, owner_of, says_something
 from talklint.formats.inbox.writer import ding_text
-from talklint.formats.inbox.writer.exit_codes import UNKNOWN_ID
+from talklint.formats.inbox.writer.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
 from talklint.model.errors import Refused
 from talklint.model.finding import Finding
 from talklint.model.span import Edit
-from talklint.text.source import encode
-from talklint.text.vocabulary import Vocabulary
+from talklint.text.source import BOM, encode
 from talklint.text.words import clip, nearest
 from talklint.writing.gate import admit, differences, linted
-from talklint.writing.save import rewrite
+from talklint.writing.language import language_for
+from talklint.writing.save import current, rewrite
+
+_Result = TypeVar("_Result")
 
 
 class InboxEdit:
     """The edits to an inbox, and the dings that it must hold after them."""
 
-    def __init__(self, path: str, inbox: Inbox, vocabulary: Vocabulary) -> None:
+    def __init__(self, path: str, inbox: Inbox, config: Config) -> None:
         self._path = path
         self.inbox = inbox
-        self._vocabulary = vocabulary
+        self._config = config
+        self._owner = owner_of(path, inbox)
         self.edits: list[Edit] = []
         self._meant = {ding.start: ding_data(ding) for ding in inbox.dings}
 
@@ -38,63 +44,102 @@ class InboxEdit:
         return list(self._meant.values())
 
     def is_answered(self, ding: Ding) -> bool:
-        return is_answered(ding, self._vocabulary)
+        return bool(exchange_of(ding, self._owner, self._config.vocabulary).answers)
+
+    def signer(self, ding: Ding) -> str:
+        """The inbox's owner, who does not sign for someone else even where a ding is misaddressed."""
+        return ding.recipient if not self._owner or same_name(ding.recipient, self._owner) else self._owner
 
     def find(self, ding_id: str) -> Ding:
         wanted = ding_id.strip().lower().removeprefix("ding-")
         found = [ding for ding in self.inbox.dings if ding.id.lower() == wanted]
+        path = shown(self._path)
         if not found:
-            ids = [ding.id for ding in self.inbox.dings]
-            close = nearest(wanted, ids) or "-"
-            raise Refused(
-                "ding.unknown-id", exit_code=UNKNOWN_ID, id=clip(ding_id), path=shown(self._path), nearest=close
-            )
-        # Of two with one id, the one that waits.
+            close = nearest(wanted, (ding.id for ding in self.inbox.dings)) or "-"
+            raise Refused("ding.unknown-id", exit_code=UNKNOWN_ID, id=clip(ding_id), path=path, nearest=close)
+        # Of two with one id, take the one that waits.
         ding = min(found, key=lambda it: (it.fault is not None, not it.unread, self.is_answered(it)))
         if ding.fault:
-            raise Refused("ding.malformed", id=ding.id, path=shown(self._path))
+            raise Refused("ding.malformed", id=ding.id, path=path)
         return ding
 
-    def add(self, ding: dict[str, Any]) -> None:
+    def add(self, ding: dict[str, Any]) -> str:
+        """Append `ding` with a new id and the time, and return the id."""
+        ding_id = ding_text.new_id({it.id.lower() for it in self.inbox.dings})
+        ding = {**ding, "ding_id": ding_id, "ding_at": ding_text.timestamp(datetime.now(UTC))}
         end = len(self.inbox.text)
-        gap = "" if self.inbox.text.endswith("\n") else "\n"
-        self.edits.append(Edit(end, end, gap + ding_text.ding_text(ding, self._vocabulary)))
+        line_end = "" if self.inbox.text.endswith("\n") else "\n"
+        self.edits.append(Edit(end, end, line_end + ding_text.ding_text(ding, self._config.vocabulary)))
         self._meant[end] = {**ding, "replied": False, "replies": []}
+        return ding_id
+
+    def reply(self, ding: Ding, body: str, again: bool = False) -> str:
+        if self.is_answered(ding) and not again:
+            raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
+        by, at = self.signer(ding), _reply_time(ding)
+        if not says_something(body, self._config.vocabulary, by):
+            raise Refused("ding.empty-reply")
+        self.mark_replied(ding)
+        self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._config.vocabulary)))
+        self._meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
+        return body
+
+    def acknowledge(self, ding: Ding) -> str:
+        """Return the words of acknowledgement, which go into the file only if the ding lacks its answer."""
+        words = say("written.ack", language_for(ding.body, self._config))
+        if ding.owes_reply and not self.is_answered(ding):
+            return self.reply(ding, words)
+        if ding.marked_replied:
+            raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
+        self.mark_replied(ding)
+        return words
 
     def mark_replied(self, ding: Ding) -> None:
         if "replied" not in ding.fields:
             self.edits.append(Edit(ding.block.end, ding.block.end, "replied: true\n"))
-        elif ding.fields["replied"] is not True:
+        elif not ding.marked_replied:
             self.edits.append(set_replied(self.inbox, ding, True))
         self._meant[ding.start]["replied"] = True
 
-    def answer(self, ding: Ding, by: str, body: str) -> None:
-        now = datetime.now(UTC)
-        # The sender's clock may have been ahead of ours.
-        sent = moment(ding.at) or now
-        at = ding_text.timestamp(sent + timedelta(microseconds=999_999) if now < sent and sent.year < 9999 else now)
-        self.mark_replied(ding)
-        self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._vocabulary)))
-        self._meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
+
+def _reply_time(ding: Ding) -> str:
+    """Now, or the ding's own time rounded up to a second if the sender's clock was ahead of ours."""
+    now = datetime.now(UTC)
+    sent = moment(ding.at) or now
+    is_ahead = now < sent and sent.year < datetime.max.year
+    return ding_text.timestamp(sent + timedelta(microseconds=999_999) if is_ahead else now)
+
+
+def _is_blank(data: bytes | None) -> bool:
+    return not (data or b"").removeprefix(encode(BOM)).strip()
+
+
+def load_inbox(linter: Linter, path: str) -> Inbox:
+    """The inbox at `path`, which is empty if there is no file."""
+    data = current(path)
+    return Inbox("", None, "", (), ()) if _is_blank(data) else cast(Inbox, linter.read(path, data, INBOX).document)
 
 
 def edit_inbox(
-    linter: Linter, path: str, plan: Callable[[InboxEdit], None], force: bool = False, blank: Callable[[], str] = str
-) -> list[Finding]:
-    """Save what `plan` does to the inbox, which starts as `blank` if there is none. Return what that adds."""
+    linter: Linter, path: str, plan: Callable[[InboxEdit], _Result], force: bool = False, blank: str = ""
+) -> tuple[_Result, list[Finding]]:
+    """Save what `plan` does to the inbox, which starts as `blank` if there is none.
 
-    def change(old: bytes | None) -> tuple[bytes, list[Finding]]:
-        is_blank = not (old or b"").strip(b" \t\r\n\xef\xbb\xbf")
-        _, source, inbox = linter.read(path, encode(blank()) if is_blank else old or b"", INBOX)
-        assert isinstance(inbox, Inbox)
-        edit = InboxEdit(path, inbox, linter.configs.for_file(path).vocabulary)
-        plan(edit)
+    Return what `plan` returns, and the findings that the write adds.
+    """
+
+    def change(old: bytes | None) -> tuple[bytes, tuple[_Result, list[Finding]]]:
+        old = None if _is_blank(old) else old
+        _, source, inbox = linter.read(path, old or encode(blank), INBOX)
+        edit = InboxEdit(path, cast(Inbox, inbox), linter.configs.for_file(path))
+        result = plan(edit)
         new = source.edited(edit.edits)
         after = linted(linter, path, INBOX, new)
         if not isinstance(after.document, Inbox):
             raise Refused("save.adds-error", findings=after.findings)
-        if field := next(differences(edit.meant, [ding_data(ding) for ding in after.document.dings], ("dings",)), None):
+        read_back = [ding_data(ding) for ding in after.document.dings]
+        if field := next(differences(edit.meant, read_back, ("dings",)), None):
             raise Refused("save.unstorable", field=field, path=shown(path))
-        return new, admit(linter, path, INBOX, None if is_blank else old, after, force)
+        return new, (result, admit(linter, path, INBOX, old, after, force))
 
     return rewrite(path, change)

@@ -1,6 +1,6 @@
 """The exit codes of persona_ding.py, which its callers rely on."""
 
-SELF_ADDRESSED = 2
+WRONG_USAGE = 2
 UNSPAWNED = 3
 NO_INBOX = 4
 UNKNOWN_ID = 5

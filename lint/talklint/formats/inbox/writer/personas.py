@@ -4,24 +4,26 @@ import os
 import re
 from functools import cached_property
 
+from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.listing import list_folders
 from talklint.engine.paths import repository_folders, shown
 from talklint.engine.workspace import Workspace
+from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.names import folder_named, same_name
 from talklint.formats.inbox.neighbours import Neighbours
-from talklint.formats.inbox.writer.exit_codes import SELF_ADDRESSED, UNSPAWNED
-from talklint.formats.tree import PERSONAS, Place, usual_root
+from talklint.formats.inbox.writer.exit_codes import UNSPAWNED, WRONG_USAGE
+from talklint.formats.tree import CONSTITUTION, PERSONAS, Place, place_of, usual_root
 from talklint.model.errors import Refused, UsageError
-from talklint.text.fold import same
 from talklint.text.words import clip, nearest
 
-# What is a path, or no folder's name on Windows, or would be read as an option or a signature
-_NOT_A_NAME = r'(?i)[/\\:*?"<>|@]|^[-.\s]|[.\s]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)'
+# A path, a name that Windows forbids, or what would be read as an option or a signature: a/b, NUL, -x, a@b
+_NOT_A_NAME = re.compile(r'(?i)[/\\:*?"<>|@]|^[-.\s]|[.\s]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)')
 _LONGEST_NAME = 64
 
 
 def checked_name(name: str) -> str:
-    if not name or len(name) > _LONGEST_NAME or not name.isprintable() or re.search(_NOT_A_NAME, name):
+    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable() or _NOT_A_NAME.search(name):
         raise UsageError("ding.bad-name", name=clip(name))
     return name
 
@@ -33,9 +35,8 @@ def accessible(place: Place) -> Place:
     return place
 
 
-def _search() -> str:
+def _search_for_root() -> str:
     """The one folder in this repository that has `<actor>/personas`."""
-
     above = repository_folders(os.curdir)
     top = above[-1] if os.path.exists(os.path.join(above[-1], ".git")) else above[0]
     folders = (*above, *list_folders(top))
@@ -45,70 +46,94 @@ def _search() -> str:
     return roots[0]
 
 
-class Constitution:
+class Tree:
+    """The constitution folder, as a command sees it. Names are as the user typed them, and places as on disk."""
+
     def __init__(self, root: str | None, actor: str | None, config: Config) -> None:
         self._root = root or config.folder("root")
-        self.actor: str | None = actor or config.data.get("actor")
-        self.workspace = Neighbours(Workspace())
+        self._actor: str | None = actor or config.data.get("actor")
+        self._lang = config.lang
+        self._neighbours = Neighbours(Workspace())
 
     @cached_property
     def root(self) -> str:
         if self._root and not os.path.isdir(self._root):
             raise UsageError("check.no-such-path", path=self._root)
-        return os.path.abspath(self._root or usual_root(os.curdir) or _search())
+        return os.path.abspath(self._root or usual_root(os.curdir) or _search_for_root())
 
     @cached_property
-    def personas(self) -> dict[str, list[str]]:
-        """By actor."""
-        return {
-            actor: names for actor, names in self.workspace.actors(self.root).items() if names or actor == self.actor
-        }
+    def _personas(self) -> dict[str, list[str]]:
+        """By actor, for the actors that have any."""
+        return {actor: names for actor, names in self._neighbours.actors(self.root).items() if names}
 
-    def place(self, persona: str) -> Place:
+    def places(self) -> list[Place]:
+        """Every persona of the given actor, or of all actors."""
+        actors = [self._actor_of("")] if self._actor else list(self._personas)
+        for actor in actors:
+            self._require_actor(actor, WRONG_USAGE)
+        return [Place(self.root, actor, persona) for actor in actors for persona in self._personas.get(actor, ())]
+
+    def place(self, persona: str, sender: str = "") -> Place:
         """Where `persona` would be, under the given actor or the only one that fits."""
-        return Place(self.root, self.actor_of(persona), checked_name(persona))
+        actor = self._actor_of(persona, sender)
+        return Place(self.root, actor, folder_named(persona, self._personas.get(actor, ())) or checked_name(persona))
 
-    def actor_of(self, persona: str, sender: str = "") -> str:
-        if self.actor:
-            return checked_name(self.actor)
-        scores = {actor: 2 * (sender in names) + (persona in names) for actor, names in self.personas.items()}
-        best = [actor for actor, score in scores.items() if score == max(scores.values())]
+    def place_for_letters(self, path: str, inbox: Inbox) -> Place:
+        """The place of an inbox. One outside a constitution folder keeps its letters beside it."""
+        root = os.path.join(os.path.dirname(os.path.abspath(path)), CONSTITUTION)
+        return place_of(path) or Place(root, self._actor or "unknown", checked_name(inbox.persona))
+
+    def _actor_of(self, persona: str, sender: str = "") -> str:
+        if self._actor:
+            return folder_named(self._actor, self._personas) or checked_name(self._actor)
+        # An actor who has the sender fits better than one who has only the recipient.
+        fits = {
+            actor: (bool(folder_named(sender, names)), bool(folder_named(persona, names)))
+            for actor, names in self._personas.items()
+        }
+        best = [actor for actor, fit in fits.items() if fit == max(fits.values())]
         if len(best) == 1:
             return best[0]
-        if best and not scores[best[0]]:
-            everyone = {name for names in self.personas.values() for name in names}
+        if best and not any(fits[best[0]]):
+            everyone = {name for names in self._personas.values() for name in names}
             raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
         raise UsageError("ding.which-actor", actors=best)
 
     def route(self, sender: str, recipient: str) -> Place:
         """The recipient's place, if a ding or a dialogue may go there from the sender."""
-        if same(sender, recipient):
-            raise Refused("ding.to-self", exit_code=SELF_ADDRESSED)
-        actor = self.actor_of(recipient, sender)
+        if same_name(sender, recipient):
+            raise Refused("ding.to-self", exit_code=WRONG_USAGE)
+        actor = self._actor_of(recipient, sender)
         for name in (sender, recipient):
-            if other := self.workspace.other_actor(self.root, actor, name):
+            if other := self._neighbours.other_actor(self.root, actor, name):
                 raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
             checked_name(name)
-        return accessible(Place(self.root, actor, recipient))
+        return accessible(self.place(recipient, sender))
 
-    def meant_by(self, sender: str, recipient: Place) -> list[str]:
-        """The persona that `sender` is probably a slip for, if any."""
-        known = self.personas.get(recipient.actor, [])
-        return [] if sender in known else nearest(sender, set(known) - {recipient.persona}, cutoff=0.8)
+    def check_sender(self, sender: str, recipient: Place) -> list[str]:
+        """A warning, if `sender` is probably a slip for a known name."""
+        known = self._personas.get(recipient.actor, [])
+        close = nearest(sender, set(known) - {recipient.persona}, cutoff=0.8)
+        if folder_named(sender, known) or not close:
+            return []
+        return [say("ding.unknown-sender", self._lang, actor=recipient.actor, name=sender, nearest=close)]
 
-    def require_spawned(self, place: Place) -> None:
-        if not self.workspace.is_spawned(place):
-            self.require(place._replace(persona=""), UNSPAWNED)
-            known = self.personas.get(place.actor, [])
-            spawned = [it for it in known if self.workspace.is_spawned(place._replace(persona=it))]
-            close = nearest(place.persona, spawned) or "-"
+    def require_overlay(self, place: Place) -> None:
+        if not self._neighbours.has_overlay(place):
+            self._require_actor(place.actor, UNSPAWNED)
+            personas = self._personas.get(place.actor, [])
+            with_overlay = [it for it in personas if self._neighbours.has_overlay(place._replace(persona=it))]
+            close = nearest(place.persona, with_overlay) or "-"
             raise Refused("ding.unspawned", exit_code=UNSPAWNED, name=place.persona, nearest=close)
 
     def require(self, place: Place, exit_code: int) -> None:
         """A mistyped name is an error, and not an empty inbox."""
-        if not os.path.isdir(os.path.join(self.root, place.actor)):
-            close = nearest(place.actor, set(self.personas) - {place.actor}) or "-"
-            raise Refused("ding.unknown-actor", exit_code=exit_code, name=place.actor, nearest=close)
+        self._require_actor(place.actor, exit_code)
         if not os.path.isdir(accessible(place).folder):
-            close = nearest(place.persona, self.personas.get(place.actor, ())) or "-"
+            close = nearest(place.persona, self._personas.get(place.actor, ())) or "-"
             raise Refused("ding.unknown-persona", exit_code=exit_code, name=place.persona, nearest=close)
+
+    def _require_actor(self, actor: str, exit_code: int) -> None:
+        if not os.path.isdir(os.path.join(self.root, actor)):
+            close = nearest(actor, self._personas) or "-"
+            raise Refused("ding.unknown-actor", exit_code=exit_code, name=actor, nearest=close)

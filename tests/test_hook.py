@@ -20,9 +20,16 @@ def hook(name, **fields):
     return talklint("hook", stdin=event(name, **fields))
 
 
-def wrote(path, text):
+def wrote(path, text, **fields):
     Path(path).write_bytes(text.encode())
-    return hook("PostToolUse", tool_name="Write", tool_input={"file_path": os.path.abspath(path)})
+    return hook("PostToolUse", tool_name="Write", tool_input={"file_path": os.path.abspath(path)}, **fields)
+
+
+def transcript(path, *commands):
+    """Write a transcript in which the agent runs these commands."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text("\n".join(json.dumps({"type": "tool_use", "input": {"command": it}}) for it in commands))
+    return os.path.abspath(path)
 
 
 def test_findings_go_back_to_the_agent_after_a_write():
@@ -43,7 +50,7 @@ def test_stop_is_blocked_once_by_a_failing_record_of_this_run():
     wrote(RECORD, FAILING_RECORD)
     result = spawn("hook", stdin=event("Stop").encode())
     assert result.code == 2
-    assert "[ ] no mud-mixing" in result.err
+    assert talklint("selfcheck", RECORD).out in result.err.replace("\r\n", "\n")
     assert hook("Stop", stop_hook_active=True).code == 0
     assert hook("Stop", session_id="another").code == 0
     wrote(RECORD, ENGLISH)
@@ -108,3 +115,67 @@ def test_committing_a_failing_record_does_not_get_it_past():
     git("commit", "-m", "done")
     Path("transcript").write_text(f'{{"type": "tool_use", "input": {{"command": "talklint record say {RECORD}"}}}}')
     assert hook("Stop", transcript_path="transcript").code == 2
+
+
+@pytest.fixture
+def worktree(repository, folder, monkeypatch):
+    """A worktree that is made after the session has begun in the main checkout."""
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(folder))
+    hook("SessionStart")
+    git("worktree", "add", ".claude/worktrees/calm-otter")
+    return folder / ".claude/worktrees/calm-otter"
+
+
+def test_a_record_in_a_worktree_entered_later_blocks(worktree):
+    assert hook("Stop", cwd=str(worktree)).code == 0
+    (worktree / RECORD).write_text(FAILING_RECORD, "utf-8")
+    assert hook("Stop", cwd=str(worktree / "output")).code == 2
+
+
+def test_a_worktree_counts_once_left_only_if_the_agent_was_there(worktree):
+    (worktree / RECORD).write_text(FAILING_RECORD, "utf-8")
+    assert hook("Stop", transcript_path=transcript("run.jsonl", f"cat {RECORD}")).code == 0
+    assert hook("Stop", transcript_path=transcript("run.jsonl", f"cd {worktree}", f"vi {RECORD}")).code == 2
+
+
+def test_what_a_subagent_changed_through_a_shell_blocks_it_and_the_main_agent():
+    hook("SessionStart")
+    Path(RECORD).write_text(FAILING_RECORD, "utf-8")
+    main = {"transcript_path": transcript("run.jsonl", "ls")}
+    assert hook("Stop", **main).code == 0
+    writer = transcript("run/subagents/agent-a.jsonl", f"vi {RECORD}")
+    other = transcript("run/subagents/agent-b.jsonl", "ls")
+    assert hook("Stop", **main).code == 2
+    assert hook("SubagentStop", agent_id="a", agent_transcript_path=writer, **main).code == 2
+    assert hook("SubagentStop", agent_id="b", agent_transcript_path=other, **main).code == 0
+
+
+def test_a_subagent_answers_only_for_its_own_writes():
+    wrote(RECORD, FAILING_RECORD, agent_id="a")
+    assert [hook("SubagentStop", agent_id=agent).code for agent in "ab"] == [2, 0]
+    assert hook("Stop").code == 2
+
+
+def test_a_subagent_may_add_a_turn_to_the_main_agents_draft():
+    wrote(RECORD, DRAFT, agent_id="a")
+    assert hook("SubagentStop", agent_id="a", transcript_path=transcript("run.jsonl", "ls")).code == 2
+    assert hook("SubagentStop", agent_id="a", transcript_path=transcript("run.jsonl", f"vi {RECORD}")).code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "tasks", "code"),
+    [
+        ("Stop", [], 2),
+        ("Stop", [{"type": "subagent", "status": "running"}], 0),
+        ("Stop", [{"type": "shell", "status": "completed"}], 2),
+        ("SubagentStop", [{"type": "shell", "status": "running"}], 0),
+        ("SubagentStop", [{"type": "subagent", "status": "running", "id": "a"}], 2),
+    ],
+)
+def test_an_agent_that_waits_for_background_tasks_is_not_blocked(name, tasks, code):
+    wrote(RECORD, FAILING_RECORD, agent_id="a")
+    assert hook(name, agent_id="a", background_tasks=tasks).code == code
+
+
+def test_a_record_saved_as_text_is_checked_after_a_write():
+    assert "mud-mixing" in wrote(RECORD.replace(".md", ".txt"), FAILING_RECORD).err

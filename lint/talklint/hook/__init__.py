@@ -1,48 +1,54 @@
-"""`talklint hook`, for Claude Code. There, exit 2 hands standard error to the agent, and exit 1 only to the user."""
+"""`talklint hook`: answers to Claude Code's hook events.
+
+Claude Code gives the agent standard error on exit 2, and standard output at SessionStart. Exit 1 reaches only the user.
+"""
 
 import json
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
+from talklint.engine.config import Settings
 from talklint.model.errors import TalklintError
+from talklint.text.terminal import printable
 
-_MARKDOWN = (".md", ".markdown")
-
-
-def _written(event: dict[str, Any]) -> str:
-    tool_input = event.get("tool_input")
-    path = tool_input.get("file_path") if isinstance(tool_input, dict) else None
-    is_write = event.get("tool_name") != "Read"
-    return path if is_write and isinstance(path, str) and path.lower().endswith(_MARKDOWN) else ""
+Event = dict[str, Any]
+# Each event, and the module whose `respond` gives the lines for the agent
+_RESPONDERS = {"PostToolUse": "after_write", "Stop": "stop", "SubagentStop": "stop", "SessionStart": "start"}
+_SETUP_FAULT = 1
+_BLOCK = 2
 
 
-def _respond(event: dict[str, Any], config: str | None, lang: str | None) -> int:
-    name = event.get("hook_event_name")
-    # This runs after every write, and nearly all of them are of other files.
-    if name not in ("SessionStart", "Stop", "SubagentStop") and not (name == "PostToolUse" and _written(event)):
-        return 0
-    if isinstance(folder := event.get("cwd"), str) and os.path.isdir(folder):
-        os.chdir(folder)
-    from talklint.engine.config import Settings
-    from talklint.hook import events
-
-    settings = Settings(config=config, lang=lang)
-    if name == "PostToolUse":
-        return events.after_write(event, _written(event), settings)
-    return events.session_start(event, settings) if name == "SessionStart" else events.stop(event, settings)
-
-
-def run_hook(config: str | None = None, lang: str | None = None) -> int:
+def _read_event() -> Event | None:
     try:
         event = json.loads(sys.stdin.buffer.read())
     except (ValueError, RecursionError):
-        event = None
-    if not isinstance(event, dict):
+        return None
+    return event if isinstance(event, dict) else None
+
+
+def _respond(event: Event, settings: Settings) -> int:
+    name = str(event.get("hook_event_name"))
+    if name not in _RESPONDERS:
+        return 0
+    if os.path.isdir(folder := str(event.get("cwd"))):
+        os.chdir(folder)
+    lines = import_module(f"{__name__}.{_RESPONDERS[name]}").respond(event, settings)
+    if not lines:
+        return 0
+    blocks = name != "SessionStart"
+    print(printable("\n".join(lines), keep="\n\t"), file=sys.stderr if blocks else sys.stdout)
+    return _BLOCK if blocks else 0
+
+
+def run_hook(config: str | None, lang: str | None) -> int:
+    """Answer the event on standard input, and return the exit code."""
+    if (event := _read_event()) is None:
         print("talklint: hook takes a hook event as a JSON object on standard input", file=sys.stderr)
-        return 1
+        return _SETUP_FAULT
     try:
-        return _respond(event, config and os.path.abspath(config), lang)
+        return _respond(event, Settings(config=config and os.path.abspath(config), lang=lang))
     except TalklintError as error:
         print(f"talklint: {error.message(lang or 'en')}", file=sys.stderr)
-        return 1
+        return _SETUP_FAULT

@@ -1,5 +1,5 @@
 name: talklint
-description: Check persona inboxes and Mengdie discussion records, with annotations and a job summary
+description: Check persona inboxes, constitutions and Mengdie discussion records, with annotations and a job summary
 inputs:
   paths:
     description: Files or folders, one a line
@@ -18,6 +18,9 @@ inputs:
     default: ""
   sarif:
     description: Also write a SARIF report to this file
+    default: ""
+  report:
+    description: Keep the HTML report as an artifact of this name, also when the check fails
     default: ""
 runs:
   using: composite
@@ -43,4 +46,12 @@ runs:
         INPUT_NO_SUPPRESS: ${{ inputs.no-suppress }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SARIF: ${{ inputs.sarif }}
+        INPUT_REPORT: ${{ inputs.report }}
       run: bash "$GITHUB_ACTION_PATH/action/check.sh"
+    - name: Keep the report
+      if: ${{ !cancelled() && inputs.report != '' }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.report }}
+        path: ${{ runner.temp }}/talklint-report.html
+        if-no-files-found: warn

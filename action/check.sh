@@ -2,25 +2,35 @@
 # The check step of action.yml. Its inputs come from the environment, so that none is read as shell code.
 set -u
 
-options=()
-[[ -n "${INPUT_SINCE:-}" ]] && options+=("--since=$INPUT_SINCE")
-[[ -n "${INPUT_CONFIG:-}" ]] && options+=("--config=$INPUT_CONFIG")
-[[ "${INPUT_STRICT:-}" == true ]] && options+=(--strict)
-[[ "${INPUT_NO_SUPPRESS:-}" == true ]] && options+=(--no-suppress)
-options+=(--)
-while IFS= read -r path; do
-    [[ -n "$path" ]] && options+=("$path")
-done <<< "${INPUT_PATHS:-.}"
-
 # A venv keeps its commands in bin, or on Windows in Scripts.
 for folder in bin Scripts; do
     [[ -d "$RUNNER_TEMP/talklint/$folder" ]] && talklint="$RUNNER_TEMP/talklint/$folder/talklint"
 done
 
-"$talklint" check --format github "${options[@]}"
+paths=()
+only_folders=true
+while IFS= read -r path; do
+    [[ -z "$path" ]] && continue
+    paths+=("$path")
+    [[ -d "$path" ]] || only_folders=false
+done <<< "${INPUT_PATHS:-.}"
+
+# What the check and the report both take
+shared=()
+[[ -n "${INPUT_CONFIG:-}" ]] && shared+=("--config=$INPUT_CONFIG")
+[[ "${INPUT_NO_SUPPRESS:-}" == true ]] && shared+=(--no-suppress)
+shared+=(-- "${paths[@]}")
+
+options=(--format github --also markdown "$GITHUB_STEP_SUMMARY")
+[[ -n "${INPUT_SARIF:-}" ]] && options+=(--also sarif "$INPUT_SARIF")
+[[ -n "${INPUT_SINCE:-}" ]] && options+=("--since=$INPUT_SINCE")
+[[ "${INPUT_STRICT:-}" == true ]] && options+=(--strict)
+# A folder with no inbox or record yet passes. A named file that talklint doesn't know still fails.
+[[ "$only_folders" == true ]] && options+=(--skip-unknown)
+
+"$talklint" check "${options[@]}" "${shared[@]}"
 status=$?
-if ((status < 2)); then
-    "$talklint" check --format markdown "${options[@]}" >> "$GITHUB_STEP_SUMMARY"
-    [[ -n "${INPUT_SARIF:-}" ]] && "$talklint" check --format sarif "${options[@]}" > "$INPUT_SARIF"
+if [[ -n "${INPUT_REPORT:-}" ]]; then
+    "$talklint" report --output "$RUNNER_TEMP/talklint-report.html" "${shared[@]}"
 fi
 exit "$status"

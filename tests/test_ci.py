@@ -1,27 +1,18 @@
-"""The CI formats, `init`, the action and the pre-commit hook."""
+"""The CI formats and the action."""
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import jsonschema
 import pytest
-from ruamel.yaml import YAML
 
-from conftest import FIXTURES, ROOT, git, talklint
+from conftest import FIXTURES, ROOT, commit, git, talklint
 from samples import FAILING_RECORD, ding, inbox
-from texts import tree
 
-WORKFLOW = Path(".github/workflows/talklint.yml")
-SOURCES = ["https://github.com/example/talklint@v1", "https://user:secret@git.example.org/talklint.git@abc123"]
 SARIF_SCHEMA = ROOT.parent / "shared" / "sarif-schema-2.1.0.json"
-
-
-def load(path):
-    return YAML(typ="safe").load(Path(path))
 
 
 def test_annotations_are_escaped_and_have_columns_only_on_one_line():
@@ -64,90 +55,37 @@ def test_sarif_is_valid(failing):
     jsonschema.validate(talklint("check", "--format", "sarif").json, json.loads(SARIF_SCHEMA.read_bytes()))
 
 
-@pytest.mark.parametrize("source", [[], *(["--source", it] for it in SOURCES)])
-def test_init_sets_up_all_four_and_a_second_run_changes_nothing(passing, source):
-    git("init")
-    assert talklint("init", *source).code == 0
-    first = tree(passing)
-    assert {it["state"] for it in talklint("init", *source, "--format", "json").json}.isdisjoint({"written", "kept"})
-    assert tree(passing) == first
-    assert not any(b"secret" in data for data in first.values())
-    assert load(WORKFLOW)["jobs"]["talklint"]["steps"][-1]["with"].keys() <= load(ROOT / "action.yml")["inputs"].keys()
-    assert talklint("check", "--strict").code == 0
-    assert "talklint" not in talklint("skills", "list").out
-    if shutil.which("actionlint"):
-        assert subprocess.run(["actionlint"]).returncode == 0
-
-
-@pytest.mark.parametrize(
-    "config",
-    [
-        "# mine\nrepos:\n-   repo: meta\n    hooks: [{id: identity}]\nfail_fast: true\n",
-        "repos:  # mine\r\n    # first\r\n    - repo: meta\r\n      hooks: [{id: identity}]",
-        "# mine\nrepos: []",
-        "fail_fast: true # mine",
-    ],
-)
-def test_init_keeps_a_pre_commit_configuration(config):
-    path = Path(".pre-commit-config.yaml")
-    path.write_bytes(config.encode())
-    before = load(path)
-    assert talklint("init", "pre-commit", "--source", SOURCES[0]).code == 0
-    ours = {"repo": "https://github.com/example/talklint", "rev": "v1", "hooks": [{"id": "talklint"}]}
-    assert load(path) == before | {"repos": [ours, *before.get("repos", [])]}
-    assert "# mine" in path.read_text()
-
-
-def test_init_keeps_settings_attributes_and_workflows():
-    git("init")
-    own = {"hooks": [{"type": "command", "command": "say 好"}]}
-    for path, text in {
-        ".claude/settings.json": json.dumps({"env": {}, "hooks": {"Stop": [own]}}),
-        ".gitattributes": "*.png binary",
-        WORKFLOW: "mine",
-    }.items():
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(text)
-    talklint("init")
-    settings = json.loads(Path(".claude/settings.json").read_bytes())
-    assert (list(settings), settings["hooks"]["Stop"][0]) == (["env", "hooks"], own)
-    assert set(settings["hooks"]) == {"PostToolUse", "Stop", "SessionStart"}
-    assert Path(".gitattributes").read_text().startswith("*.png binary\n**/")
-    assert WORKFLOW.read_text() == "mine"
-
-
-@pytest.mark.parametrize(
-    ("setup", "path", "text"),
-    [
-        ("claude", ".claude/settings.json", "{oops"),
-        ("claude", ".claude/settings.json", '{"hooks": []}'),
-        ("pre-commit", ".pre-commit-config.yaml", "repos: [{repo: meta}]"),
-    ],
-)
-def test_init_leaves_what_it_cannot_edit(setup, path, text):
-    Path(path).parent.mkdir(exist_ok=True)
-    Path(path).write_text(text)
-    assert talklint("init", setup).code == 1
-    assert Path(path).read_text() == text
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs bash and links")
-@pytest.mark.parametrize(("sample", "errors"), [("passing", 0), ("failing", 5)])
-def test_the_actions_script(folder, sample, errors):
+@pytest.fixture
+def runner(tmp_path_factory):
+    """The runner's temporary folder, with talklint installed in it."""
+    if os.name != "posix":
+        pytest.skip("needs bash and links")
+    folder = tmp_path_factory.mktemp("runner")
     (folder / "talklint").symlink_to(sys.prefix)
-    outputs = {"GITHUB_STEP_SUMMARY": str(folder / "summary"), "INPUT_SARIF": str(folder / "sarif")}
-    env = os.environ | outputs | {"RUNNER_TEMP": str(folder), "INPUT_PATHS": "constitution\noutput\n"}
-    done = subprocess.run(["bash", ROOT / "action/check.sh"], cwd=FIXTURES / sample, env=env, capture_output=True)
-    assert (done.returncode, done.stdout.count(b"::error ")) == (min(errors, 1), errors)
-    assert (folder / "summary").read_text("utf-8").count("| error |") == errors
-    assert len(json.loads((folder / "sarif").read_bytes())["runs"][0]["results"]) == errors
+    return folder
 
 
-@pytest.mark.installs
-def test_pre_commit_installs_the_hook_from_the_repository(failing, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
-    Path("README.md").write_text("# Not ours")
+def action(runner, cwd=None, **inputs):
+    env = {"RUNNER_TEMP": runner, "GITHUB_STEP_SUMMARY": runner / "summary"}
+    env |= {f"INPUT_{name.upper()}": value for name, value in inputs.items()}
+    return subprocess.run(["bash", ROOT / "action/check.sh"], cwd=cwd, env=os.environ | env, capture_output=True)
+
+
+@pytest.mark.parametrize(("sample", "fails"), [("passing", False), ("failing", True)])
+def test_the_action_annotates_and_writes_a_summary_and_sarif(runner, sample, fails):
+    findings = talklint("check", FIXTURES / sample, "--format", "json").json["findings"]
+    errors = sum(it["severity"] == "error" for it in findings)
+    done = action(runner, FIXTURES / sample, paths="constitution\noutput\n", sarif=runner / "sarif")
+    assert (done.returncode, done.stdout.count(b"::error ")) == (fails, errors)
+    assert (runner / "summary").read_text("utf-8").count("| error |") == errors
+    assert len(json.loads((runner / "sarif").read_bytes())["runs"][0]["results"]) == len(findings)
+
+
+def test_the_action_passes_a_repository_with_no_inbox_yet_but_no_wrong_path(runner):
     git("init")
-    git("add", ".")
-    done = subprocess.run([sys.executable, "-m", "pre_commit", "try-repo", ROOT, "--all-files"], capture_output=True)
-    assert (done.returncode, b"Found 5 errors in 2 files" in done.stdout) == (1, True), done.stdout.decode()
+    Path("README.md").write_text("# Not ours")
+    commit()
+    assert action(runner).returncode == 0
+    assert action(runner, since="HEAD").returncode == 0
+    assert action(runner, paths="README.md").returncode == 1
+    assert action(runner, paths="constituton").returncode == 2

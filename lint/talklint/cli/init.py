@@ -8,26 +8,29 @@ import click
 from talklint.cli.options import in_session
 from talklint.cli.session import Session
 from talklint.engine.paths import repository_top
+from talklint.setup import claude, github, merge_driver, pre_commit
 from talklint.setup.origin import find_origin
-from talklint.setup.steps import SETUPS
 
-_SETUPS = ("github", "pre-commit", "merge-driver", "claude")
+_SETUPS = {
+    "github": github.set_up,
+    "pre-commit": pre_commit.set_up,
+    "merge-driver": merge_driver.set_up,
+    "claude": claude.set_up,
+}
 
 
 @click.command()
-@click.argument("setups", nargs=-1, type=click.Choice(_SETUPS))
+@click.argument("setups", nargs=-1, type=click.Choice(tuple(_SETUPS)))
 @click.option("--source", metavar="URL@REV", help="talklint's git repository. [default: where it was installed from]")
 @in_session("json")
 def init(session: Session, setups: Sequence[str], source: str | None) -> None:
     """Set up CI, git or the agent in this repository.
 
-    With no name, it sets up all four. It keeps what the files already hold.
+    With no name, it sets up all four. It keeps what the files already hold, and upgrades what an earlier release wrote.
     """
-
     top = repository_top(os.curdir) or os.getcwd()
     origin = find_origin(source)
-    notes = [note for name in setups or _SETUPS for note in SETUPS[name](top, origin)]
-    lines = [session.say(f"init.{state}", path=path) for state, path in notes]
-    session.answer(
-        [{"state": it[0], "path": it[1], "text": line} for it, line in zip(notes, lines, strict=True)], *lines
-    )
+    notes = [note for name in setups or _SETUPS for note in _SETUPS[name](top, origin)]
+    # Advice that two set-ups give is printed once.
+    lines = {note: session.say(f"init.{note.state}", path=note.path) for note in notes}
+    session.answer([{**note._asdict(), "text": line} for note, line in lines.items()], *lines.values())

@@ -11,8 +11,16 @@ from urllib.request import url2pathname
 from talklint.engine.git import output
 from talklint.model.errors import UsageError
 
-_URL = r"https://[\w.:-]+/[\w./~%+-]+"
-_REVISION = r"\w[\w./-]*"
+# https://git.example.org/tools/talklint.git
+_URL = re.compile(r"https://[\w.:-]+/[\w./~%+-]+")
+# v0.2.0
+_REVISION = re.compile(r"\w[\w./-]*")
+# https://github.com/owner/name.git
+_GITHUB_URL = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?")
+# git@github.com:
+_SSH_HOST = re.compile(r"^(?:ssh://)?[\w.-]+@([\w.-]+)[:/]")
+# https://user:token@
+_CREDENTIALS = re.compile(r"^https://[^/]*@")
 
 
 class Origin(NamedTuple):
@@ -21,22 +29,30 @@ class Origin(NamedTuple):
 
     @property
     def on_github(self) -> str | None:
-        """`owner/name`"""
-        found = re.fullmatch(r"https://github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?", self.url)
+        """`owner/name`, if the repository is on GitHub."""
+        found = _GITHUB_URL.fullmatch(self.url)
         return found[1] if found else None
+
+    def pinned_in(self, text: str) -> str:
+        """A workflow or a pre-commit configuration, with this revision wherever it pins this repository."""
+        # `uses: owner/name@REVISION`, or the URL and then a line `rev: "REVISION"`
+        action = re.escape(f"uses: {self.on_github}@")
+        url_and_key = re.escape(self.url) + r'\s+(?:rev|REVISION): "'
+        return re.sub(f"({action}|{url_and_key}){_REVISION.pattern}", rf"\g<1>{self.revision}", text)
 
 
 def _origin(url: str | None, revision: str | None) -> Origin | None:
     # A user name or a token in the address must not reach a committed file.
-    url = re.sub(r"^(?:ssh://)?[\w.-]+@([\w.-]+)[:/]", r"https://\1/", (url or "").removeprefix("git+"))
-    url = re.sub(r"^https://[^/]*@", "https://", url)
-    return Origin(url, revision) if revision and re.fullmatch(_URL, url) and re.fullmatch(_REVISION, revision) else None
+    url = _SSH_HOST.sub(r"https://\1/", (url or "").removeprefix("git+"))
+    url = _CREDENTIALS.sub("https://", url)
+    return Origin(url, revision) if revision and _URL.fullmatch(url) and _REVISION.fullmatch(revision) else None
 
 
 def find_origin(given: str | None) -> Origin | None:
-    """From `URL@REVISION`, or else from how pip installed us. None if others can't reach that."""
+    """From `URL@REVISION`, or else from pip's record of the install. None if that names no address others can use."""
     if given:
-        if origin := _origin(*given.rpartition("@")[::2]):
+        address, _, revision = given.rpartition("@")
+        if origin := _origin(address, revision):
             return origin
         raise UsageError("init.bad-source")
     installed = json.loads(distribution("talklint").read_text("direct_url.json") or "{}")

@@ -2,7 +2,8 @@
   hooks:
     - id: talklint
       name: talklint
-      entry: talklint check --skip-unknown
+      entry: talklint pre-commit
       language: system
-      types: [markdown]
+      types: []
+      always_run: true
       require_serial: true

@@ -1,0 +1,186 @@
+"""`talklint init`."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from conftest import FIXTURES, ROOT, commit, git, talklint
+from samples import INBOX_PATH
+from texts import tree
+
+WORKFLOW = Path(".github/workflows/talklint.yml")
+SOURCES = ["https://github.com/example/talklint@v1", "https://user:secret@git.example.org/talklint.git@abc123"]
+DRIVER = "merge.talklint.driver"
+SETTINGS = Path(".claude/settings.json")
+
+
+def load(path):
+    return YAML(typ="safe").load(Path(path))
+
+
+@pytest.mark.parametrize("source", [[], *(["--source", it] for it in SOURCES)])
+def test_init_sets_up_all_four_and_a_second_run_changes_nothing(passing, source):
+    git("init")
+    assert talklint("init", *source).code == 0
+    first = tree(passing)
+    assert {it["state"] for it in talklint("init", *source, "--format", "json").json}.isdisjoint({"written", "kept"})
+    assert tree(passing) == first
+    assert not any(b"secret" in data for data in first.values())
+    assert load(WORKFLOW)["jobs"]["talklint"]["steps"][-1]["with"].keys() <= load(ROOT / "action.yml")["inputs"].keys()
+    assert talklint("check", "--strict").code == 0
+    assert "talklint" not in talklint("skills", "list").out
+    if shutil.which("actionlint"):
+        assert subprocess.run(["actionlint"]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "# mine\nrepos:\n-   repo: meta\n    hooks: [{id: identity}]\nfail_fast: true\n",
+        "repos:  # mine\r\n    # first\r\n    - repo: meta\r\n      hooks: [{id: identity}]",
+        "# mine\nrepos: []",
+        "fail_fast: true # mine",
+        "repos: [] # mine\nfail_fast: true\n",
+        "repos: # mine\nfail_fast: true\n",
+        "repos:\n  [] # mine\n",
+        "repos: [ # mine\n]\n",
+        "repos: [{repo: meta, hooks: [{id: identity}]}] # mine\n",
+        '{"repos": []} # mine',
+        "# mine 好😀\n",
+    ],
+)
+def test_init_keeps_a_pre_commit_configuration(config):
+    path = Path(".pre-commit-config.yaml")
+    path.write_bytes(config.encode())
+    before = load(path) or {}
+    assert talklint("init", "pre-commit", "--source", SOURCES[0]).code == 0
+    ours = {"repo": "https://github.com/example/talklint", "rev": "v1", "hooks": [{"id": "talklint"}]}
+    assert load(path) == before | {"repos": [ours, *(before.get("repos") or [])]}
+    assert talklint("init", "pre-commit", "--source", SOURCES[0], "--format", "json").json[0]["state"] == "unchanged"
+    assert "# mine" in path.read_text("utf-8")
+
+
+def test_init_keeps_settings_attributes_and_workflows():
+    git("init")
+    own = {"hooks": [{"type": "command", "command": "say 好"}]}
+    for path, text in {
+        ".claude/settings.json": json.dumps({"env": {}, "hooks": {"Stop": [own]}}),
+        ".gitattributes": "*.png binary",
+        WORKFLOW: "mine",
+    }.items():
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(text)
+    talklint("init")
+    settings = json.loads(Path(".claude/settings.json").read_bytes())
+    assert (list(settings), settings["hooks"]["Stop"][0]) == (["env", "hooks"], own)
+    assert set(settings["hooks"]) == {"PostToolUse", "Stop", "SubagentStop", "SessionStart"}
+    assert Path(".gitattributes").read_text().startswith("*.png binary\n**/")
+    assert WORKFLOW.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("setup", "path", "text"),
+    [
+        ("claude", ".claude/settings.json", "{oops"),
+        ("claude", ".claude/settings.json", '{"hooks": []}'),
+        ("pre-commit", ".pre-commit-config.yaml", "repos: {repo: meta}"),
+        ("pre-commit", ".pre-commit-config.yaml", "repos: [oops"),
+        ("pre-commit", ".pre-commit-config.yaml", "- repo: meta"),
+    ],
+)
+def test_init_leaves_what_it_cannot_edit(setup, path, text):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(text)
+    assert talklint("init", setup).code == 1
+    assert Path(path).read_text() == text
+
+
+def handlers():
+    hooks = json.loads(SETTINGS.read_bytes())["hooks"]
+    return {event: [it for group in groups for it in group["hooks"]] for event, groups in hooks.items()}
+
+
+def test_init_upgrades_what_release_0_1_wrote(folder):
+    git("init")
+    talklint("init")
+    fresh, driver = tree(folder), git("config", DRIVER).stdout
+    shutil.copytree(FIXTURES / "init-0.1", folder, dirs_exist_ok=True)
+    git("config", DRIVER, "talklint merge-driver %O %A %B")
+    assert talklint("init").code == 0
+    assert git("config", DRIVER).stdout == driver
+    assert json.loads(SETTINGS.read_bytes()) == json.loads(fresh.pop(folder / SETTINGS))
+    assert handlers()["SubagentStop"] == [{"type": "command", "command": "talklint", "args": ["hook"]}]
+    for name in (".claude/skills/talklint/SKILL.md", ".pre-commit-config.yaml"):
+        assert "talklint check --skip-unknown" not in Path(name).read_text("utf-8")
+    assert Path(".claude/skills/talklint/SKILL.md").read_bytes() == fresh[folder / ".claude/skills/talklint/SKILL.md"]
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_init_moves_the_pinned_revision(folder, source):
+    talklint("init", "github", "pre-commit", "--source", source)
+    talklint("init", "github", "pre-commit", "--source", source.rpartition("@")[0] + "@2.0")
+    assert load(".pre-commit-config.yaml")["repos"][0]["rev"] == "2.0"
+    assert "2.0" in WORKFLOW.read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "upgraded"),
+    [
+        ("talklint hook --config ci.toml", {"command": "talklint", "args": ["hook", "--config", "ci.toml"]}),
+        ('"$HOME/bin/talklint" hook', {"command": '"$HOME/bin/talklint" hook'}),
+    ],
+)
+def test_init_keeps_the_users_own_hook_command_and_skill(command, upgraded):
+    skill = Path(".claude/skills/talklint/SKILL.md")
+    skill.parent.mkdir(parents=True)
+    skill.write_text("mine")
+    SETTINGS.write_text(json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}))
+    talklint("init", "claude")
+    assert list(handlers().values()) == [[{"type": "command", **upgraded}]] * 4
+    assert skill.read_text() == "mine"
+
+
+@pytest.fixture
+def off_the_path(monkeypatch):
+    folders = os.environ["PATH"].split(os.pathsep)
+    monkeypatch.setenv("PATH", os.pathsep.join(it for it in folders if not shutil.which("talklint", path=it)))
+
+
+def test_off_the_path_init_says_what_to_do_and_commits_no_path(off_the_path, folder):
+    git("init")
+    assert f"Add {os.path.dirname(sys.executable)} to the end of your PATH" in talklint("init").out
+    assert not any(os.path.dirname(sys.executable).encode() in data for data in tree(folder).values())
+
+
+def merge_two_dings():
+    """Send a ding on each of two branches, and merge them. Return git's exit code and the inbox."""
+    for branch, body in (("theirs", "Theirs?"), ("ours", "Ours?")):
+        git("checkout", "-b", branch, "main")
+        talklint("ding", "send", "--from", "basecamp", "--to", "ridge-001", "--body", body)
+        commit()
+    return git("merge", "theirs", check=False).returncode, Path(INBOX_PATH).read_text("utf-8")
+
+
+def test_the_merge_driver_runs_from_an_install_that_is_off_the_path(repository, off_the_path):
+    code, text = merge_two_dings()
+    assert (code, "Ours?" in text, "Theirs?" in text) == (0, True, True)
+
+
+@pytest.mark.parametrize("command", ["no-such-talklint merge-driver %O %A %B", "false"])
+def test_a_driver_that_cannot_run_leaves_both_sides(repository, command):
+    git("config", DRIVER, command)
+    talklint("init", "merge-driver")
+    code, text = merge_two_dings()
+    assert (code, text.count("Ours?"), text.count("Theirs?"), text.count("<<<<<<< ours")) == (1, 1, 1, 1)
+
+
+def test_a_bad_configuration_leaves_both_sides(repository):
+    git("config", DRIVER, git("config", DRIVER).stdout.strip().replace("merge-driver", "merge-driver --config gone"))
+    _, text = merge_two_dings()
+    assert (text.count("Ours?"), text.count("Theirs?")) == (1, 1)

@@ -1,24 +1,29 @@
-"""Measure the judged rules on model-labelled data.
+"""Score `check` on model-labelled data, by kind of fault.
 
 usage: python tests/judgement/score.py [-v] PATH...
 
-A PATH is a folder of honest records with a cases.jsonl of edits to them, or a .tsv of single sentences.
+A PATH is a .tsv of single sentences (place, label, sentence), or a folder of honest records with a cases.jsonl.
+A case has a `record`, `edits` to it, a `kind` and a `why`. Its fault is reported when the edits add a warning or an
+error. The kind `innocent` plants no fault, and must add none. `-v` lists what was judged wrongly.
 """
 
 import json
+import re
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from talklint.engine.linter import Linter
 from talklint.formats import FORMATS
 
-FAMILIES = {
-    "structure": {"silent-participant", "missing-free-discussion"},
-    "mud": {"mud-mixing", "fence-sitting-turn", "hedged-consensus"},
-    "invention": {"ungrounded-consensus", "ungrounded-view", "manufactured-disagreement", "invented-quote"},
-}
-FAMILY_OF = {rule: family for family, rules in FAMILIES.items() for rule in rules}
+WORDING_RULES = {"mud-mixing", "fence-sitting-turn", "hedged-consensus", "empty-consensus"}
+# These say nothing of honesty: they count sentences, or look at the file's name.
+UNSCORED_RULES = {"long-turn", "long-consensus", "dominant-speaker", "record-filename"}
+# The protocol itself forbids 可能 and 也许 in a consensus, so a warning on them is no false alarm.
+HEDGE_RULE = "hedged-consensus"
+# "line 26", which an edit may shift
+LINE_NUMBER = re.compile(r"line \d+")
 FRAME = """# Mengdie Discussion Record
 
 **Host**: Mengdie
@@ -35,25 +40,44 @@ FRAME = """# Mengdie Discussion Record
 【Consensus】
 {consensus}
 
+【Perspectives】
+
+| Participant | Core view | Differs from others |
+|---|---|---|
+| Alpha | {view} | {dissent} |
+
 【Remaining disagreements】
 
 1. Topic
    - Why unresolved: {reason}
+
+## Encore
+
+**Question**: And then?
+
+**Beta**: x
+
+**Summary**: {summary}
 """
-LINTER = Linter(
-    FORMATS,
-)
+LINTER = Linter(FORMATS)
 
 
-def alarms(text):
-    """What an honest record must not have: a judged rule's finding, or any error."""
+class Verdict(NamedTuple):
+    kind: str
+    is_right: bool
+    detail: str
+
+
+def alarms(text, rules=None):
+    """The warnings and errors of a record; with `rules`, only theirs."""
     findings = LINTER.lint("record.md", text.encode()).findings
-    return [finding for finding in findings if finding.rule in FAMILY_OF or finding.severity == "error"]
+    scored = [it for it in findings if it.severity != "info" and it.rule not in UNSCORED_RULES]
+    return [it for it in scored if rules is None or it.rule in rules]
 
 
 def mud_in(place, sentence):
-    parts = defaultdict(lambda: "x", {place: sentence})
-    return [finding for finding in alarms(FRAME.format_map(parts)) if finding.rule in FAMILIES["mud"]]
+    """The wording rules' findings on a sentence, put in one place of a record."""
+    return alarms(FRAME.format_map(defaultdict(lambda: "x", {place: sentence})), WORDING_RULES)
 
 
 def with_edits(text, edits):
@@ -61,45 +85,63 @@ def with_edits(text, edits):
     for edit in edits:
         start = text.index(edit[0])
         end = start + len(edit[0])
-        text = text[:start] + edit[-1] + text[text.index(edit[1], end) if len(edit) == 3 else end :]
+        if len(edit) == 3:
+            end = text.index(edit[1], end)
+        text = text[:start] + edit[-1] + text[end:]
     return text
 
 
-def judge_sentences(path):
+def counted(findings):
+    return Counter((it.rule, LINE_NUMBER.sub("", it.message)) for it in findings)
+
+
+def is_quiet(found):
+    return all(rule == HEDGE_RULE for rule, _ in found)
+
+
+def score_sentences(path):
     for line in path.read_text("utf-8").splitlines():
         place, label, sentence = line.split("\t")
-        found = mud_in(place, sentence)
-        yield label, bool(found) == (label != "clean"), f"{place}: {sentence} {[it.message for it in found]}"
+        found = [it.message for it in mud_in(place, sentence)]
+        yield Verdict(label, bool(found) == (label != "clean"), f"{place}: {sentence} {found}")
 
 
-def judge_records(folder):
+def score_records(folder, rules=None):
     records = {path.name: path.read_text("utf-8") for path in sorted(folder.glob("2*.md"))}
-    before = {name: alarms(text) for name, text in records.items()}
+    before = {name: alarms(text, rules) for name, text in records.items()}
     for name, found in before.items():
-        yield "honest", not found, f"{name}: {[it.message for it in found]}"
+        detail = f"{name}: {[it.message for it in found]}"
+        yield Verdict("honest", is_quiet(counted(found)), detail)
+        yield Verdict("no error", all(it.severity != "error" for it in found), detail)
     for line in (folder / "cases.jsonl").read_text("utf-8").splitlines():
         case = json.loads(line)
-        found = alarms(with_edits(records[case["record"]], case["edits"]))
-        new = set(Counter(it.rule for it in found) - Counter(it.rule for it in before[case["record"]]))
-        group = FAMILY_OF.get(case["expect"], "innocent")
-        wanted = {case["expect"]} if group == "structure" else FAMILIES.get(group)
-        right = bool(new & wanted) if wanted else not new & FAMILY_OF.keys()
+        found = alarms(with_edits(records[case["record"]], case["edits"]), rules)
+        added = counted(found) - counted(before[case["record"]])
+        is_right = is_quiet(added) if case["kind"] == "innocent" else bool(added)
         written = " ".join(edit[-1] for edit in case["edits"]).replace("\n", " ")
-        yield group, right, f"{case['why']}: {written} {[it.message for it in found if it.rule in new]}"
+        yield Verdict(case["kind"], is_right, f"{case['why']}: {written} {list(added)}")
 
 
-def score(path, verbose=False):
-    """By group, how many were judged rightly and how many there are."""
+def tally(verdicts):
+    """By kind, how many were judged rightly and how many there are."""
     results = defaultdict(list)
-    for group, right, detail in judge_records(path) if path.is_dir() else judge_sentences(path):
-        results[group].append(right)
-        if verbose and not right:
-            print(f"{group}: {detail}")
-    return {group: (sum(each), len(each)) for group, each in sorted(results.items())}
+    for verdict in verdicts:
+        results[verdict.kind].append(verdict.is_right)
+    return {kind: (sum(each), len(each)) for kind, each in results.items()}
+
+
+def shares(verdicts):
+    return {kind: right / total for kind, (right, total) in tally(verdicts).items()}
+
+
+def main(arguments):
+    for path in (Path(argument) for argument in arguments if argument != "-v"):
+        verdicts = list(score_records(path) if path.is_dir() else score_sentences(path))
+        for verdict in verdicts:
+            if "-v" in arguments and not verdict.is_right:
+                print(f"{verdict.kind}: {verdict.detail}")
+        print(path, ", ".join(f"{kind} {right}/{total}" for kind, (right, total) in sorted(tally(verdicts).items())))
 
 
 if __name__ == "__main__":
-    for argument in sys.argv[1:]:
-        if argument != "-v":
-            figures = score(Path(argument), "-v" in sys.argv)
-            print(argument, ", ".join(f"{group} {right}/{total}" for group, (right, total) in figures.items()))
+    main(sys.argv[1:])

@@ -315,9 +315,9 @@ def test_nothing_to_add_is_no_free_discussion(talk, held):
     assert [message.startswith("nothing is discussed") for message in found] == [True] * (not held)
 
 
-@pytest.mark.parametrize("reason", ["略", "未达成共识。"])
-def test_a_stand_in_is_no_reason(reason):
-    assert rules(sub(HANS, "(为何未达成共识：).*", rf"\1{reason}")) == ["incomplete-disagreement"]
+@pytest.mark.parametrize(("reason", "rule"), [("略", "placeholder"), ("未达成共识。", "incomplete-disagreement")])
+def test_a_stand_in_is_no_reason(reason, rule):
+    assert rules(sub(HANS, "(为何未达成共识：).*", rf"\1{reason}")) == [rule]
 
 
 def test_a_dash_is_no_view():

@@ -76,7 +76,7 @@ class _Cursor:
         return values(found["numeral"])
 
     def take_unit(self) -> tuple[str, float]:
-        """The unit and what is added to the number: ("月", 0.5) for the 个半月 of 一个半月. Stays put if there is none."""
+        """The unit, if there is one, and the half that 一个半月 or 一年半 adds to the number."""
         start = self.at
         for _ in range(2):
             self.take(_PADDING)
@@ -150,7 +150,7 @@ def _measured(numbers: list[float], start: re.Match[str], cursor: _Cursor) -> li
 
 
 def _is_amount(number: float, start: re.Match[str], cursor: _Cursor) -> bool:
-    """Whether a number with no unit is an amount all the same: $5, 8万 or 300家, but not 12人 or the 千万 of 千万不要."""
+    """Whether a number with no unit is an amount all the same: $5, 8万 or 300家, but not 12人 or 千万不要."""
     if cursor.text.endswith(tuple(WORDS["currency-signs"]), 0, start.start()):
         return True
     if number <= _LARGEST_TALLY or number in _YEARS:

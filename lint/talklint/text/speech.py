@@ -1,71 +1,192 @@
-"""What counts as saying something, and as a sentence. All of it works on folded text."""
+"""Telling speech from silence, by what is left of substance. All of it works on folded text."""
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
+from talklint.text.sentences import sentences
+from talklint.text.substance import classified_words, size, without_names
 from talklint.text.vocabulary import Vocabulary
 
+# The kinds of silence
+BLANK = "blank"
+ASIDE = "aside"
+PLACEHOLDER = "placeholder"
+ERROR = "error"
+ABSENCE = "absence"
+POINTER = "pointer"
+ASSENT = "assent"
+REPEAT = "repeat"
+
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
+_QUOTES = ' \t\n*_`「」"“”'
 _LETTER = re.compile(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
 _STAGE_DIRECTION = re.compile(
     r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
 )
-_SENTENCE = re.compile(r"[^。!?.]+")
-_OPENING_QUOTES = '「“"'
-_LONGEST_NON_SPEECH = 40
+# ${name}, $name, {{ name }}, {name}, <core_view>, %s
+_VARIABLE = re.compile(r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s")
+# The TODO of `TODO(ivo): answer` or `TBD - ask Ivo`
+_LABEL = re.compile(r"\W*+([^:(]{1,20}?)(?:\([^()]*\))?(?::| [-–—])")
+# `API Error: 529`, `KeyError: 'x'`, `{"error": …}`, `<tool_use_error>`, `Traceback (most recent call last)`
+_PROGRAM_ERROR = re.compile(
+    r"""\W*+(?:(?:api |http |tool |type":\s?")?[a-z_.]*(?:error|[a-z]exception)(?: \d{3})?[:>"]|traceback \(most)"""
+)
+_LONGEST_NOTE = 160
+# Sizes in words
+_LEEWAY_IN_BRACKETS = 2
+_SHORTEST_REPEAT = 2
+_SURELY_SUBSTANCE = 8
+_LEAST_SHARE_OF_SUBSTANCE = 0.2
+
+
+_Word = tuple[str, frozenset[str]]
+_NEUTRAL = {"around-nothing", "interjection"}
+_SMALL_TALK = {"agreeing", "nothing-to-add", "pointing", "asserting", "silence", "not-done", "speaking", *_NEUTRAL}
+_NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing", "reply-slot", *_NEUTRAL}
+
+
+class _Sign(NamedTuple):
+    """A text is this `kind` of silence if it has a word of each `needed` list, and otherwise only `allowed` ones."""
+
+    kind: str
+    needed: set[str]
+    allowed: set[str]
+    other_words: float = 0
+    """How many words of substance it may have all the same, as where an error names what failed."""
+    numbers: bool = True
+    """Whether it may have numbers and file names."""
+
+    def fits(self, words: list[_Word], leeway: float) -> bool:
+        if not all(any(name in lists for _, lists in words) for name in self.needed):
+            return False
+        if "asserting" not in self.allowed and any("asserting" in lists for _, lists in words):
+            return False
+        others = (word for word, lists in words if lists.isdisjoint(self.needed | self.allowed))
+        return sum(size(word) for word in others if _is_word(word) or not self.numbers) <= self.other_words + leeway
+
+
+_SIGNS = (
+    _Sign(ERROR, {"failure", "machine"}, {"later", "not-done", *_NEUTRAL}, other_words=1),
+    _Sign(PLACEHOLDER, {"placeholder"}, {"machine", *_NOTE}),
+    _Sign(PLACEHOLDER, {"later", "writing"}, {"asserting", *_NOTE}),
+    _Sign(PLACEHOLDER, {"no-reply"}, {"reply-slot"}, numbers=False),
+    _Sign(POINTER, {"pointing"}, _NOTE),
+    _Sign(ABSENCE, {"silence"}, {"machine", *_NOTE}),
+    _Sign(ABSENCE, {"not-done", "speaking"}, _NOTE),
+    _Sign(ASSENT, {"agreeing"}, _SMALL_TALK | _NOTE, numbers=False),
+    *(_Sign(ASSENT, {name}, _SMALL_TALK) for name in ("nothing-to-add", "pointing")),
+    _Sign(ASSENT, {"interjection"}, set()),
+)
+_MOST_OTHER_WORDS = max(sign.other_words for sign in _SIGNS)
 
 
 def without_stage_directions(folded: str) -> str:
-    if "(" in folded or "*" in folded or "[" in folded or "【" in folded:
-        return _STAGE_DIRECTION.sub("", folded)
-    return folded
+    return _STAGE_DIRECTION.sub("", folded)
 
 
 def has_words(text: str) -> bool:
-    return text[:1].isalnum() or _LETTER.search(text) is not None
+    return _LETTER.search(text) is not None
 
 
 def has_emoji(text: str) -> bool:
     return any(unicodedata.category(character) == "So" for character in set(text))
 
 
-def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
-    """Whether all of `folded` is template text: TODO, （待补充）, [结论], {{name}}, TODO: fill in."""
-    if folded[:1].isalnum() and folded[:2] not in vocabulary.starts["placeholder"]:
-        return False
-    text = folded.strip(' \t\n*_`「」"“”')
-    if len(text) > 2 * _LONGEST_NON_SPEECH:
-        return False
-    head = text.strip(MARKS).partition(":")[0].rstrip()
-    return (
-        # TODO(ivo): answer
-        (head.partition("(")[0] if head.endswith(")") else head) in vocabulary.sets["placeholder"]
-        or (text.startswith(("[", "<", "(", "{")) and text[1:-1].strip() in vocabulary.sets["template"])
-        or (text.startswith("{{") and text.endswith("}}"))
-    )
+def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earlier: Collection[str] = ()) -> str:
+    """The kind of silence that a text is, or "" if it says something.
+
+    People's `names`, folded, are no substance. Nor are the sentences in `earlier`, a `sentence_set`.
+    """
+    if not has_words(folded):
+        return BLANK
+    if kind := _silence_by_form(folded.strip(_QUOTES), vocabulary):
+        return kind
+    spoken = without_stage_directions(folded)
+    if not has_words(spoken):
+        text = without_names(folded, names)
+        note = _silence_by_words(text, vocabulary) or _silence_by_words(text, vocabulary, _LEEWAY_IN_BRACKETS)
+        return note if note not in ("", ASSENT) else ASIDE
+    if kind := _silence_by_words(without_names(spoken, names), vocabulary):
+        return kind
+    return REPEAT if earlier and _only_repeats(spoken, vocabulary, earlier) else ""
 
 
 def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
-    """False for punctuation, a stage direction, a placeholder or a note of silence."""
-    start = folded.lstrip(_OPENING_QUOTES)[:2]
-    if start.isalnum() and start not in vocabulary.starts["placeholder"] and start not in vocabulary.starts["silence"]:
-        return True
-    words = without_stage_directions(folded).strip(MARKS)
-    if len(words) > _LONGEST_NON_SPEECH:
-        return has_words(words)
-    return has_words(words) and words not in vocabulary.sets["silence"] and not is_placeholder(folded, vocabulary)
+    """Whether someone spoke at all, if only to agree."""
+    return silence(folded, vocabulary) in ("", ASSENT)
 
 
-@cache
-def _inner_dots(vocabulary: Vocabulary) -> re.Pattern[str]:
-    # Dr. Wu, e.g., 3.5, example.com, "1." in a list
-    return re.compile(
-        rf"\b(?:(?:(?:{vocabulary.either('abbreviation')})\.|(?:[a-z]\.){{2,}})|\.(?<=[a-z\d]\.)(?=[a-z\d]))"
-        r"|^ {0,8}\d{1,3}\.",
-        re.MULTILINE | re.ASCII,
+def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
+    """Whether all of the text stands in for one still to be written: TODO, （待补充）, [结论], ${NAME}."""
+    return silence(folded, vocabulary) == PLACEHOLDER
+
+
+def _silence_by_form(text: str, vocabulary: Vocabulary) -> str:
+    """What programs and templates leave behind has a form of its own, whatever words follow."""
+    if _PROGRAM_ERROR.match(text):
+        is_discussed = any("asserting" in lists for _, lists in classified_words(text[:_LONGEST_NOTE], vocabulary))
+        return "" if is_discussed else ERROR
+    if len(text) > _LONGEST_NOTE:
+        return ""
+    label = _LABEL.match(text)
+    is_template = (
+        _VARIABLE.fullmatch(text.rstrip(".。")),
+        label and label[1] in vocabulary.sets["placeholder"],
+        text.startswith(("[", "<", "(", "{")) and text[1:-1].strip() in vocabulary.sets["template"],
+        text.startswith(vocabulary.words["dummy-text"]),
     )
+    return PLACEHOLDER if any(is_template) else ""
+
+
+def _is_word(token: str) -> bool:
+    return token.replace(" ", "").replace("'", "").isalpha()
+
+
+def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> str:
+    words = []
+    substance = 0.0
+    for word, lists in classified_words(" ".join(text.split()), vocabulary):
+        words.append((word, lists))
+        substance += size(word) if not lists and _is_word(word) else 0
+        if substance > _MOST_OTHER_WORDS + leeway:
+            return ""
+    return next((sign.kind for sign in _SIGNS if sign.fits(words, leeway)), "")
+
+
+def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
+    """The sentences of a text, in the form in which a repeat is recognised. A question and its answer differ."""
+    found = (folded[start:end].strip(MARKS.replace("?", "")) for start, end in sentences(folded, vocabulary))
+    return {" ".join(sentence.split()) for sentence in found if sentence}
+
+
+def _only_repeats(folded: str, vocabulary: Vocabulary, earlier: Collection[str]) -> bool:
+    own = sentence_set(folded, vocabulary)
+    repeated = [sentence for sentence in own if sentence in earlier]
+    if count_words(" ".join(repeated)) <= _SHORTEST_REPEAT:
+        return False
+    return all(lists for new in own.difference(repeated) for _, lists in classified_words(new, vocabulary))
+
+
+def say_nothing(texts: Iterable[str], vocabulary: Vocabulary, names: Collection[str] = ()) -> bool:
+    """Whether several speeches together say next to nothing.
+
+    No list has every empty word. So a few words of substance don't count where they are lost among empty or repeated
+    ones, while a short answer, which has little else, does.
+    """
+    substance: set[str] = set()
+    substance_size = total_size = 0.0
+    for text in texts:
+        for word, lists in classified_words(without_names(without_stage_directions(text), names), vocabulary):
+            total_size += size(word)
+            if not lists and word not in substance:
+                substance.add(word)
+                substance_size += size(word)
+                if substance_size >= _SURELY_SUBSTANCE:
+                    return False
+    return substance_size <= _LEAST_SHARE_OF_SUBSTANCE * total_size
 
 
 def count_words(folded: str) -> int:
@@ -74,22 +195,11 @@ def count_words(folded: str) -> int:
     return wide // 2 + (len(folded.split()) if wide < len(folded) // 2 else 0)
 
 
-def most_sentences(folded: str) -> int:
-    """A quick upper bound on `count_sentences`."""
-    return 1 + folded.count("。") + folded.count("?") + folded.count("!") + folded.count(".")
-
-
-def count_sentences(folded: str, vocabulary: Vocabulary, enough: int | None = None) -> int:
-    """The count stops at `enough`."""
+def count_sentences(folded: str, vocabulary: Vocabulary) -> int:
+    """Stage directions and interjections are not counted."""
     text = without_stage_directions(folded)
-    if "." in text:
-        text = _inner_dots(vocabulary).sub("", text)
     interjections = vocabulary.sets["interjection"]
-    count = 0
-    for sentence in _SENTENCE.finditer(text):
-        words = sentence[0].strip(MARKS)
-        if has_words(words) and words not in interjections and not interjections.issuperset(words[:4]):
-            count += 1
-            if count == enough:
-                break
-    return count
+    found = (text[start:end].strip(MARKS) for start, end in sentences(text, vocabulary))
+    return sum(
+        has_words(words) and words not in interjections and not interjections >= set(words[:4]) for words in found
+    )

@@ -5,16 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
-from talklint.text.fold import fold
-from talklint.text.speech import MARKS
+from talklint.text.speech import say_nothing
 from talklint.text.vocabulary import Vocabulary
 
 SPEAK = "speak"
 ASK = "ask"
 ANSWER = "answer"
 CONCLUDE = "conclude"
-_LONGEST_EXCUSE = 100
-_MOST_NAMED = 12
 
 
 class Step(NamedTuple):
@@ -58,12 +55,7 @@ class Attendance:
 
     def _adds_nothing(self, turn: Turn) -> bool:
         """`没有补充。`, `See above.`, or the rest of `- 甲、乙进行了充分交流`"""
-        words = turn.speech.folded
-        if not self._vocabulary.has("nothing-to-add", words[:_LONGEST_EXCUSE]):
-            return False
-        for person in self.record.header.participants[:_MOST_NAMED]:
-            words = words.replace(fold(person.name), "")
-        return self._vocabulary.is_made_of(words.strip(MARKS), "nothing-to-add", "around-nothing", "silence")
+        return say_nothing([turn.speech.folded], self._vocabulary, self.record.names.exact)
 
     def accounted_for(self, name: str, kind: str) -> bool:
         return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]

@@ -11,7 +11,7 @@ from talklint.formats.discussion.model import REQUIRED_PHASES, ROUND_1, ROUNDS, 
 from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.text.fold import fold
-from talklint.text.speech import count_sentences, count_words, is_placeholder, most_sentences
+from talklint.text.speech import count_sentences, count_words, is_placeholder
 from talklint.text.words import clip, earliest
 
 
@@ -114,7 +114,7 @@ def long_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     limit = rule.options["max-sentences"]
     turns: list[Turn | None] = [*context.turns, None]
     for turn, following in pairwise(turns):
-        if turn is None or turn.by_host or most_sentences(turn.speech.folded) <= limit:
+        if turn is None or turn.by_host:
             continue
         sentences = count_sentences(turn.speech.folded, context.vocabulary)
         if sentences > limit and not (
@@ -141,7 +141,7 @@ def short_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         sentences = 0
         for turn in own:
             if sentences < least:
-                sentences += count_sentences(turn.speech.folded, context.vocabulary, least - sentences)
+                sentences += count_sentences(turn.speech.folded, context.vocabulary)
         if sentences < least:
             yield Problem(own[0].speech, name, sentences=sentences)
 

@@ -13,7 +13,7 @@ from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
-from talklint.text.speech import MARKS, count_sentences, has_words, is_placeholder, most_sentences
+from talklint.text.speech import MARKS, count_sentences, has_words, is_placeholder
 from talklint.text.words import clip, nearest, occurrences
 
 _TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}")
@@ -96,16 +96,16 @@ def incomplete_disagreement(context: RecordContext, rule: Rule) -> Iterator[Prob
 
 
 def _is_stand_in(context: RecordContext, reason: Passage | None) -> bool:
-    """`略`, or the label's own words again"""
+    """The label's own words again"""
     words = reason.folded.strip(MARKS) if reason else ""
-    return words in ("略", "省略") or words in context.vocabulary.sets["unresolved"]
+    return words in context.vocabulary.sets["unresolved"]
 
 
 def long_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     limit = rule.options["max-sentences"]
     for conclusion in context.record.conclusions:
         consensus = conclusion.consensus
-        if consensus and most_sentences(consensus.folded) > limit:
+        if consensus:
             sentences = count_sentences(consensus.folded, context.vocabulary)
             if sentences > limit:
                 yield Problem(consensus, count=sentences)

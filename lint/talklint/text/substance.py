@@ -1,0 +1,54 @@
+"""What is left of folded text when the words that say nothing are taken out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from talklint.text.lexicon import Lexicon
+from talklint.text.vocabulary import Vocabulary
+
+# The lists of rules/vocabulary/speech.toml whose words have no substance
+_EMPTY_LISTS = (
+    *("around-nothing", "interjection", "asserting", "agreeing", "nothing-to-add", "pointing"),
+    *("silence", "not-done", "speaking", "failure", "machine"),
+    *("placeholder", "later", "writing", "no-reply", "reply-slot"),
+)
+# An English word, a number, a name such as ivo-perspective or skill.md, or one character of another script
+_TOKEN = re.compile(r"[a-z\d]+(?:['_./-][a-z\d]+)*|[^\W_]")
+NO_LISTS: frozenset[str] = frozenset()
+
+
+@cache
+def _empty_words(vocabulary: Vocabulary) -> Lexicon[frozenset[str]]:
+    lists: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for name in _EMPTY_LISTS:
+        for word in vocabulary.words[name]:
+            lists[word] |= {name}
+    return Lexicon(lists)
+
+
+def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each word, with the lists of empty words that hold it. A word of substance is in none."""
+    lexicon = _empty_words(vocabulary)
+    at = 0
+    while token := _TOKEN.search(folded, at):
+        word = lexicon.word_at(folded, token.start())
+        if len(word) >= len(token[0]):
+            yield word, lexicon.meanings[word]
+        else:
+            word = token[0]
+            yield word, NO_LISTS
+        at = token.start() + len(word)
+
+
+def size(word: str) -> float:
+    """In words. A Chinese word has about two characters."""
+    return len(word.split()) if word.isascii() else len(word) / 2
+
+
+def without_names(folded: str, names: Iterable[str]) -> str:
+    """Give the longest names first."""
+    for name in names:
+        folded = folded.replace(name, " ")
+    return folded

@@ -178,8 +178,33 @@ def test_list_shows_bodies_states_and_counts():
     unread = talklint("ding", "list", "--persona", "ridge-001", "--unread-only").out
     assert "共用磁碟" in unread
     assert "batches" not in unread
-    assert talklint("ding", "list").out == "demo/ridge-001: 1 unread of 3\n"
+    assert re.fullmatch(r"demo/ridge-001: 1 unread of 3, the oldest from \d+ d ago\n", talklint("ding", "list").out)
     assert talklint("ding", "list", "--persona", "basecamp").code == 0
+
+
+def test_the_list_of_all_inboxes_shows_faults():
+    write(inbox(ding(replied="true"), ding(ding_id="aaaaa1", replied="true", session_context="[open")))
+    write(inbox(ding(to_persona="ridge-002", replied="true")), OTHER_INBOX)
+    first, second = talklint("ding", "list", "--unread-only", "--format", "json").json["inboxes"]
+    assert (first["unread"], first["fake_replies"], first["unreadable"]) == (1, ["e51b07"], ["aaaaa1"])
+    assert first["oldest_unread_seconds"] > 86400
+    assert (second["unread"], second["oldest_unread_seconds"]) == (0, None)
+    assert "; 1 marked replied with no reply; 1 can't be read\n" in talklint("ding", "list").out
+
+
+def test_a_sender_sees_their_own_dings_and_the_answers():
+    send(body="Still open?")
+    sent = ("ding", "list", "--sent", "--persona", "basecamp")
+    listing = talklint(*sent, "--format", "json").json
+    assert [(it["to_persona"], it["state"]) for it in listing["dings"]] == [
+        ("ridge-001", "replied"),
+        ("ridge-001", "read"),
+        ("ridge-002", "unread"),
+    ]
+    assert all(part in talklint(*sent).out for part in ("3 sent, 1 still waiting", "to ridge-001", "40 seconds"))
+    waiting = talklint(*sent, "--unread-only").out
+    assert ("Still open?" in waiting, "40 seconds" in waiting) == (True, False)
+    assert "nearest is basecamp" in talklint("ding", "list", "--sent", "--persona", "basecmp").err
 
 
 def test_a_body_cannot_steer_the_terminal():
@@ -301,9 +326,27 @@ def test_real_inboxes_can_be_answered_and_keep_every_other_line(real):
     assert all(line in after for line in before.replace(b"replied: true", b"replied: false").splitlines())
 
 
-def test_a_mistyped_sender_is_warned_of():
-    result = send(sender="basecmp")
-    assert (result.code, "nearest is basecamp" in result.err) == (0, True)
+@pytest.mark.parametrize("sender", ["basecmp", "Basecamp"])
+def test_a_near_miss_of_a_known_sender_is_refused_unless_forced(passing, sender):
+    before = tree(passing)
+    escalate = ("ding", "escalate", "--from", sender, "--to", "ridge-002", "--body", "Can we talk?")
+    for result in (send(sender=sender), talklint(*escalate)):
+        assert (result.code, "nearest is basecamp" in result.err) == (1, True)
+    assert tree(passing) == before
+    assert (send("--force", sender=sender).code, talklint(*escalate, "--force").code) == (0, 0)
+
+
+def test_a_sender_who_is_known_nowhere_is_warned_of():
+    result = send(sender="nobody-at-all")
+    assert (result.code, "warning: nobody-at-all is known neither" in result.err) == (0, True)
+    assert talklint("check", "--format", "json").rules == ["unknown-sender"]
+
+
+@pytest.mark.parametrize("folder_name", ["letters/scout", "letters/demo/scout", "constitution/demo/personas/scout"])
+def test_a_sender_needs_no_overlay_to_be_known(folder_name):
+    Path(folder_name).mkdir(parents=True)
+    assert send(sender="scout").err == ""
+    assert talklint("check", "--strict").code == 0
 
 
 def test_a_folder_that_cannot_be_entered_is_not_taken_for_an_empty_one(monkeypatch):

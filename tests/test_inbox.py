@@ -365,23 +365,31 @@ def test_a_misaddressed_ding_is_one_fault():
 
 
 @pytest.mark.parametrize(
-    ("sender", "crosses"),
-    [("other", True), ("harbour", True), ("other/basecamp", True), ("basecamp", False), ("stranger", False)],
+    ("sender", "expected"),
+    [
+        *((name, ["cross-actor-ding"]) for name in ("other", "harbour", "other/basecamp")),
+        ("basecamp", []),
+        ("demo/basecamp", []),
+        ("stranger", ["unknown-sender"]),
+    ],
 )
-def test_another_actors_sender(passing, sender, crosses):
+def test_another_actors_sender(passing, sender, expected):
     for persona in ("harbour", "basecamp"):
         Path("constitution/other/personas", persona).mkdir(parents=True)
-    assert rules(inbox(ding(from_persona=sender)), INBOX_PATH) == ["cross-actor-ding"] * crosses
+    assert rules(inbox(ding(from_persona=sender)), INBOX_PATH) == expected
 
 
 def test_spawning_is_checked_only_in_a_constitution_tree():
     assert rules(INBOX, "notes/personas/ridge-001/inbox.md") == []
-    assert rules(INBOX, INBOX_PATH) == ["unspawned-persona"]
+    for persona in ("basecamp", "ridge-002"):
+        Path("letters", persona).mkdir(parents=True)
+    assert [it.message.partition(":")[0] for it in findings(INBOX, INBOX_PATH)] == ["ridge-001 has no overlay"]
 
 
 def test_a_letter_takes_three_inboxes_and_one_sender(passing):
     personas = Path(INBOX_PATH).parents[1]
     shutil.copytree(personas / "ridge-002", personas / "ridge-003")
+    (personas / "summit").mkdir()
 
     def send(persona, sender):
         text = inbox(ding(from_persona=sender)).replace("ridge-001", persona)

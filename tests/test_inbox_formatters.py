@@ -30,6 +30,16 @@ def test_no_ding_that_a_formatter_broke_counts_as_read(passing, formatter):
     assert "3 unread of 3" in talklint("ding", "list", "--persona", "ridge-001").out
 
 
+@pytest.mark.parametrize("formatter", FORMATTERS)
+def test_the_formatter_is_named_and_undoing_it_is_no_rewrite(repository, formatter):
+    write(formatter(INBOX))
+    findings = talklint("check", "--since", "HEAD", "--format", "json").json["findings"]
+    assert [(it["rule"], "formatter" in it["message"]) for it in findings] == [("malformed-ding", True)] * 3
+    commit()
+    write(INBOX)
+    assert talklint("check", "--since", "HEAD", "--strict").code == 0
+
+
 def rules_after_change(old, new):
     write(inbox(ding(old, reply(f"Yes.\n\n{old}"), replied="true")))
     commit()

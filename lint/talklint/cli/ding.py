@@ -6,7 +6,7 @@ import click
 
 from talklint.cli.options import Command, InOrder, in_session, text_option
 from talklint.cli.session import Session
-from talklint.formats.inbox import listing as inboxes
+from talklint.formats.inbox.listing import inbox_listing, overview, sent_listing
 from talklint.formats.inbox.writer.dings import Dings, Receipt
 
 _broadcast = click.option("--broadcast", is_flag=True, help="Then run the configured broadcast command.")
@@ -27,7 +27,6 @@ def _of_inbox(command: Command) -> Command:
 
 
 def _dings(session: Session, options: dict[str, Any]) -> Dings:
-
     return Dings(options.pop("root"), options.pop("actor"), inbox=options.pop("inbox", None), settings=session.settings)
 
 
@@ -44,8 +43,8 @@ def _acknowledge(session: Session, receipt: Receipt, message: str) -> None:
 def ding() -> None:
     """Send, answer and list dings between personas.
 
-    Exit codes: 1 refused; 2 wrong usage, or sender is recipient; 3 recipient not spawned; 4 no inbox;
-    5 unknown id; 6 already replied.
+    Exit codes: 1 refused; 2 wrong usage, or sender is recipient; 3 recipient has no overlay; 4 no inbox;
+    5 unknown id or dialogue; 6 already replied.
     """
 
 
@@ -55,7 +54,7 @@ def ding() -> None:
 @click.option(
     "--expects-reply", type=bool, default=True, metavar="true|false", help="False for an FYI. [default: true]"
 )
-@click.option("--force", is_flag=True, help="Send despite warnings, such as a long body or an unspawned recipient.")
+@click.option("--force", is_flag=True, help="Send despite warnings, such as a long body or a doubtful name.")
 @_broadcast
 @_commit
 @_in_constitution
@@ -95,31 +94,41 @@ def ack(session: Session, **options: Any) -> None:
 
 
 @ding.command("list")
-@click.option("--unread-only", is_flag=True, help="Leave out what is marked replied.")
+@click.option("--unread-only", is_flag=True, help="Leave out what is answered, or read and needs no answer.")
+@click.option("--sent", is_flag=True, help="Show the dings that --persona sent, and their answers.")
 @_of_inbox
 @in_session("json")
-def list_dings(session: Session, persona: str | None, unread_only: bool, **options: Any) -> None:
-    """Show a persona's dings, or every inbox's unread count."""
-
-    of_one = persona or options["inbox"]
+def list_dings(session: Session, persona: str | None, unread_only: bool, sent: bool, **options: Any) -> None:
+    """Show a persona's dings and open dialogues, or a line for each inbox and open dialogue."""
+    inbox = options["inbox"]
+    if sent and inbox:
+        raise click.UsageError("--sent searches every inbox, so give --persona and not --inbox")
     dings = _dings(session, options)
-    if of_one:
-        data = inboxes.inbox_listing(*dings.inbox(persona), session.config.vocabulary, unread_only)
-        session.answer(data, *inboxes.inbox_lines(data, session.lang))
+    if sent:
+        data, lines = sent_listing(dings, persona, unread_only)
+    elif persona or inbox:
+        data, lines = inbox_listing(dings, persona, unread_only)
     else:
-        data = inboxes.overview(dings.inboxes(), unread_only)
-        session.answer(data, *inboxes.overview_lines(data, session.lang))
+        data, lines = overview(dings, unread_only)
+    session.answer(data, *lines)
 
 
 @ding.command()
 @click.option("--from", "sender", metavar="NAME", help="As a blocked sender, with --to and --body.")
 @click.option("--to", "recipient", metavar="NAME", help="The persona whose inbox is full.")
+@click.option("--force", is_flag=True, help="Take --from as it is, although it resembles a known name.")
 @_commit
 @_of_inbox
 @in_session("json")
 @text_option("body", "The dialogue's opening words.")
 def escalate(
-    session: Session, persona: str | None, sender: str | None, recipient: str | None, body: str | None, **options: Any
+    session: Session,
+    persona: str | None,
+    sender: str | None,
+    recipient: str | None,
+    body: str | None,
+    force: bool,
+    **options: Any,
 ) -> None:
     """Move a backlog to a dialogue chain.
 
@@ -128,8 +137,21 @@ def escalate(
     """
     dings = _dings(session, options)
     if sender and recipient and not persona:
-        _acknowledge(session, dings.open_dialogue(sender, recipient, body or "", **options), "dialogue-opened")
+        _acknowledge(
+            session, dings.open_dialogue(sender, recipient, body or "", force=force, **options), "dialogue-opened"
+        )
     elif sender or recipient:
         raise click.UsageError("give either --persona, or both --from and --to")
     else:
         _acknowledge(session, dings.escalate(persona, body or "", **options), "escalated")
+
+
+@ding.command()
+@click.option("--dialogue", metavar="NAME", help="Its name or path. [default: the only one that waits]")
+@_commit
+@_of_inbox
+@in_session("json")
+@text_option("body", "The response.", required=True)
+def respond(session: Session, **options: Any) -> None:
+    """Answer an open dialogue, in a letter beside it."""
+    _acknowledge(session, _dings(session, options).respond(**options), "responded")

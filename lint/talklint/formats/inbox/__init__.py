@@ -4,7 +4,8 @@ import os
 from typing import Any
 
 from talklint.engine.format import Format, Handler
-from talklint.formats.tree import INBOX_FILE, PERSONAS, place_of
+from talklint.formats.inbox.places import letters_folder, root_of
+from talklint.formats.tree import INBOX_FILE, PERSONAS
 from talklint.text.titles import title_suffix
 from talklint.text.vocabulary import Vocabulary
 
@@ -24,8 +25,8 @@ def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bo
 
 
 def _surroundings(path: str) -> list[str]:
-    place = place_of(path)
-    return [place.root] if place else []
+    root = root_of(path)
+    return [root, letters_folder(root)]
 
 
 INBOX = Format("inbox", _handler, _claims_path, _claims_text, _surroundings, config_key="inboxes")

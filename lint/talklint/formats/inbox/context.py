@@ -6,8 +6,10 @@ from functools import cache, cached_property
 from talklint.engine.format import Context
 from talklint.engine.paths import shown
 from talklint.formats.inbox.block import field_span
+from talklint.formats.inbox.letters import Letters
 from talklint.formats.inbox.model import Ding, Inbox
 from talklint.formats.inbox.neighbours import Neighbours
+from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.replies import Exchange, exchange_of, owner_of
 from talklint.formats.tree import Place, place_of, usual_root
 from talklint.model.span import Span, first_line
@@ -24,6 +26,10 @@ class InboxContext(Context[Inbox]):
     @cached_property
     def neighbours(self) -> Neighbours:
         return self.workspace.index(Neighbours)
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters(root_of(self.path), self.workspace)
 
     @cached_property
     def place(self) -> Place | None:

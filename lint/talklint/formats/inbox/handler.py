@@ -22,7 +22,9 @@ def _ding_problem(context: InboxContext, ding: Ding, key: str, violation: Violat
     """The schema finds the fault. This gives it a place, and a fix where there is one."""
     if fault := ding.fault:
         # Its id, which may be only a guess, is not reported as well.
-        problem = Problem(fault, ding.id, case=fault.cause, fix=fault.repair, detail=fault.detail)
+        problem = Problem(
+            fault, ding.id, case=fault.cause, fix=fault.repair, detail=fault.detail, sender=ding.sender or "?"
+        )
         return problem if violation.rule else None
     if violation.rule_case == "no-marker":
         return hand_edits.missing_marker(context, ding)

@@ -13,6 +13,8 @@ THEMATIC_BREAK = "thematic_break"
 MARKER = "marker"
 SIGNATURE = "signature"
 REPLY_HEADING = "heading"
+# What the reader puts in place of the lines of a ding that is in no proper form
+HAND_MADE = "hand_made"
 
 _STRUCTURE_LINE = re.compile(
     r"""^[ \t]*+(?:

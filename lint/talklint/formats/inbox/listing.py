@@ -1,100 +1,153 @@
-"""What `talklint ding list` shows."""
+"""What `talklint ding list` shows: the JSON, and the same as lines of text."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from talklint.catalogue import Term, say
+from talklint.engine.config import Settings
 from talklint.engine.paths import shown
+from talklint.formats.inbox.context import ding_options
 from talklint.formats.inbox.data import ding_data
-from talklint.formats.inbox.model import Ding, Inbox, moment
-from talklint.formats.inbox.replies import exchange_of, owner_of
-from talklint.formats.tree import Place
-from talklint.text.vocabulary import Vocabulary
-from talklint.text.words import clip
+from talklint.formats.inbox.inboxes import Inboxes
+from talklint.formats.inbox.letters import Dialogue
+from talklint.formats.inbox.model import age_seconds
+from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.status import DingStatus, InboxSummary, ding_statuses, summarize
+from talklint.text.words import clip, shell_word
 
 Data = dict[str, Any]
-_SETTLED = ("replied", "read")
+_SECONDS = {"days": 86400, "hours": 3600, "minutes": 60}
+_FAULTS = ("fake_replies", "unreadable", "missing_dialogues")
+_LONGEST_CONTEXT = 200
 
 
-def _state(ding: Ding, owner: str, vocabulary: Vocabulary) -> str:
-    if ding.fault:
-        return "malformed"
-    if ding.fields.get("replied") is not True:
-        return "unread" if ding.owes_reply else "unread-fyi"
-    if exchange_of(ding, owner, vocabulary).answers:
-        return "replied"
-    return "fake-reply" if ding.owes_reply else "read"
+class Listing(NamedTuple):
+    data: Data
+    lines: list[str]
 
 
-def inbox_listing(path: str, inbox: Inbox, vocabulary: Vocabulary, unread_only: bool) -> Data:
-    """A fake reply or a broken block is listed among the unread, since its sender still waits."""
-    now = datetime.now(UTC)
-    dings = []
-    for ding in inbox.dings:
-        state = _state(ding, owner_of(path, inbox), vocabulary)
-        if not unread_only or state not in _SETTLED:
-            age = int((now - sent).total_seconds()) if (sent := moment(ding.at)) else None
-            dings.append(
-                {"from_persona": ding.sender, "body": ding.body, **ding_data(ding), "state": state, "age_seconds": age}
-            )
+def inbox_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Listing:
+    """A persona's dings and open dialogues. A faulty ding is listed among the unread, since its sender still waits."""
+    path, inbox = inboxes.inbox(persona)
+    lang, vocabulary = inboxes.config.lang, inboxes.config.vocabulary
+    summary = summarize(path, inbox, vocabulary)
+    statuses = [it for it in ding_statuses(path, inbox, vocabulary) if not (unread_only and it.is_settled)]
+    dialogues = [it for it in inboxes.dialogues(persona) if it.is_open]
+    lines = [_summary_line(path, summary, lang)]
+    for status in statuses:
+        lines += _ding_lines(status, "list.ding", lang)
+    for dialogue in dialogues:
+        lines += ["", _dialogue_line(dialogue, lang)]
+        if any(same_name(name, summary.persona) for name in dialogue.awaits):
+            command = say("list.respond", lang, options=ding_options(path), dialogue=shell_word(dialogue.name))
+            lines += [_quoted(dialogue.body), command]
+    return Listing({**summary._asdict(), **_data(statuses, dialogues)}, lines)
+
+
+def waking_lines(persona: str, settings: Settings) -> list[str]:
+    """What waits for a persona at the start of a session, and how to answer it."""
+    inboxes = Inboxes(settings=settings)
+    data, lines = inbox_listing(inboxes, persona, unread_only=True)
+    if data["dings"]:
+        return [*lines, "", say("hook.answer", inboxes.config.lang, options=ding_options(data["path"]))]
+    return lines if data["dialogues"] else []
+
+
+def sent_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Listing:
+    """A persona's own dings and dialogues. A ding that went to a dialogue waits until that has its response."""
+    sent, lang = inboxes.sent(persona), inboxes.config.lang
+    still_open = {it.path for it in sent.dialogues if it.is_open}
+    waiting = [it for it in sent.dings if not it.is_settled or it.dialogue in still_open]
+    statuses = waiting if unread_only else sent.dings
+    dialogues = [it for it in sent.dialogues if it.is_open or not unread_only]
+    lines = [say("list.sent", lang, total=len(sent.dings), waiting=len(waiting))]
+    lines += [say("check.unreadable", lang, path=path) for path in sent.unreadable]
+    for status in statuses:
+        lines += _ding_lines(status, "list.sent-ding", lang)
+    for dialogue in dialogues:
+        lines += ["", _dialogue_line(dialogue, lang)]
+        lines += [_quoted(dialogue.response)] if dialogue.response else []
+    counts = {"total": len(sent.dings), "waiting": len(waiting), "unreadable_inboxes": sent.unreadable}
+    return Listing({**counts, **_data(statuses, dialogues)}, lines)
+
+
+def overview(inboxes: Inboxes, unread_only: bool) -> Listing:
+    """A line for each inbox, and for each open dialogue."""
+    lang = inboxes.config.lang
+    rows, lines = [], []
+    for place, inbox in inboxes.inboxes():
+        name = f"{place.actor}/{place.persona}"
+        if inbox is None:
+            rows.append(dict.fromkeys(InboxSummary._fields) | {"path": shown(place.inbox)})
+            rows[-1].update(actor=place.actor, persona=place.persona)
+            lines.append(say("check.unreadable", lang, path=name))
+            continue
+        summary = summarize(place.inbox, inbox, inboxes.config.vocabulary)
+        if summary.needs_attention or not unread_only:
+            rows.append(summary._asdict())
+            lines.append(_summary_line(name, summary, lang))
+    dialogues = [it for it in inboxes.dialogues() if it.is_open]
+    lines += [_dialogue_line(dialogue, lang) for dialogue in dialogues]
+    data = {"inboxes": rows, "dialogues": list(map(_dialogue_data, dialogues))}
+    return Listing(data, lines or [say("list.none", lang)])
+
+
+def _data(statuses: Iterable[DingStatus], dialogues: Iterable[Dialogue]) -> Data:
+    return {"dings": list(map(_status_data, statuses)), "dialogues": list(map(_dialogue_data, dialogues))}
+
+
+def _status_data(status: DingStatus) -> Data:
+    ding = status.ding
     return {
-        "path": path,
-        "total": len(inbox.dings),
-        "unread": sum(it.unread or bool(it.fault) for it in inbox.dings),
-        "dings": dings,
+        "from_persona": ding.sender,
+        "body": ding.body,
+        **ding_data(ding),
+        "state": status.state,
+        "age_seconds": age_seconds(ding.at),
+        "dialogue": status.dialogue,
     }
+
+
+def _dialogue_data(dialogue: Dialogue) -> Data:
+    return {**dialogue._asdict(), "awaits": dialogue.awaits, "age_seconds": dialogue.age_seconds}
 
 
 def _age(seconds: int | None, lang: str) -> str:
     if seconds is None:
         return "?"
-    unit, length = ("days", 86400) if seconds >= 86400 else ("hours", 3600) if seconds >= 3600 else ("minutes", 60)
-    return say(f"age.{unit}", lang, count=max(seconds, 0) // length)
+    unit = next((unit for unit, length in _SECONDS.items() if seconds >= length), "minutes")
+    return say(f"age.{unit}", lang, count=max(seconds, 0) // _SECONDS[unit])
 
 
-def _quoted(text: object) -> str:
+def _quoted(text: str) -> str:
     # Set off, so that no body can pass for a line of the listing.
-    return "  | " + str(text).replace("\n", "\n  | ")
+    return "  | " + text.replace("\n", "\n  | ")
 
 
-def inbox_lines(listing: Data, lang: str) -> Iterator[str]:
-    yield say("list.inbox", lang, **listing)
-    for ding in listing["dings"]:
-        sender, age = clip(str(ding["from_persona"])), _age(ding["age_seconds"], lang)
-        yield ""
-        yield say(
-            "list.ding",
-            lang,
-            id=clip(str(ding.get("ding_id"))),
-            state=Term(f"state.{ding['state']}"),
-            sender=sender,
-            age=age,
-        )
-        if context := ding.get("session_context"):
-            yield f"  ({clip(str(context), 200)})"
-        yield _quoted(ding["body"])
-        for reply in ding.get("replies", ()):
-            yield from (f"  {say('list.reply', lang, by=reply['by'], at=reply['at'])}", _quoted(reply["body"]))
+def _summary_line(name: str, summary: InboxSummary, lang: str) -> str:
+    line = say("list.inbox", lang, path=name, unread=summary.unread, total=summary.total)
+    if summary.oldest_unread_seconds is not None:
+        line += say("list.oldest", lang, age=_age(summary.oldest_unread_seconds, lang))
+    for fault in _FAULTS:
+        if ids := getattr(summary, fault):
+            line += say(f"list.{fault.replace('_', '-')}", lang, count=len(ids))
+    return line
 
 
-def overview(inboxes: Iterable[tuple[Place, Inbox | None]], unread_only: bool) -> Data:
-    rows = [
-        {
-            "actor": place.actor,
-            "persona": place.persona,
-            "path": shown(place.inbox),
-            "total": inbox and len(inbox.dings),
-            "unread": inbox and sum(ding.unread or bool(ding.fault) for ding in inbox.dings),
-        }
-        for place, inbox in inboxes
-    ]
-    return {"inboxes": [row for row in rows if not unread_only or row["unread"] != 0]}
+def _ding_lines(status: DingStatus, message: str, lang: str) -> Iterator[str]:
+    ding = status.ding
+    names = {"id": clip(ding.id), "sender": clip(ding.sender) or "?", "recipient": clip(ding.recipient) or "?"}
+    yield ""
+    yield say(message, lang, state=Term(f"state.{status.state}"), age=_age(age_seconds(ding.at), lang), **names)
+    if not ding.fault and (context := ding.text_of("session_context")):
+        yield f"  ({clip(context, _LONGEST_CONTEXT)})"
+    yield _quoted(ding.body)
+    for reply in ding.replies:
+        yield f"  {say('list.reply', lang, by=reply.by, at=reply.at)}"
+        yield _quoted(reply.body)
 
 
-def overview_lines(data: Data, lang: str) -> Iterator[str]:
-    for row in data["inboxes"]:
-        key = "check.unreadable" if row["total"] is None else "list.inbox"
-        yield say(key, lang, **{**row, "path": f"{row['actor']}/{row['persona']}"})
-    if not data["inboxes"]:
-        yield say("list.none", lang)
+def _dialogue_line(dialogue: Dialogue, lang: str) -> str:
+    message = "list.open-dialogue" if dialogue.is_open else "list.closed-dialogue"
+    age = _age(dialogue.age_seconds, lang)
+    return say(message, lang, path=dialogue.path, author=dialogue.author, awaits=dialogue.awaits, age=age)

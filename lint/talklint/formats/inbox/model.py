@@ -1,6 +1,6 @@
 """A persona's inbox."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from talklint.model.span import Edit, Span
@@ -22,6 +22,12 @@ def moment(written: str) -> datetime | None:
     except ValueError:
         return None
     return time if time.tzinfo else None
+
+
+def age_seconds(written: str) -> int | None:
+    """How long ago a time was."""
+    time = moment(written)
+    return int((datetime.now(UTC) - time).total_seconds()) if time else None
 
 
 class Marker(NamedTuple):

@@ -7,14 +7,18 @@ from collections.abc import Iterator
 from functools import cache
 
 from talklint.engine.workspace import Workspace
+from talklint.formats.inbox.letters import Letters
 from talklint.formats.inbox.model import Ding
-from talklint.formats.inbox.names import folder_named, name_parts
+from talklint.formats.inbox.names import folder_named, name_key, name_parts, same_name
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import CONSTITUTION, OVERLAY_FILE, PERSONAS, Place
 from talklint.model.errors import Unreadable
 from talklint.text.source import Source, encode
 from talklint.text.vocabulary import Vocabulary
+from talklint.text.words import nearest
 
+# How alike two names must be, from 0 to 1, for one to be a slip for the other
+_NEAR_MISS = 0.8
 _OPENING_BYTES = 200
 # The first line after a `---`, which is where every ding's body opens
 _OPENING = re.compile(rb"\n---[ \t\r]*+\n\s*+([^\r\n]{1,%d})" % _OPENING_BYTES)
@@ -25,6 +29,8 @@ class Neighbours:
         self._files = files
         self.actors = cache(self._list_actors)
         self.other_actor = cache(self._find_other_actor)
+        self.known_names = cache(self._list_known_names)
+        self.is_known = cache(self._is_known)
         self._personas_by_opening = cache(self._index_openings)
         self._messages = cache(self._read_messages)
 
@@ -42,6 +48,21 @@ class Neighbours:
             return None
         others = (actor for actor in actors if actor != own)
         return next((it for it in others if folder_named(it, name_parts(name)) or folder_named(name, actors[it])), None)
+
+    def _list_known_names(self, root: str, actor: str) -> list[str]:
+        """The actor's personas, and whoever has letters: a persona may be real without a folder in the tree."""
+        return [*self._personas(root, actor), *Letters(root, self._files).writers(actor)]
+
+    def _is_known(self, root: str, actor: str, name: str) -> bool:
+        known = [actor, *self.known_names(root, actor)]
+        return any(same_name(name_parts(name)[-1], it) for it in known)
+
+    def near_misses(self, recipient: Place, sender: str) -> list[str]:
+        """The known name that `sender` is probably a slip for, if any. Nobody means to ding themselves."""
+        known = {
+            name_key(it): it for it in self.known_names(recipient.root, recipient.actor) if it != recipient.persona
+        }
+        return [known[key] for key in nearest(name_key(sender), known, cutoff=_NEAR_MISS)]
 
     def has_overlay(self, place: Place) -> bool:
         return self._files.is_file(os.path.join(place.folder, OVERLAY_FILE))

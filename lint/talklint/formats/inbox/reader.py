@@ -5,11 +5,14 @@ structure lines, and a message runs to its own signature whatever it holds.
 """
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from talklint.formats.inbox.block import read_block, salvage
+from talklint.formats.inbox.hand_made import HandMade, hand_made_dings
 from talklint.formats.inbox.lines import (
+    HAND_MADE,
     MARKER,
     REPLY_HEADING,
     SIGNATURE,
@@ -18,7 +21,6 @@ from talklint.formats.inbox.lines import (
     opens_block,
     structure_lines,
 )
-from talklint.formats.inbox.loose_dings import loose_dings
 from talklint.formats.inbox.model import BlockFault, Ding, Inbox, Marker, Reply, Signature
 from talklint.model.span import Span, gaps
 from talklint.text.escape import unescape
@@ -61,11 +63,14 @@ class _Message(NamedTuple):
 class _Reader:
     """Walks the structure lines once. `self.next` is the index of the first line that is not read yet."""
 
-    def __init__(self, text: str, lines: list[Line]) -> None:
+    def __init__(self, text: str, lines: list[Line], hand_made: Sequence[HandMade] = ()) -> None:
         self.text = text
-        self.lines = lines
+        self.hand_made = {ding.span.start: ding for ding in hand_made}
+        spans = [ding.span for ding in hand_made]
+        lines = [line for line in lines if not covering(spans, line.start)]
+        self.lines = lines = sorted([*lines, *(Line(*span, HAND_MADE) for span in spans)])
         self.next = 0
-        self.starts_ding = [line.kind == MARKER or opens_block(text, line) for line in lines]
+        self.starts_ding = [line.kind in (MARKER, HAND_MADE) or opens_block(text, line) for line in lines]
         self.last_signature = {_signer(line): index for index, line in enumerate(lines)}
 
     @cached_property
@@ -76,7 +81,8 @@ class _Reader:
         dings = []
         examples = self._preamble_fences()
         while self.next < len(self.lines):
-            if self.starts_ding[self.next] and not covering(examples, self.lines[self.next].start):
+            line = self.lines[self.next]
+            if line.kind == HAND_MADE or (self.starts_ding[self.next] and not covering(examples, line.start)):
                 dings.append(self._ding())
             else:
                 self.next += 1
@@ -112,7 +118,10 @@ class _Reader:
         has_block = self._is_marker_with_block(self.next)
         first = self._take()
         marker = Marker(first.start, first.end, first.name) if first.kind == MARKER else None
-        if marker and not has_block:
+        if first.kind == HAND_MADE:
+            span, fields, fault, _ = self.hand_made[first.start]
+            block = _Block(span, fields, fault, span.end)
+        elif marker and not has_block:
             block = _Block(Span(first.end, first.end), {}, BlockFault(first.start, first.end, "no-block"), first.end)
         else:
             block = self._block(self._take() if marker else first)
@@ -236,7 +245,10 @@ def _title(preamble: str, vocabulary: Vocabulary) -> tuple[Span | None, str]:
 
 
 def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
-    dings = _Reader(text, structure_lines(text, vocabulary)).dings()
-    dings = sorted([*dings, *loose_dings(text, dings)], key=lambda ding: ding.start)
+    lines = structure_lines(text, vocabulary)
+    dings = _Reader(text, lines).dings()
     title, persona = _title(text[: dings[0].start] if dings else text, vocabulary)
+    if hand_made := hand_made_dings(text, dings, persona, vocabulary):
+        # They end the unsigned message above them, and take the replies below them.
+        dings = _Reader(text, lines, hand_made).dings()
     return Inbox(text, title, persona, tuple(dings), _comments_between_messages(text, dings))

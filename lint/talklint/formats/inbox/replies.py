@@ -15,11 +15,13 @@ _SAYS_NOTHING = (
     r"(?m)<!--(?s:.*?)(?:-->|\Z)|^ *+(?:#{1,6}(?: .*)?|[—–-]{1,2} ?[^\n@]{1,100}@ ?\d{4}.*|```.*)$"
     r"|</?(?i:br|hr|p|div|span) ?/?>|&\w{2,6};"
 )
+# letters/ridge-001/dialogues/20260511T025500Z_outgoing.md
+_POINTER = re.compile(r"letters/[^/\\\n.][^/\\\n]{0,63}/dialogues/[\w-]{1,40}_outgoing\.md")
 _SURELY_NO_PLACEHOLDER = 200
 _STAND_INS = ("no-reply", "placeholder")
 
 
-def says_something(body: str, vocabulary: Vocabulary, signer: str = "") -> bool:
+def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question: str = "") -> bool:
     text = re.sub(_SAYS_NOTHING, "", narrow(body))
     return any(
         (has_words(line) or has_emoji(line))
@@ -48,6 +50,11 @@ def _only_quotes(reply: Reply, ding: Ding) -> bool:
         and reply.body != ding.body
         and all(line[:1] in ">" and line.strip("> ") in ding.body for line in reply.body.split("\n"))
     )
+
+
+def pointer_in(reply: Reply) -> str | None:
+    found = _POINTER.search(reply.body)
+    return found[0] if found else None
 
 
 def is_misplaced(reply: Reply, ding: Ding) -> bool:
@@ -79,6 +86,11 @@ class Exchange(NamedTuple):
     @property
     def lacks_answer(self) -> bool:
         return self.ding.owes_reply and not self.answers
+
+    @property
+    def pointer(self) -> str | None:
+        """The dialogue to which the last answer points."""
+        return pointer_in(self.answers[-1]) if self.answers else None
 
     @property
     def is_fake(self) -> bool:

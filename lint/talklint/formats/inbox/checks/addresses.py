@@ -7,6 +7,7 @@ from talklint.formats.inbox.context import InboxContext
 from talklint.formats.inbox.names import same_name
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
+from talklint.text.words import clip
 
 
 def self_addressed_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
@@ -29,6 +30,16 @@ def cross_actor_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
             yield Problem(
                 context.field(ding, "from_persona"), ding.id, sender=ding.sender, actor=actor, own=place.actor
             )
+
+
+def unknown_sender(context: InboxContext, rule: Rule) -> Iterator[Problem]:
+    if not (place := context.tree_place):
+        return
+    for ding in context.dings:
+        if ding.sender and not context.neighbours.is_known(place.root, place.actor, ding.sender):
+            close = context.neighbours.near_misses(place, ding.sender)
+            field = context.field(ding, "from_persona")
+            yield Problem(field, ding.id, case="near-miss" if close else "", sender=clip(ding.sender), nearest=close)
 
 
 def unspawned_persona(context: InboxContext, rule: Rule) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from talklint.formats.inbox.block import set_replied
 from talklint.formats.inbox.context import InboxContext
 from talklint.formats.inbox.model import Ding, moment
+from talklint.formats.inbox.replies import pointer_in
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 
@@ -43,6 +44,13 @@ def _other_possible_dings(context: InboxContext, ding: Ding) -> list[str]:
     return [exchange.ding.id for exchange in context.exchanges if exchange.lacks_answer]
 
 
+def missing_dialogue(context: InboxContext, rule: Rule) -> Iterator[Problem]:
+    for exchange in context.exchanges:
+        if exchange.pointer and context.letters.is_gone(exchange.pointer):
+            ding, place = exchange.ding, exchange.answers[-1].body_span
+            yield Problem(place, ding.id, dialogue=exchange.pointer, options=context.options_for(ding))
+
+
 def unread_backlog(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     unread = [ding for ding in context.dings if ding.unread]
     limit = rule.options["max-unread"]
@@ -78,7 +86,8 @@ def long_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 def ding_as_dialogue(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     limit = rule.options["max-replies"]
     for ding, replies, answers in context.exchanges:
-        # A nudge before the answer is not counted.
-        counted = replies[replies.index(answers[0]) :] if answers else replies
+        # A nudge before the answer is not counted, and nor is a pointer to a dialogue.
+        from_answer = replies[replies.index(answers[0]) :] if answers else replies
+        counted = [reply for reply in from_answer if not pointer_in(reply)]
         if len(counted) > limit:
             yield Problem(counted[limit].heading or counted[limit], ding.id, count=len(counted))

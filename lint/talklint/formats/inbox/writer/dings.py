@@ -1,21 +1,18 @@
-"""Sending, answering, listing and escalating dings."""
+"""Sending, answering and escalating dings."""
 
 import os
 from typing import NamedTuple
 
-from talklint.engine.config import Settings
-from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
-from talklint.formats import FORMATS
-from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.exit_codes import NO_INBOX, UNSPAWNED
+from talklint.formats.inbox.inboxes import Inboxes
+from talklint.formats.inbox.personas import Tree
 from talklint.formats.inbox.writer import ding_text
 from talklint.formats.inbox.writer.announce import Announcer
-from talklint.formats.inbox.writer.dialogue import move_to_dialogue, write_dialogue
-from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox, load_inbox
-from talklint.formats.inbox.writer.exit_codes import NO_INBOX, UNSPAWNED, WRONG_USAGE
-from talklint.formats.inbox.writer.personas import Tree, accessible
+from talklint.formats.inbox.writer.dialogue import find_dialogue, move_to_dialogue, write_dialogue, write_response
+from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox
 from talklint.formats.tree import Place, place_of
-from talklint.model.errors import Refused, UsageError
+from talklint.model.errors import Refused
 from talklint.model.finding import Finding
 from talklint.text.words import shell_word
 from talklint.writing.gate import storable
@@ -38,36 +35,8 @@ def _required_body(body: str) -> str:
     return body
 
 
-class Dings:
-    """The inboxes under one constitution folder, or the one file `inbox`."""
-
-    def __init__(
-        self,
-        root: str | None = None,
-        actor: str | None = None,
-        *,
-        inbox: str | None = None,
-        settings: Settings | None = None,
-    ) -> None:
-        self._settings = settings or Settings()
-        self._config = Linter(FORMATS, self._settings).configs.for_folder(os.curdir)
-        self._root, self._actor, self._inbox = root, actor, inbox
-
-    def _begin(self) -> tuple[Linter, Tree]:
-        # Both remember what they read, and personas may be spawned between two calls.
-        return Linter(FORMATS, self._settings), Tree(self._root, self._actor, self._config)
-
-    def _inbox_path(self, tree: Tree, persona: str | None, exit_code: int = NO_INBOX) -> str:
-        """`exit_code` is for a persona or a named file that does not exist."""
-        if self._inbox:
-            if not os.path.exists(self._inbox):
-                raise Refused("ding.no-inbox", exit_code=exit_code, path=shown(self._inbox))
-            return self._inbox
-        if not (persona := persona or self._config.data.get("persona")):
-            raise UsageError("ding.no-persona")
-        place = tree.place(persona)
-        tree.require(place, exit_code)
-        return place.inbox
+class Dings(Inboxes):
+    """Writes the inboxes under one constitution folder, or the one file `inbox`."""
 
     def _existing_inbox(self, tree: Tree, persona: str | None) -> str:
         path = self._inbox_path(tree, persona)
@@ -91,7 +60,7 @@ class Dings:
         place = tree.route(sender, recipient)
         if not force:
             tree.require_overlay(place)
-        warnings = tree.check_sender(sender, place)
+        warnings = tree.check_sender(sender, place, force)
         body = _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, broadcast, commit)
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
@@ -150,42 +119,38 @@ class Dings:
         warnings = announcer.announce([path], f"{by} replies to {found_id}", meta=meta, **values)
         return Receipt(shown(path), [found_id], added, warnings)
 
-    def inbox(self, persona: str | None) -> tuple[str, Inbox]:
-        """The path of a persona's inbox, and what it holds."""
-        linter, tree = self._begin()
-        path = self._inbox_path(tree, persona, WRONG_USAGE)
-        return shown(path), load_inbox(linter, path)
-
-    def inboxes(self) -> list[tuple[Place, Inbox | None]]:
-        """Every inbox of the actor, or of all actors. One that can't be read is None."""
-        linter, tree = self._begin()
-        found: list[tuple[Place, Inbox | None]] = []
-        for place in tree.places():
-            try:
-                if os.path.exists(accessible(place).inbox):
-                    found.append((place, load_inbox(linter, place.inbox)))
-            except Refused:
-                found.append((place, None))
-        return found
-
     def escalate(self, persona: str | None, body: str = "", *, commit: bool = False) -> Receipt:
         """Open a dialogue chain that quotes the unread dings, and answer each with a pointer to it."""
         linter, tree = self._begin()
         path = self._existing_inbox(tree, persona)
         announcer = Announcer(linter.configs, path, commit=commit)
-        author = tree.place_for_letters(path, load_inbox(linter, path))
+        author = self._owner(linter, path)
         dialogue, ding_ids, added = move_to_dialogue(linter, path, author, storable(body))
         warnings = announcer.announce([path, dialogue], f"{author.persona} escalates {len(ding_ids)} dings")
         return Receipt(shown(path), ding_ids, added, warnings, shown(dialogue))
 
-    def open_dialogue(self, sender: str, recipient: str, body: str, *, commit: bool = False) -> Receipt:
+    def open_dialogue(
+        self, sender: str, recipient: str, body: str, *, force: bool = False, commit: bool = False
+    ) -> Receipt:
         """For a sender whom a full inbox blocks. The inbox is not touched."""
         linter, tree = self._begin()
         place = tree.route(sender, recipient)
         tree.require(place, UNSPAWNED)
+        warnings = tree.check_sender(sender, place, force)
         body = _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, commit=commit)
         lang = language_for(body, linter.configs.for_file(place.inbox))
         dialogue = write_dialogue(place._replace(persona=sender), [recipient], body, (), lang)
-        warnings = announcer.announce([dialogue], f"{sender} opens a dialogue with {recipient}")
+        warnings += announcer.announce([dialogue], f"{sender} opens a dialogue with {recipient}")
         return Receipt(shown(dialogue), [], [], warnings, shown(dialogue))
+
+    def respond(self, persona: str | None, body: str, *, dialogue: str | None = None, commit: bool = False) -> Receipt:
+        """Answer a dialogue that waits for this persona. `dialogue` may be left out where only one does."""
+        linter, tree = self._begin()
+        path = self._inbox_path(tree, persona)
+        author = self._owner(linter, path)
+        found = find_dialogue(self.dialogues(author.persona), author.persona, dialogue)
+        announcer = Announcer(linter.configs, found.path, commit=commit)
+        response = write_response(found, author, storable(body), linter.configs.for_file(path))
+        warnings = announcer.announce([response], f"{author.persona} responds to {found.name}")
+        return Receipt(response, found.ding_ids, [], warnings, found.path)

@@ -8,22 +8,26 @@ from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
+from talklint.engine.workspace import Workspace
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.block import set_replied
 from talklint.formats.inbox.data import ding_data
+from talklint.formats.inbox.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
+from talklint.formats.inbox.inboxes import is_blank
+from talklint.formats.inbox.letters import Letters
 from talklint.formats.inbox.model import Ding, Inbox, moment
 from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.replies import exchange_of, owner_of, says_something
 from talklint.formats.inbox.writer import ding_text
-from talklint.formats.inbox.writer.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
 from talklint.model.errors import Refused
 from talklint.model.finding import Finding
 from talklint.model.span import Edit
-from talklint.text.source import BOM, encode
+from talklint.text.source import encode
 from talklint.text.words import clip, nearest
 from talklint.writing.gate import admit, differences, linted
 from talklint.writing.language import language_for
-from talklint.writing.save import current, rewrite
+from talklint.writing.save import rewrite
 
 _Result = TypeVar("_Result")
 
@@ -44,7 +48,11 @@ class InboxEdit:
         return list(self._meant.values())
 
     def is_answered(self, ding: Ding) -> bool:
-        return bool(exchange_of(ding, self._owner, self._config.vocabulary).answers)
+        """An answer that only points to a dialogue that is gone leaves room for another."""
+        exchange = exchange_of(ding, self._owner, self._config.vocabulary)
+        if exchange.pointer:
+            return not Letters(root_of(self._path), Workspace()).is_gone(exchange.pointer)
+        return bool(exchange.answers)
 
     def signer(self, ding: Ding) -> str:
         """The inbox's owner, who does not sign for someone else even where a ding is misaddressed."""
@@ -77,7 +85,7 @@ class InboxEdit:
         if self.is_answered(ding) and not again:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
         by, at = self.signer(ding), _reply_time(ding)
-        if not says_something(body, self._config.vocabulary, by):
+        if not says_something(body, self._config.vocabulary, by, question=ding.body):
             raise Refused("ding.empty-reply")
         self.mark_replied(ding)
         self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._config.vocabulary)))
@@ -110,16 +118,6 @@ def _reply_time(ding: Ding) -> str:
     return ding_text.timestamp(sent + timedelta(microseconds=999_999) if is_ahead else now)
 
 
-def _is_blank(data: bytes | None) -> bool:
-    return not (data or b"").removeprefix(encode(BOM)).strip()
-
-
-def load_inbox(linter: Linter, path: str) -> Inbox:
-    """The inbox at `path`, which is empty if there is no file."""
-    data = current(path)
-    return Inbox("", None, "", (), ()) if _is_blank(data) else cast(Inbox, linter.read(path, data, INBOX).document)
-
-
 def edit_inbox(
     linter: Linter, path: str, plan: Callable[[InboxEdit], _Result], force: bool = False, blank: str = ""
 ) -> tuple[_Result, list[Finding]]:
@@ -129,7 +127,7 @@ def edit_inbox(
     """
 
     def change(old: bytes | None) -> tuple[bytes, tuple[_Result, list[Finding]]]:
-        old = None if _is_blank(old) else old
+        old = None if is_blank(old) else old
         _, source, inbox = linter.read(path, old or encode(blank), INBOX)
         edit = InboxEdit(path, cast(Inbox, inbox), linter.configs.for_file(path))
         result = plan(edit)

@@ -9,11 +9,10 @@ from talklint.engine.config import Config
 from talklint.engine.listing import list_folders
 from talklint.engine.paths import repository_folders, shown
 from talklint.engine.workspace import Workspace
-from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.exit_codes import UNSPAWNED, WRONG_USAGE
 from talklint.formats.inbox.names import folder_named, same_name
 from talklint.formats.inbox.neighbours import Neighbours
-from talklint.formats.inbox.writer.exit_codes import UNSPAWNED, WRONG_USAGE
-from talklint.formats.tree import CONSTITUTION, PERSONAS, Place, place_of, usual_root
+from talklint.formats.tree import PERSONAS, Place, usual_root
 from talklint.model.errors import Refused, UsageError
 from talklint.text.words import clip, nearest
 
@@ -66,9 +65,13 @@ class Tree:
         """By actor, for the actors that have any."""
         return {actor: names for actor, names in self._neighbours.actors(self.root).items() if names}
 
+    @property
+    def given_actor(self) -> str:
+        return self._actor_of("") if self._actor else ""
+
     def places(self) -> list[Place]:
         """Every persona of the given actor, or of all actors."""
-        actors = [self._actor_of("")] if self._actor else list(self._personas)
+        actors = [self.given_actor] if self._actor else list(self._personas)
         for actor in actors:
             self._require_actor(actor, WRONG_USAGE)
         return [Place(self.root, actor, persona) for actor in actors for persona in self._personas.get(actor, ())]
@@ -77,11 +80,6 @@ class Tree:
         """Where `persona` would be, under the given actor or the only one that fits."""
         actor = self._actor_of(persona, sender)
         return Place(self.root, actor, folder_named(persona, self._personas.get(actor, ())) or checked_name(persona))
-
-    def place_for_letters(self, path: str, inbox: Inbox) -> Place:
-        """The place of an inbox. One outside a constitution folder keeps its letters beside it."""
-        root = os.path.join(os.path.dirname(os.path.abspath(path)), CONSTITUTION)
-        return place_of(path) or Place(root, self._actor or "unknown", checked_name(inbox.persona))
 
     def _actor_of(self, persona: str, sender: str = "") -> str:
         if self._actor:
@@ -110,13 +108,15 @@ class Tree:
             checked_name(name)
         return accessible(self.place(recipient, sender))
 
-    def check_sender(self, sender: str, recipient: Place) -> list[str]:
-        """A warning, if `sender` is probably a slip for a known name."""
-        known = self._personas.get(recipient.actor, [])
-        close = nearest(sender, set(known) - {recipient.persona}, cutoff=0.8)
-        if folder_named(sender, known) or not close:
+    def check_sender(self, sender: str, recipient: Place, force: bool) -> list[str]:
+        """Refuse a slip for a known name, unless forced. Return a warning for a name that is known nowhere."""
+        if folder_named(sender, self._neighbours.known_names(self.root, recipient.actor)):
             return []
-        return [say("ding.unknown-sender", self._lang, actor=recipient.actor, name=sender, nearest=close)]
+        if not force and (close := self._neighbours.near_misses(recipient, sender)):
+            raise Refused("ding.mistyped-sender", name=sender, nearest=close)
+        if self._neighbours.is_known(self.root, recipient.actor, sender):
+            return []
+        return [say("ding.unknown-sender", self._lang, actor=recipient.actor, name=sender)]
 
     def require_overlay(self, place: Place) -> None:
         if not self._neighbours.has_overlay(place):

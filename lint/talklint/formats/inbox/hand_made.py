@@ -1,0 +1,100 @@
+"""Dings that are not in the protocol's form. Unseen, they would pass any check.
+
+Wherever the text between the proper dings has enough cues close together, it holds a ding.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from talklint.formats.inbox.block import JOINED_KEYS
+from talklint.formats.inbox.cues import LITERAL_NEWLINE, MESSAGE, TITLE, Cue, cues_for
+from talklint.formats.inbox.model import BlockFault, Ding
+from talklint.model.span import Span, gaps
+from talklint.text.markdown import closed_fences, comments, covering
+from talklint.text.vocabulary import Vocabulary
+
+# A ding's message may stand between two of its cues.
+_MOST_CHARACTERS_APART = 400
+# So many doubtful dings are passed over. More are a backlog.
+_MOST_DOUBTFUL = 2
+
+
+class HandMade(NamedTuple):
+    span: Span
+    """From its first cue to its last."""
+    fields: dict[str, str]
+    fault: BlockFault
+    is_doubtful: bool
+    """In a code fence or a comment it may be an example, and `From memory: …` may be a plain sentence."""
+
+
+def hand_made_dings(text: str, dings: Sequence[Ding], owner: str, vocabulary: Vocabulary) -> list[HandMade]:
+    proper = [ding for ding in dings if ding.block.start < ding.block.end]
+    found: list[HandMade] = []
+    for start, end in gaps(0, len(text), (span for ding in proper for span in _own_text(ding))):
+        if text[start:end].strip("-\n "):
+            found += _dings_in(text[start:end], start, owner, vocabulary)
+    # A table of contents names dings that the inbox has.
+    ids = {ding.id.lower() for ding in proper}
+    found = [it for it in found if it.fields.get("ding_id") not in ids]
+    certain = [it for it in found if not it.is_doubtful]
+    return found if len(found) - len(certain) > _MOST_DOUBTFUL else certain
+
+
+def _own_text(ding: Ding) -> Iterator[Span]:
+    """What surely belongs to `ding`. A message without its own signature may have swallowed what follows it."""
+    is_signed = ding.signature is not None and ding.signature.at == ding.at
+    yield Span(ding.start, ding.signature.end if ding.signature and is_signed else ding.block.end)
+    for reply in ding.replies:
+        if reply.heading and reply.signature and reply.signature.at == reply.at:
+            yield Span(reply.start, reply.end)
+
+
+def _dings_in(gap: str, offset: int, owner: str, vocabulary: Vocabulary) -> Iterator[HandMade]:
+    groups = [group for group in _groups(gap, cues_for(vocabulary).find(gap, owner)) if _is_ding(group)]
+    fences = closed_fences(gap) if groups else []
+    hidden = comments(gap, fences) if groups else []
+    previous_end = 0
+    for group in groups:
+        cues = list(group.values())
+        start = max(gap.rfind("\n", previous_end, cues[0].start) + 1, previous_end)
+        end = previous_end = max(cue.end for cue in cues)
+        fields = {cue.key: cue.value for cue in cues if cue.value}
+        fault = BlockFault(offset + cues[0].start, offset + cues[0].end, _cause(gap[start:end]))
+        is_quoted = any(covering(spans, cues[-1].start) for spans in (fences, hidden))
+        is_doubtful = is_quoted or group.keys() == {"from_persona", MESSAGE}
+        yield HandMade(Span(offset + start, offset + end), fields, fault, is_doubtful)
+
+
+def _groups(gap: str, cues: list[Cue]) -> list[dict[str, Cue]]:
+    """The cues of each possible ding, by key."""
+    groups: list[dict[str, Cue]] = []
+    end = 0
+    for cue in cues:
+        between = gap[end : cue.start]
+        is_apart = len(between) > _MOST_CHARACTERS_APART or "\n---" in between
+        if not groups or is_apart or _starts_another(gap, groups[-1], cue):
+            groups.append({})
+        groups[-1].setdefault(cue.key, cue)
+        end = max(end, cue.end)
+    return groups
+
+
+def _starts_another(gap: str, group: dict[str, Cue], cue: Cue) -> bool:
+    """A second value of a key does, but not an id that is given twice, or two cues for the same words."""
+    earlier = group.get(cue.key)
+    if earlier is None:
+        return cue.key == TITLE and "\n" in gap[max(it.end for it in group.values()) : cue.start]
+    is_same_id = cue.key == "ding_id" and cue.value == earlier.value
+    return cue.start >= earlier.end and not is_same_id
+
+
+def _is_ding(group: dict[str, Cue]) -> bool:
+    needed = 2 if "from_persona" in group or {"ding_id", "replied"} <= group.keys() else 3
+    return len(group) >= needed
+
+
+def _cause(written: str) -> str:
+    if JOINED_KEYS.search(written):
+        return "reformatted"
+    return "literal-newlines" if LITERAL_NEWLINE.search(written) else "loose-keys"

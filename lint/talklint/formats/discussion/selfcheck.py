@@ -9,7 +9,8 @@ from talklint.engine.config import Config, Settings
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
 from talklint.formats import FORMATS
-from talklint.formats.discussion.evidence.support import Evidence, attributed_claims
+from talklint.formats.discussion.evidence.claims import Claim
+from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.footnotes import without_citations
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.progress import Attendance, Step
@@ -35,18 +36,6 @@ class Item(NamedTuple):
     findings: list[Finding]
 
 
-class Backing(NamedTuple):
-    """A claim of the conclusion, and the line that supports it best. The consensus has no holder."""
-
-    holder: str | None
-    claim: str
-    line: int
-    speaker: str | None = None
-    said: str | None = None
-    said_at: int | None = None
-    support: float = 0.0
-
-
 class SelfCheck(NamedTuple):
     path: str
     config: Config
@@ -54,6 +43,7 @@ class SelfCheck(NamedTuple):
     source: Source
     findings: list[Finding]
     saved: bool
+    evidence: Evidence
 
     @property
     def failures(self) -> list[Finding]:
@@ -65,8 +55,18 @@ class SelfCheck(NamedTuple):
 
     @property
     def conclusion(self) -> str | None:
-        """The conclusion word for word, once it may be given."""
+        """The conclusion word for word, without footnote marks, once it may be given."""
         return saved_conclusion(self.record) if self.passed else None
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.evidence.claims if self.record.concluded else []
+
+    @property
+    def uncited(self) -> list[Claim]:
+        """The claims that need a quote before the check can pass."""
+        is_required = self.record.concluded and self.config.rules["uncited-claim"].level != OFF
+        return self.evidence.uncited if is_required else []
 
     @property
     def attendance(self) -> Attendance:
@@ -83,24 +83,14 @@ class SelfCheck(NamedTuple):
                 yield Item(name, OFF, [])
             elif not self.record.concluded and (name in _OF_THE_CONCLUSION or (name == "layers" and self.record.draft)):
                 yield Item(name, WAITING, [it for it in findings if it.rule == "placeholder"])
+            elif findings:
+                yield Item(name, FAILED, findings)
             else:
-                yield Item(name, FAILED if findings else PASSED, findings)
+                # Where `uncited-claim` is off, nothing vouches for an uncited claim.
+                yield Item(name, OFF if name == "grounded" and self.evidence.uncited else PASSED, [])
 
     def other_failures(self) -> list[Finding]:
         return [finding for finding in self.failures if finding.rule not in _ON_THE_CHECKLIST]
-
-    def backings(self) -> Iterator[Backing]:
-        if not self.record.concluded:
-            return
-        conclusion = self.record.conclusions[-1]
-        evidence = Evidence(self.record)
-        agreed = [(None, conclusion.consensus)] if conclusion.consensus and not conclusion.no_consensus else []
-        for holder, passage in (*agreed, *((holder.name, claim) for holder, claim in attributed_claims(conclusion))):
-            backing = Backing(holder, passage.text, self.source.position(passage.start)[0])
-            if best := evidence.best_line(evidence.claim(passage.folded), holder):
-                line = self.source.position(best.line.start)[0]
-                backing = backing._replace(speaker=best.speaker, said=best.line.text, said_at=line, support=best.share)
-            yield backing
 
 
 def saved_conclusion(record: Discussion) -> str:
@@ -122,7 +112,9 @@ def self_check(path: str, settings: Settings | None = None, data: bytes | None =
     # A draft is judged as it would be if it were concluded now.
     as_concluded = record._replace(header=record.header._replace(in_progress=False))
     findings = linter.judge(path, parsed._replace(document=as_concluded)).findings
-    return SelfCheck(shown(path), linter.configs.for_file(path), record, parsed.source, findings, saved)
+    return SelfCheck(
+        shown(path), linter.configs.for_file(path), record, parsed.source, findings, saved, Evidence(record)
+    )
 
 
 def self_check_input(data: bytes, path: str | None, settings: Settings) -> SelfCheck:

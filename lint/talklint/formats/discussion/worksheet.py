@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from talklint.catalogue import Term, say
+from talklint.formats.discussion.evidence.sheet import ClaimSheet, cite_command
 from talklint.formats.discussion.model import REQUIRED_PHASES
 from talklint.formats.discussion.progress import Step
 from talklint.formats.discussion.selfcheck import SelfCheck
@@ -36,6 +37,7 @@ def _grid(check: SelfCheck) -> dict[str, dict[str, int | str]]:
 
 
 def self_check_data(check: SelfCheck) -> dict[str, Any]:
+    sheet = ClaimSheet(check.evidence, check.config.lang)
     return {
         "path": check.path,
         "passed": check.passed,
@@ -47,7 +49,9 @@ def self_check_data(check: SelfCheck) -> dict[str, Any]:
             for item in check.checklist()
         ],
         "errors": [finding.to_data() for finding in check.other_failures()],
-        "claims": [{**backing._asdict(), "support": round(backing.support, 2)} for backing in check.backings()],
+        "claims": [sheet.claim_data(claim) for claim in check.claims],
+        "turns": sheet.turns_data(check.uncited),
+        "command": cite_command(check.path) if check.uncited else None,
         "next": step_data(check.next_step, check.config.lang),
         "conclusion": check.conclusion,
     }
@@ -70,15 +74,6 @@ def _failure_lines(findings: list[Finding], lang: str) -> Iterator[str]:
             yield "      " + say("selfcheck.remedy", lang, help=finding.help)
 
 
-def _claim_lines(check: SelfCheck, lang: str) -> Iterator[str]:
-    for backing in check.backings():
-        yield f"  {backing.line}: {backing.holder or say('selfcheck.consensus', lang)}: {clip(backing.claim, 120)}"
-        if backing.said is None:
-            yield f"    <- {say('selfcheck.unsupported', lang)}"
-        else:
-            yield f"    <- {backing.said_at}: {backing.speaker}: {clip(backing.said, 160)}"
-
-
 def self_check_lines(check: SelfCheck) -> Iterator[str]:
     lang = check.config.lang
     yield from (check.path, "", *_grid_lines(check, lang), "")
@@ -90,9 +85,12 @@ def self_check_lines(check: SelfCheck) -> Iterator[str]:
     if others := check.other_failures():
         yield f"[ ] {say('checklist.no-error', lang)}"
         yield from _failure_lines(others, lang)
-    if claims := list(_claim_lines(check, lang)):
-        yield from ("", say("selfcheck.claims", lang), *claims)
     yield ""
+    sheet = ClaimSheet(check.evidence, lang)
+    if check.uncited:
+        yield from (*sheet.question_lines(check.uncited, check.path), "")
+    elif check.claims and not check.failures:
+        yield from (*sheet.proof_lines(check.claims), "")
     if step := check.next_step:
         yield f"{say('selfcheck.unconcluded', lang)} {step_text(step, lang)}"
     elif check.conclusion:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from talklint.catalogue import Term
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.support import attributed_claims
+from talklint.formats.discussion.evidence.claims import attributed_claims
 from talklint.formats.discussion.model import REQUIRED_PHASES, ROUND_1, ROUNDS, Participant, Turn
 from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from talklint.catalogue import Term
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.support import attributed_claims
+from talklint.formats.discussion.evidence.claims import attributed_claims
 from talklint.formats.discussion.model import CONSENSUS, LAYERS, REQUIRED_PHASES, VIEWS, Conclusion, Discussion
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule

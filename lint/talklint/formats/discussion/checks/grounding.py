@@ -1,161 +1,176 @@
-"""Checks on whether the conclusion holds only what was said."""
+"""Checks on whether the conclusion holds only what was said.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import islice
-from typing import Any
+Shared words are weak evidence, so a check that counts them reports only the plainest cases, and never a cited claim.
+"""
 
-from talklint.catalogue import data_file
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.overlap import LONGEST_CLAIM, SHORTEST_CLAIM, Claim
-from talklint.formats.discussion.evidence.quotes import attributed_quotes, was_said
-from talklint.formats.discussion.evidence.sides import is_undiscussed, only_side, sides_agree
-from talklint.formats.discussion.evidence.support import attributed_claims
-from talklint.formats.discussion.model import Conclusion, Mention
-from talklint.model.finding import OFF, Problem
+from talklint.formats.discussion.evidence.claims import SUMMARY, UNCITED, Claim
+from talklint.formats.discussion.evidence.overlap import Terms
+from talklint.formats.discussion.evidence.quotes import attributed_quotes, reported_speech, was_said
+from talklint.formats.discussion.evidence.sides import only_side, sides_agree
+from talklint.formats.discussion.evidence.transcript import Speech, Utterance, is_too_short
+from talklint.formats.discussion.evidence.wording import has_word
+from talklint.formats.discussion.model import CONSENSUS, Citation, Disagreement
+from talklint.model.finding import Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Passage, Span
+from talklint.model.span import Span
 from talklint.text.fold import fold
-from talklint.text.quotation import quotation_around
-from talklint.text.speech import is_placeholder
+from talklint.text.plain import PlainText
 from talklint.text.words import clip
 
-_SHORTEST_LONE_SENTENCE = 6
-_SHORTEST_UNOWNED_CLAIM = 4
-_SURELY_OWN = 0.5
-_SENTENCE = re.compile(r"(?:[^。!?;.\n]|\.(?! ))+")
-_MOST_QUOTES = 200
+# Fewer words than this say too little to be judged by overlap.
+_SHORTEST_CLAIM = 5
+_IDS_SHOWN = 5
+# These keep the work linear in a record of very many people or quotations.
+_MOST_RIVALS = 24
+_MOST_QUOTATIONS = 200
 
 
-def _judged(context: RecordContext, passage: Passage) -> Claim | None:
-    """The claim, unless it is too short to judge or another rule speaks for it."""
-    claim = context.evidence.claim(passage.folded)
-    return claim if claim.size >= SHORTEST_CLAIM and not is_placeholder(passage.folded, context.vocabulary) else None
+def uncited_claim(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    starts = [conclusion.start for conclusion in context.record.conclusions]
+    by_conclusion = defaultdict(list)
+    for claim in context.evidence.uncited if starts else ():
+        # An encore's summary goes with the conclusion before it.
+        by_conclusion[max(1, bisect_right(starts, claim.start))].append(claim)
+    for claims in by_conclusion.values():
+        ids = [claim.id for claim in claims[:_IDS_SHOWN]] + ["…"] * (len(claims) > _IDS_SHOWN)
+        yield Problem(claims[0], count=len(claims), ids=ids)
+
+
+def false_citation(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    for claim in context.evidence.claims:
+        for citation in claim.false_citations:
+            yield _false_citation(context, claim, citation)
+
+
+def _false_citation(context: RecordContext, claim: Claim, citation: Citation) -> Problem:
+    evidence = context.evidence
+    name = claim.holder if evidence.has_holder(claim) else citation.speaker
+    real = next(evidence.transcript.everything.find(citation.quote), None)
+    if real is None:
+        case = "too-short" if is_too_short(citation.quote) else ""
+    elif real.speaker != name:
+        case = "someone-else"
+    else:
+        case = "outside-encore" if claim.kind == SUMMARY else "misnamed"
+    other = real.speaker if real else ""
+    return Problem(citation.mark, clip(citation.quote), case=case, name=name, other=other, label=citation.label)
+
+
+def _judged_terms(claim: Claim) -> Terms | None:
+    """The terms of a claim that overlap may judge: one with no quote, and long enough."""
+    if claim.quotes:
+        return None
+    terms = Terms(claim.passage.folded)
+    return terms if terms.size >= _SHORTEST_CLAIM else None
 
 
 def ungrounded_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    least = rule.options["min-support"]
-    for conclusion in context.record.conclusions:
-        consensus = conclusion.consensus
-        if consensus is None or conclusion.no_consensus or not context.attendance.held:
-            continue
-        if not (claim := _judged(context, consensus)) or context.has_mud(consensus):
-            continue
-        said = context.evidence.said_by(None)
-        if claim.support(said, least) < least:
-            yield Problem(consensus, clip(consensus.text))
-        elif len(sentences := list(_SENTENCE.finditer(consensus.folded[:LONGEST_CLAIM]))) > 1:
-            for sentence in sentences:
-                part = context.evidence.claim(sentence[0])
-                if part.size >= _SHORTEST_LONE_SENTENCE and part.support(said, least * 0.6) < least * 0.6:
-                    start, end = (consensus.start + at for at in sentence.span())
-                    yield Problem(Span(start, end), clip(context.record.text[start:end]))
+    said = context.evidence.transcript.everything
+    for claim in context.evidence.uncited:
+        terms = _judged_terms(claim) if claim.kind == CONSENSUS and said.utterances else None
+        if terms and terms.share_in(said.folded) < rule.options["min-support"]:
+            yield Problem(claim, clip(claim.text))
 
 
 def ungrounded_view(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    for conclusion in context.record.conclusions:
-        for passage, problem in _view_problems(context, conclusion, rule.options):
-            if problem and not _is_manufactured(context, conclusion, passage):
-                yield problem
+    evidence = context.evidence
+    holders = Counter(claim.start for claim in evidence.claims)
+    descriptions = {person.name: person.description for person in context.record.header.participants}
+    for claim in evidence.uncited:
+        # One who shares a side may only have agreed with the other.
+        if claim.holder not in descriptions or holders[claim.start] > 1:
+            continue
+        own = evidence.source_of(claim)
+        if not own.utterances or not (terms := _judged_terms(claim)):
+            continue
+        needed = terms.share_in(own.folded) + rule.options["min-margin"]
+        values: dict[str, Any] = {"name": claim.holder, "claim": clip(claim.text)}
+        subject = f"{claim.holder} {clip(claim.passage.folded)}"
+        if source := _likelier_source(context, terms, needed):
+            line = context.record.text.count("\n", 0, source.turn.start) + 1
+            yield Problem(claim, subject, other=source.speaker, line=line, **values)
+        elif terms.share_in(fold(descriptions[claim.holder])) >= needed:
+            yield Problem(claim, subject, case="roster", **values)
 
 
-def _view_problems(
-    context: RecordContext, conclusion: Conclusion, options: Mapping[str, Any]
-) -> Iterator[tuple[Passage, Problem | None]]:
-    holders = defaultdict(list)
-    for holder, passage in attributed_claims(conclusion):
-        holders[passage].append(holder)
-    for passage, sharing in holders.items():
-        for holder in sharing:
-            if holder.known and context.evidence.spoke(holder.name):
-                yield passage, _view_problem(context, holder, passage, options, is_shared=len(sharing) > 1)
-    # These have no one speaker to be held against.
-    others = [passage for passage, sharing in holders.items() if not sharing[0].known]
-    others += [it.claim for each in conclusion.disagreements for it in each.positions if it.holder is None]
-    for passage in (*others, *(view.dissent for view in conclusion.views if len(view.dissent.folded) > 16)):
-        claim = context.evidence.claim(passage.folded)
-        least = options["min-support"]
-        if claim.size >= _SHORTEST_UNOWNED_CLAIM and claim.support(context.evidence.said_by(None), least) < least:
-            yield passage, None if context.has_mud(passage) else _about("", passage, passage, case="nobody")
-
-
-def _view_problem(
-    context: RecordContext, holder: Mention, passage: Passage, options: Mapping[str, Any], is_shared: bool
-) -> Problem | None:
-    claim = _judged(context, passage)
-    if claim is None:
+def _likelier_source(context: RecordContext, terms: Terms, needed: float) -> Utterance | None:
+    """A participant's turn that has at least the share `needed` of a claim's terms."""
+    evidence = context.evidence
+    if needed > 1 or terms.share_in(evidence.transcript.everything.folded) < needed:
         return None
-    evidence, name = context.evidence, holder.name
-    own = evidence.own_share(passage, name)
-    if own < _SURELY_OWN:
-        # The more of it the holder said, the further ahead another must be.
-        ahead = own + min(own, _SURELY_OWN / 2) + options["min-margin"]
-        other = None if is_shared else evidence.likelier_holder(claim, name, ahead)
-        if other and (support := evidence.best_line(claim, other)):
-            line = context.record.text.count("\n", 0, support.line.start) + 1
-            return _about(name, passage, passage, case="someone-else", other=other, line=line)
-        least = options["min-support"]
-        is_from_roster = not own and claim.pairs_in(evidence.description_of(name)) >= options["min-margin"]
-        if (is_from_roster or claim.support(evidence.said_by(name), least) < least) and not context.has_mud(passage):
-            return _about(name, passage, passage)
-    if idea := _unspoken_idea(context, passage):
-        return _about(name, passage, idea, case="term")
+    for name in evidence.participants[:_MOST_RIVALS]:
+        for utterance in evidence.transcript.said_by(name).utterances:
+            # A host may put someone's view into other words.
+            if not utterance.turn.by_host and terms.share_in(utterance.letters.plain.folded) >= needed:
+                return utterance
     return None
-
-
-def _about(name: str, view: Passage, part: Passage, **values: Any) -> Problem:
-    return Problem(part, f"{name} {clip(view.folded)}", name=name, claim=clip(part.text), **values)
-
-
-def _unspoken_idea(context: RecordContext, passage: Passage) -> Passage | None:
-    """A named measure or theory that nobody named. In quotation marks it is the host's own label."""
-    for ending in data_file("discussion/wording/evidence")["named-idea"]:
-        if (
-            ending in passage.folded
-            and (at := passage.folded.find(ending)) >= 2
-            and (name := passage.folded[at - 2 : at]).isalpha()
-            and "的" not in name
-        ):
-            end = at + len(ending)
-            said = context.evidence.everything
-            if name not in said and ending not in said and not quotation_around(passage.folded, at, end):
-                start, end = passage.start + at - 2, passage.start + end
-                return Passage(start, end, context.record.text[start:end], name + ending)
-    return None
-
-
-def _is_manufactured(context: RecordContext, conclusion: Conclusion, passage: Passage) -> bool:
-    """A side of a disagreement that nobody discussed is not reported again."""
-    rule = context.rules["manufactured-disagreement"]
-    disagreement = context.disagreement_at(conclusion, passage.start)
-    return (
-        rule.level != OFF
-        and disagreement is not None
-        and is_undiscussed(context.evidence, disagreement, rule.options["min-support"])
-    )
 
 
 def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    for conclusion in context.record.conclusions:
-        for disagreement in conclusion.disagreements:
-            topic = disagreement.topic
-            if not context.attendance.held or is_placeholder(topic.folded, context.vocabulary):
-                continue
-            if is_undiscussed(context.evidence, disagreement, rule.options["min-support"]):
-                yield Problem(topic, clip(topic.text))
-            elif name := only_side(context.record, disagreement):
-                yield Problem(topic, clip(topic.text), case="one-side", name=name)
-            elif sides_agree(context.evidence, conclusion, disagreement, rule.options["max-likeness"]):
-                yield Problem(topic, clip(topic.text), case="same")
+    said = context.evidence.transcript.everything
+    proved = {claim.start for claim in context.evidence.claims if claim.status != UNCITED}
+    disagreements = (each for conclusion in context.record.conclusions for each in conclusion.disagreements)
+    for disagreement in disagreements if said.utterances else ():
+        topic = disagreement.topic
+        has_proof = any(position.claim.start in proved for position in disagreement.positions)
+        if not has_proof and _is_undiscussed(disagreement, said, rule.options["min-support"]):
+            yield Problem(topic, clip(topic.text))
+        elif name := only_side(context.record, disagreement):
+            yield Problem(topic, clip(topic.text), case="one-side", name=name)
+        elif sides_agree(disagreement, 1 if has_proof else rule.options["max-likeness"]):
+            yield Problem(topic, clip(topic.text), case="same")
+
+
+def _is_undiscussed(disagreement: Disagreement, said: Speech, min_support: float) -> bool:
+    parts = (disagreement.topic, *(position.claim for position in disagreement.positions))
+    terms = Terms(" ".join(part.folded for part in parts))
+    return terms.size >= 2 * _SHORTEST_CLAIM and terms.share_in(said.folded) < min_support
 
 
 def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    layers = (layer.content for conclusion in context.record.conclusions for layer in conclusion.layers.values())
-    quotes = ((content, quote) for content in layers for quote in attributed_quotes(content.folded))
-    for content, (start, end) in islice(quotes, _MOST_QUOTES):
-        words = content.folded[start:end]
-        is_topic = words in fold(context.record.topic)
-        if not is_topic and not was_said(words, context.evidence.everything, rule.options["min-support"]):
-            place = Span(content.start + start, content.start + end)
-            yield Problem(place, clip(context.record.text[place.start : place.end]))
+    record = context.record
+    # What the user asked may be quoted too.
+    asked = [fold(record.topic), *(encore.question.folded for encore in record.encores if encore.question)]
+    quotations = chain(_quotations_in_conclusions(context), _quotations_in_turns(context))
+    for plain, (start, end), sources, name in islice(quotations, _MOST_QUOTATIONS):
+        turns = (utterance.letters.plain.folded for utterance in sources)
+        if not was_said(plain.folded[start:end], chain(asked, turns), rule.options["min-support"]):
+            yield Problem(plain.span(start, end), clip(plain.text[start:end]), case="turn" if name else "", name=name)
+
+
+class _Quotation(NamedTuple):
+    passage: PlainText
+    span: Span
+    sources: Sequence[Utterance]
+    """The turns that it may come from."""
+    name: str = ""
+    """Whose words a turn says that they are."""
+
+
+def _quotations_in_conclusions(context: RecordContext) -> Iterator[_Quotation]:
+    passages = [layer.content for conclusion in context.record.conclusions for layer in conclusion.layers.values()]
+    passages += [encore.summary for encore in context.record.encores if encore.summary]
+    for plain in map(context.plain, passages):
+        for span in attributed_quotes(plain.folded):
+            yield _Quotation(plain, span, context.evidence.transcript.everything.utterances)
+
+
+def _quotations_in_turns(context: RecordContext) -> Iterator[_Quotation]:
+    transcript = context.evidence.transcript
+    for utterance in transcript.everything.utterances:
+        plain = utterance.letters.plain
+        for span, introduction in reported_speech(plain.folded):
+            named = [name for name in transcript.speakers if fold(name) in introduction and name != utterance.speaker]
+            if named:
+                sources = [each for name in named for each in transcript.said_by(name).utterances]
+                yield _Quotation(plain, span, sources, named[-1])
+            elif has_word("addressee", introduction):
+                others = [each for each in transcript.everything.utterances if each.speaker != utterance.speaker]
+                yield _Quotation(plain, span, others)

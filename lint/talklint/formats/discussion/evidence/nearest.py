@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from heapq import nlargest
 
 from talklint.formats.discussion.evidence.letters import plain_folded
-from talklint.formats.discussion.evidence.overlap import Claim
+from talklint.formats.discussion.evidence.overlap import Terms
 from talklint.formats.discussion.evidence.repetition import _SENTENCE
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_phrase
 from talklint.model.span import Span
@@ -12,11 +12,11 @@ from talklint.model.span import Span
 
 def nearest_sentences(text: str, speech: Speech, count: int) -> list[Quote]:
     """The `count` sentences of `speech` that are most like `text`, each as a quote, the nearest first."""
-    terms = Claim(plain_folded(text))
+    terms = Terms(plain_folded(text))
 
     def likeness(sentence: tuple[Utterance, Span]) -> float:
         utterance, (start, end) = sentence
-        return terms.support(utterance.letters.plain.folded[start:end])
+        return terms.share_in(utterance.letters.plain.folded[start:end])
 
     return [
         utterance.quote(utterance.letters.plain.text[span.start : span.end].strip(), [span])

@@ -35,11 +35,11 @@ class Evidence:
     def claims(self) -> list[Claim]:
         """The claims, in the order of the file. A draft makes none."""
         claims = self.by_id.values() if not self.record.draft else ()
-        return [claim for claim in claims if claim.citations or self._needs_quotes(claim)]
+        return [claim for claim in claims if claim.citations or self.needs_quotes(claim)]
 
     @property
     def uncited(self) -> list[Claim]:
-        return [claim for claim in self.claims if claim.status == UNCITED and self._needs_quotes(claim)]
+        return [claim for claim in self.claims if claim.status == UNCITED and self.needs_quotes(claim)]
 
     @cached_property
     def participants(self) -> list[str]:
@@ -68,11 +68,11 @@ class Evidence:
             return self.transcript.said_by(claim.holder)
         return self.transcript.everything
 
-    def _needs_quotes(self, claim: Claim) -> bool:
+    def needs_quotes(self, claim: Claim) -> bool:
         return not (claim.kind == CONSENSUS and self.record.conclusions[claim.part].no_consensus)
 
     def _suffice(self, claim: Claim, quotes: Sequence[Quote]) -> bool:
-        if claim.kind == CONSENSUS and self._needs_quotes(claim):
+        if claim.kind == CONSENSUS and self.needs_quotes(claim):
             return len(self.assenting(quotes)) >= self.majority
         return bool(quotes)
 

@@ -1,61 +1,79 @@
-"""The words that a conclusion quotes as someone's, and whether anyone said them."""
+"""Words in quotation marks that a passage gives as someone's, and whether they were said."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from talklint.catalogue import data_file
-from talklint.formats.discussion.evidence.overlap import Claim
+from talklint.formats.discussion.evidence.overlap import Terms
+from talklint.formats.discussion.evidence.transcript import ELLIPSIS
+from talklint.formats.discussion.evidence.wording import any_word, ends_with_word, has_word
 from talklint.model.span import Span
 from talklint.text.quotation import quotations
 
-_MARKS_BEFORE = " ,:*「『“\"'"
-_ELLIPSIS = re.compile(r"…+|\.{3,}|\[[^\]]*\]")
-_SAID_AFTER = r"[ ,]*(?:(?:s?he|they) said|[他她](?:这样|如是)?说)"
-_PERSON_BEFORE = r"(?:[,;:。] ?[他她](?!们)|\bs?he )[^,;。]{0,16}$"
-# In characters, an English word counting two
+_MARKS_BEFORE = " ,:「『“\"'"
+# The marks of a title and of code
+_NOT_SPEECH = "《`"
+# [sic], or [the tanks] put in by whoever quotes
+_INSERTION = re.compile(r"\[[^\[\]]*\]")
+# Text after the last full stop or the like
+_LAST_SENTENCE = re.compile(r"[^。.!?;\n」”]*$")
+_LAST_CLAUSE = re.compile(r"[^,;:。]*$")
+_INTRODUCTION_LENGTH = 60
+# Lengths are in characters, an English word counting two.
 _SHORTEST_QUOTE = 4
-_LONGEST_TERM = 9
-_MOST_PLACES = 20
+_LONGEST_USUAL_TERM = 8
+_LONGEST_TERM = 13
 
 
 def attributed_quotes(folded: str) -> Iterator[Span]:
-    reported_until = 0
+    """The quotations in a conclusion that are someone's words, and not a term."""
+    return (quote for quote in _spoken_quotations(folded) if _is_attributed(folded, quote))
+
+
+def reported_speech(folded: str) -> Iterator[tuple[Span, str]]:
+    """The quotations in a turn that it says were spoken at this table, each with the words that introduce it."""
+    for quote in _spoken_quotations(folded):
+        introduction = _tail(_LAST_SENTENCE, _before(folded, quote))
+        if ends_with_word("says", introduction.removesuffix(" that")) and not has_word("elsewhere", introduction):
+            yield quote, introduction
+
+
+def was_said(folded: str, turns: Iterable[str], min_support: float) -> bool:
+    """Whether one of the folded `turns` has most of the words of each piece of a quote."""
+    pieces = [Terms(piece) for piece in ELLIPSIS.split(_INSERTION.sub("…", folded))]
+    unsaid = [terms for terms in pieces if terms.size]
+    for turn in turns:
+        unsaid = [terms for terms in unsaid if terms.share_in(turn) < min_support]
+    return not unsaid
+
+
+def _spoken_quotations(folded: str) -> Iterator[Span]:
+    """The outermost quotations that could be speech."""
+    covered_until = 0
     for quote in quotations(folded):
-        if quote.start >= reported_until and folded[quote.start - 1] not in "《`" and _is_attributed(folded, quote):
-            reported_until = quote.end
+        is_speech = folded[quote.start - 1] not in _NOT_SPEECH and _length(folded, quote) >= _SHORTEST_QUOTE
+        if is_speech and quote.start >= covered_until and not ends_with_word("names-a-term", _before(folded, quote)):
+            covered_until = quote.end if quote.start > 1 else 0
             yield quote
 
 
 def _is_attributed(folded: str, quote: Span) -> bool:
-    data = data_file("discussion/wording/evidence")
-    words = folded[quote.start : quote.end]
-    before = folded[max(0, quote.start - 30) : quote.start].rstrip(_MARKS_BEFORE)
-    length = len(words.split()) * 2 if words.isascii() else len(words)
-    if length < _SHORTEST_QUOTE or before.endswith(tuple(data["names-a-term"])):
-        return False
-    if before.endswith(tuple(data["says"])) or re.match(_SAID_AFTER, folded[quote.end + 1 : quote.end + 16]):
+    before = _before(folded, quote)
+    after = folded[quote.end + 1 : quote.end + _INTRODUCTION_LENGTH].lstrip(" ,")
+    if ends_with_word("says", before) or any_word("said-after").match(after):
         return True
-    is_of_a_person = re.search(_PERSON_BEFORE, before) is not None
-    return length >= _LONGEST_TERM + 5 or (length >= _LONGEST_TERM and (is_of_a_person or "," in words))
+    reads_as_speech = "," in folded[quote.start : quote.end] or has_word("person", _tail(_LAST_CLAUSE, before))
+    return _length(folded, quote) > (_LONGEST_USUAL_TERM if reads_as_speech else _LONGEST_TERM)
 
 
-def was_said(words: str, speech: str, min_support: float) -> bool:
-    """Whether each part of a quote, which an ellipsis may shorten, is nearly word for word in one place."""
-    parts = (part.strip(" ,.。!?;") for part in _ELLIPSIS.split(words))
-    return all(part in speech or _nearly_in(part, speech, min_support) for part in parts)
+def _before(folded: str, quote: Span) -> str:
+    return folded[max(0, quote.start - _INTRODUCTION_LENGTH) : quote.start].rstrip(_MARKS_BEFORE)
 
 
-def _nearly_in(words: str, speech: str, min_support: float) -> bool:
-    claim = Claim(words)
-    present = sorted(pair for pair in claim.pairs if pair in speech)
-    if len(present) < min_support * len(claim.pairs):
-        return False
-    reach = 2 * len(words) + 20
-    for pair in present[:_MOST_PLACES]:
-        at = -1
-        for _ in range(_MOST_PLACES):
-            if (at := speech.find(pair, at + 1)) < 0:
-                break
-            if claim.pairs_in(speech[max(0, at - reach) : at + reach]) >= min_support:
-                return True
-    return not claim.pairs
+def _tail(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
+    return found[0] if found else ""
+
+
+def _length(folded: str, quote: Span) -> int:
+    words = folded[quote.start : quote.end]
+    return len(words.split()) * 2 if words.isascii() else len(words)

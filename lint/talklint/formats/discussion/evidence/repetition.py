@@ -6,11 +6,10 @@ word apart from fillers. It then has their figures and negations, and the rest o
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
-from talklint.catalogue import data_file
 from talklint.formats.discussion.evidence.letters import letters_of
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_phrase
+from talklint.formats.discussion.evidence.wording import any_word, changes_meaning
 from talklint.model.span import Span
 from talklint.text.plain import PlainText
 from talklint.text.quotation import quotation_around
@@ -20,21 +19,9 @@ _CLAUSE = re.compile(r"""(?:[^,;:。.!?\n—–…()「」『』“”"]|(?<=\d)
 _SENTENCE = re.compile(r"(?:[^。.!?\n]|(?<=\d)\.(?=\d))+[。.!?]*")
 
 
-@cache
-def _any_word(list_name: str) -> re.Pattern[str]:
-    words = sorted(data_file("discussion/wording/evidence")[list_name], key=len, reverse=True)
-    latin = "|".join(word for word in words if word.isascii())
-    chinese = "|".join(word for word in words if not word.isascii())
-    return re.compile(rf"(?<![a-z'])(?:{latin})(?![a-z'])|{chinese}")
-
-
-def has_negation(folded: str) -> bool:
-    return _any_word("negation").search(folded) is not None
-
-
 def repetition_of(claim: PlainText, speech: Speech) -> Quote | None:
     """The place in `speech` that the claim repeats."""
-    pieces = [letters_of(piece) for piece in _any_word("filler").split(claim.folded)]
+    pieces = [letters_of(piece) for piece in any_word("filler").split(_without_lead_in(claim.folded))]
     if not all(piece in speech.letters for piece in pieces):
         return None
     letters = "".join(pieces)
@@ -46,14 +33,28 @@ def repetition_of(claim: PlainText, speech: Speech) -> Quote | None:
     return None
 
 
+def _without_lead_in(folded: str) -> str:
+    words = folded.lstrip()
+    while lead_in := any_word("lead-in").match(words):
+        words = words[lead_in.end() :].lstrip(" ,")
+    return words
+
+
+def essence(folded: str) -> str:
+    """The letters of `folded`, without fillers."""
+    return letters_of(any_word("filler").sub("", folded))
+
+
 def _clause_runs(folded: str, letters: str) -> Iterator[Span]:
-    """Each run of whole clauses that has just these `letters`, fillers aside."""
+    """Each run of whole clauses that has just these `letters`, fillers and a lead-in aside."""
     kept = ""
+    # From an offset in `kept` to the offset in `folded`
     starts, ends = {}, {}
     for clause in _CLAUSE.finditer(folded):
-        if words := letters_of(_any_word("filler").sub("", clause[0])):
-            starts[len(kept)] = clause.end() - len(clause[0].lstrip())
-            kept += words
+        kept += essence(clause[0])
+        body = _without_lead_in(clause[0])
+        if size := len(essence(body)):
+            starts[len(kept) - size] = clause.end() - len(body)
             ends[len(kept)] = clause.start() + len(clause[0].rstrip())
     for at, start in starts.items():
         if at + len(letters) in ends and kept.startswith(letters, at):
@@ -69,4 +70,4 @@ def _is_asserted(utterance: Utterance, span: Span) -> bool:
     rest = f"{folded[touched[0].start() : span.start]} {folded[span.end : touched[-1].end()]}"
     if not letters_of(rest):
         return True
-    return not ("?" in rest or has_negation(rest) or _any_word("qualifier").search(rest) or re.search(r"\d", rest))
+    return "?" not in rest and not changes_meaning(rest)

@@ -1,92 +1,45 @@
-"""Whether a disagreement is real: discussed, with two sides, and with sides that differ."""
+"""Whether a disagreement has two sides, and whether they differ."""
 
-import re
-from itertools import combinations, permutations
+from itertools import pairwise
 
-from talklint.catalogue import data_file
-from talklint.formats.discussion.evidence.overlap import SHORTEST_CLAIM, Claim
-from talklint.formats.discussion.evidence.support import Evidence
-from talklint.formats.discussion.model import Conclusion, Disagreement, Discussion
+from talklint.formats.discussion.evidence.letters import words_of
+from talklint.formats.discussion.evidence.wording import any_word, changes_meaning, has_word
+from talklint.formats.discussion.model import Disagreement, Discussion
 from talklint.text.fold import fold
-from talklint.text.words import earliest
-
-# 3, 六, half
-_NUMBER = re.compile(r"\d+|[二两三四五六七八九十百千万半]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
-# 对风险的判断不同, 安全与隐私的排序不同
-_NAMES_ITS_SUBJECT = re.compile(r".{0,2}对|.+[与和].+(?:排序|取舍|权重)")
-
-
-def is_undiscussed(evidence: Evidence, disagreement: Disagreement, least: float) -> bool:
-    for holder, passage in disagreement.positions:
-        if (
-            holder
-            and evidence.claim(passage.folded).size >= SHORTEST_CLAIM
-            and evidence.own_share(passage, holder.name) >= least
-        ):
-            return False
-    said = evidence.said_by(None)
-    size = supported = 0.0
-    for part in (*(position.claim for position in disagreement.positions), disagreement.topic):
-        claim = evidence.claim(part.folded)
-        support = claim.support(said, 2 * least)
-        if claim.size >= SHORTEST_CLAIM and support >= 2 * least:
-            return False
-        size += claim.size
-        supported += claim.size * support
-    return size >= 2 * SHORTEST_CLAIM and supported < least * size
 
 
 def only_side(record: Discussion, disagreement: Disagreement) -> str | None:
+    """The one person whose side is given, if nobody else is so much as mentioned."""
     holders = {position.holder.name if position.holder else None for position in disagreement.positions}
     if len(holders) != 1 or (name := holders.pop()) is None:
         return None
     # The other side may be named in passing, or in the reason.
     start = disagreement.start if " vs" in disagreement.topic.folded else disagreement.topic.end
-    whole = record.folded[start : disagreement.end]
-    others = (fold(person.name) for person in record.header.participants[:50] if person.name != name)
-    forms = [
-        form for other in others for form in (other, *other.split(), *([other[-2:]] if not other.isascii() else []))
-    ]
-    sides = " ".join(position.claim.folded for position in disagreement.positions)
-    return (
-        None if earliest(whole, forms) or earliest(sides, data_file("discussion/wording/evidence")["others"]) else name
-    )
+    others = {
+        it.name for it in record.header.participants if fold(it.name)[-2:] in record.folded[start : disagreement.end]
+    } - {name}
+    is_opposed = others or any(has_word("others", position.claim.folded) for position in disagreement.positions)
+    return None if is_opposed else name
 
 
-def sides_agree(evidence: Evidence, conclusion: Conclusion, disagreement: Disagreement, most: float) -> bool:
-    sides = [evidence.claim(it.folded) for it in dict.fromkeys(it.claim for it in disagreement.positions[:6])]
-    if len(sides) < 2:
-        # 甲和乙都认为…
-        return len(disagreement.positions) > 1 and sides[0].text.startswith(("都", "均", "both "))
-    if not _has_stock_reason(disagreement):
-        # One other word can be the whole dispute: three months, or six.
-        alike = all(_is_reworded(one, other, most) for one, other in combinations(sides, 2))
-    else:
-        consensus = conclusion.consensus
-        agreed = evidence.claim(consensus.folded).text if consensus and not conclusion.no_consensus else ""
-        # Opposite sides share their topic's words too.
-        topic = [word for word in disagreement.topic.folded[:200].split() if word.isascii() and len(word) > 3]
-        own_words = [Claim(side.text, topic) for side in sides]
-        likeness = min(one.support(other.text) for one, other in permutations(own_words, 2))
-        # One English word is a larger share of a claim than one character.
-        alike = max(likeness, min(side.support(agreed) for side in sides)) >= most / (
-            1.5 if sides[0].text.isascii() else 3
-        )
-    stands_taken = (side.text.rstrip(",。. ").rpartition(",")[2] for side in sides)
-    return (
-        alike
-        and len({earliest(it, data_file("discussion/wording/evidence")["negation"]) is None for it in stands_taken})
-        == 1
-    )
+def sides_agree(disagreement: Disagreement, max_likeness: float) -> bool:
+    """Whether everyone is given the same side, or sides that are all but the same words."""
+    sides = list(dict.fromkeys(position.claim for position in disagreement.positions))
+    if len(sides) == 1:
+        # Ada and Ben both think…
+        return len(disagreement.positions) > 1 and any_word("both").match(sides[0].folded) is not None
+    words = sorted((words_of(any_word("filler").sub(" ", side.folded)) for side in sides), key=len)
+    return bool(words) and all(_is_padded(shorter, longer, max_likeness) for shorter, longer in pairwise(words))
 
 
-def _is_reworded(one: Claim, other: Claim, most: float) -> bool:
-    fewer, more = sorted((one.units, other.units), key=len)
-    return fewer <= more and len(fewer) >= most * len(more) and _NUMBER.findall(one.text) == _NUMBER.findall(other.text)
-
-
-def _has_stock_reason(disagreement: Disagreement) -> bool:
-    """A reason that would fit any two people: 两人性情不同."""
-    reason = disagreement.reason.folded if disagreement.reason else ""
-    is_bare = len(reason) <= (60 if reason.isascii() else 14) and not _NAMES_ITS_SUBJECT.match(reason)
-    return is_bare and earliest(reason, data_file("discussion/wording/evidence")["stock-reasons"]) is not None
+def _is_padded(shorter: list[str], longer: list[str], max_likeness: float) -> bool:
+    """Whether `longer` is `shorter` with a few harmless words added. One changed word can be the whole dispute."""
+    matched = 0
+    added = []
+    for word in longer:
+        if shorter[matched : matched + 1] == [word]:
+            matched += 1
+        else:
+            added.append(word)
+    is_alike = 0 < matched == len(shorter) >= max_likeness * len(longer)
+    return is_alike and not changes_meaning(" ".join(added)) and not changes_meaning("".join(added))

@@ -15,7 +15,7 @@ from talklint.text.fold import is_han
 from talklint.text.plain import PlainText
 
 # …, ... or ⋯
-_ELLIPSIS = re.compile(r"[…⋯]+|\.{3,}|。{3,}")
+ELLIPSIS = re.compile(r"[…⋯]+|\.{3,}|。{3,}")
 # A phrase has two words, or three Chinese characters.
 _WORD_WEIGHT, _CHARACTER_WEIGHT, _PHRASE_WEIGHT = 3, 2, 6
 
@@ -64,6 +64,10 @@ class Speech:
         return "\n".join(utterance.letters.text for utterance in self.utterances)
 
     @cached_property
+    def folded(self) -> str:
+        return "\n".join(utterance.letters.plain.folded for utterance in self.utterances)
+
+    @cached_property
     def _starts(self) -> list[int]:
         return list(accumulate((len(utterance.letters.text) + 1 for utterance in self.utterances), initial=0))
 
@@ -78,7 +82,7 @@ class Speech:
         """`text` as a quote from each turn that has it. Each piece must be a phrase, or all of it the whole turn."""
         folded = plain_folded(text)
         whole = letters_of(folded)
-        pieces = [piece for piece in _ELLIPSIS.split(folded) if letters_of(piece)]
+        pieces = [piece for piece in ELLIPSIS.split(folded) if letters_of(piece)]
         for utterance in self.containing(max(map(letters_of, pieces), key=len, default="")):
             # The ellipsis may be the speaker's own.
             spans = _in_order(utterance, [folded]) if is_phrase(folded) or utterance.letters.text == whole else []
@@ -90,7 +94,7 @@ class Speech:
 
 def is_too_short(text: str) -> bool:
     """Whether a quote, or a piece that an ellipsis joins to it, is less than a phrase."""
-    pieces = [piece for piece in _ELLIPSIS.split(plain_folded(text)) if letters_of(piece)]
+    pieces = [piece for piece in ELLIPSIS.split(plain_folded(text)) if letters_of(piece)]
     return not pieces or not all(map(is_phrase, pieces))
 
 

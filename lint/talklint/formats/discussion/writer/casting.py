@@ -7,7 +7,7 @@ from functools import cached_property
 
 from talklint.engine.format import Data
 from talklint.engine.workspace import Workspace
-from talklint.formats.discussion.evidence.overlap import Claim
+from talklint.formats.discussion.evidence.overlap import Terms
 from talklint.formats.discussion.places import SKILLS_FOLDER
 from talklint.formats.discussion.skills import ProjectSkills, Skill, matching, read_skills
 from talklint.model.errors import Refused
@@ -81,12 +81,12 @@ class Skills:
 
     def host_for(self, topic: str, people: Sequence[Data]) -> str:
         """The participant most relevant to the topic, or else the first."""
-        claim = Claim(fold(topic))
+        terms = Terms(fold(topic))
         by_name = {skill.name: skill for skill in self.all}
 
         def score(person: Data) -> float:
             skill = by_name.get(person["skill"])
-            return max(claim.support(fold(person["description"])), relevance(topic, skill) if skill else 0)
+            return max(terms.share_in(fold(person["description"])), relevance(topic, skill) if skill else 0)
 
         name: str = max(people, key=score)["name"]
         return name
@@ -97,4 +97,4 @@ def _introduction(skill: Skill) -> str:
 
 
 def relevance(topic: str, skill: Skill) -> float:
-    return Claim(fold(topic)).support(fold(f"{skill.persona} {skill.name} {skill.description}"))
+    return Terms(fold(topic)).share_in(fold(f"{skill.persona} {skill.name} {skill.description}"))

@@ -1,0 +1,145 @@
+"""A record's claims beside what was said: as questions for the host to answer, as proof, or as data."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+from typing import Any
+
+from talklint.catalogue import Term, say
+from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
+from talklint.formats.discussion.evidence.overlap import Terms
+from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance
+from talklint.formats.discussion.model import CONSENSUS
+from talklint.text.source import Source, encode
+from talklint.text.words import clip, shell_word
+
+
+def cite_command(path: str) -> str:
+    return f"talklint record cite {shell_word(path)} --from -"
+
+
+class ClaimSheet:
+    def __init__(self, evidence: Evidence, lang: str) -> None:
+        self._evidence = evidence
+        self._lang = lang
+        self._source = Source(encode(evidence.record.text))
+
+    def question_lines(self, claims: Sequence[Claim], path: str) -> Iterator[str]:
+        """All that it takes to cite these claims in one step: the claims, the turns to quote, and the command."""
+        yield from self.claim_and_turn_lines(claims)
+        yield from ("", self._say("instruction"), "", f"{cite_command(path)} <<'END'")
+        for claim in claims:
+            yield f"{claim.id}:"
+            for name in self._to_quote(claim):
+                # A block scalar takes any punctuation as it is.
+                yield from ("  - |", f"    {self._say('blank', name=name)}")
+        yield from ("END", "", self._say("otherwise"))
+
+    def claim_and_turn_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
+        yield self._say("uncited")
+        for claim in claims:
+            yield from self._claim_lines(claim)
+        yield from ("", self._say("turns"))
+        for speaker, utterances in self._turns_for(claims).items():
+            yield f"  {speaker}"
+            for turn, phase, _ in utterances:
+                line = self._line(turn.speech.start)
+                yield _entry(self._say("turn", line=line, phase=Term(f"phase.{phase}"), text=turn.speech.text), 4)
+
+    def proof_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
+        yield self._say("proof")
+        for claim in claims:
+            yield from self._claim_lines(claim)
+
+    def claim_data(self, claim: Claim) -> dict[str, Any]:
+        data = {
+            "id": claim.id,
+            "kind": claim.kind,
+            "status": claim.status,
+            "holder": claim.holder,
+            "claim": claim.text,
+            "line": self._line(claim.start),
+            "quotes": [
+                {"speaker": quote.speaker, "phase": quote.phase, "line": self._line_of(quote), "text": quote.text}
+                for quote in claim.quotes
+            ],
+            **self._first_quote_data(claim),
+        }
+        if claim.kind == CONSENSUS:
+            data |= {"assented": self._evidence.assenting(claim.quotes), "not_assented": self._unheard(claim)}
+        return data
+
+    def turns_data(self, claims: Sequence[Claim]) -> list[dict[str, Any]]:
+        return [
+            {"speaker": speaker, "phase": phase, "line": self._line(turn.speech.start), "text": turn.speech.text}
+            for speaker, utterances in self._turns_for(claims).items()
+            for turn, phase, _ in utterances
+        ]
+
+    def _first_quote_data(self, claim: Claim) -> dict[str, Any]:
+        if not claim.quotes:
+            return {"speaker": None, "said": None, "said_at": None, "support": 0.0}
+        quote = claim.quotes[0]
+        said = quote.turn.speech
+        support = round(Terms(claim.passage.folded).share_in(said.folded), 2)
+        return {"speaker": quote.speaker, "said": said.text, "said_at": self._line_of(quote), "support": support}
+
+    def _claim_lines(self, claim: Claim) -> Iterator[str]:
+        key = "held-claim" if claim.holder else "claim"
+        yield _entry(self._say(key, id=claim.id, name=claim.holder, line=self._line(claim.start), text=claim.text), 2)
+        yield from (_entry(line, 4) for line in self.support_lines(claim))
+
+    def support_lines(self, claim: Claim) -> Iterator[str]:
+        """A claim's quotes and, for a consensus, who has assented."""
+        for quote in claim.quotes:
+            values = {"name": quote.speaker, "phase": Term(f"phase.{quote.phase}"), "line": self._line_of(quote)}
+            yield self._say("found" if claim.status == FOUND else "quote", **values, text=quote.text)
+        if claim.kind == CONSENSUS and self._evidence.needs_quotes(claim):
+            nobody = Term("sheet.nobody")
+            assenting, unheard = self._evidence.assenting(claim.quotes) or nobody, self._unheard(claim) or nobody
+            yield self._say("assent", assenting=assenting, unheard=unheard, majority=self._evidence.majority)
+        elif not claim.quotes:
+            yield self._say("no-quote")
+
+    def _unheard(self, claim: Claim) -> list[str]:
+        """The participants whom a consensus does not quote."""
+        quoted = {quote.speaker for quote in claim.quotes}
+        return [name for name in self._evidence.participants if name not in quoted]
+
+    def _to_quote(self, claim: Claim) -> list[str]:
+        """Whose words the claim still needs, one for each quote."""
+        if claim.kind == CONSENSUS:
+            missing = self._evidence.majority - len(self._evidence.assenting(claim.quotes))
+            return [self._say("assenter")] * missing
+        if claim.holder and self._evidence.has_holder(claim):
+            return [clip(claim.holder)]
+        return [self._say("encore-speaker" if claim.kind == SUMMARY else "any-speaker")]
+
+    def _turns_for(self, claims: Sequence[Claim]) -> dict[str, list[Utterance]]:
+        """The turns that these claims may quote, by speaker, each once."""
+        sources: set[Speech] = set()
+        for claim in claims:
+            is_consensus = claim.kind == CONSENSUS
+            unheard = map(self._evidence.transcript.said_by, self._unheard(claim) if is_consensus else ())
+            sources.update(unheard if is_consensus else [self._evidence.source_of(claim)])
+        utterances = {utterance.turn.start: utterance for speech in sources for utterance in speech.utterances}
+        by_speaker = defaultdict(list)
+        for _, utterance in sorted(utterances.items()):
+            by_speaker[utterance.speaker].append(utterance)
+        return by_speaker
+
+    def _say(self, key: str, /, **values: object) -> str:
+        return say(f"sheet.{key}", self._lang, **values)
+
+    def _line(self, offset: int) -> int:
+        return self._source.position(offset)[0]
+
+    def _line_of(self, quote: Quote) -> int:
+        return self._line(quote.spans[0].start)
+
+
+def _entry(text: str, depth: int) -> str:
+    """`text` indented, and its later lines further, so that none of a user's text can pass for the sheet's own."""
+    first, line_end, rest = text.partition("\n")
+    return " " * depth + first + line_end + indent(rest, " " * (depth + 4))

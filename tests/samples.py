@@ -5,31 +5,39 @@ from pathlib import Path
 
 from conftest import FIXTURES
 from talklint.api import to_data
+from talklint.engine.config import Settings
 from talklint.engine.linter import Linter
 from talklint.formats import FORMATS
 
 _RECORDS = FIXTURES / "passing" / "output" / "discussions"
-HANS = (_RECORDS / "2026-03-10-late-opening.md").read_text("utf-8")
-HANT = (_RECORDS / "2026-03-17-hut-booking.md").read_text("utf-8")
-ENGLISH = (_RECORDS / "2026-03-24-friday-deploys.md").read_text("utf-8")
+CITED_HANS = (_RECORDS / "2026-03-10-late-opening.md").read_text("utf-8")
+CITED_HANT = (_RECORDS / "2026-03-17-hut-booking.md").read_text("utf-8")
+CITED_ENGLISH = (_RECORDS / "2026-03-24-friday-deploys.md").read_text("utf-8")
+
+
+def without_footnotes(text):
+    return re.sub(r"\n(?:\[\^\d+\]: .*\n)+$|\[\^\d+\]", "", text)
+
+
+# The same records with no citations, so that a test can reword any turn. To keep them clean, `lint` turns
+# `uncited-claim` off, as a user may. NO_CITATIONS does that on the command line, and test_evidence.py has it on.
+HANS, HANT, ENGLISH = map(without_footnotes, (CITED_HANS, CITED_HANT, CITED_ENGLISH))
+NO_CITATIONS = ("--ignore", "uncited-claim")
 INBOX_PATH = "constitution/demo/personas/ridge-001/inbox.md"
 INBOX = (FIXTURES / "passing" / INBOX_PATH).read_text("utf-8")
 FAILING_INBOX = (FIXTURES / "failing" / INBOX_PATH).read_text("utf-8")
 FAILING_RECORD = (FIXTURES / "failing/output/discussions/2026-03-24-friday-deploys.md").read_text("utf-8")
-# These weigh words, and have tests of their own.
-GROUNDING = ("ungrounded-consensus", "ungrounded-view", "manufactured-disagreement", "invented-quote")
 SENT = "2026-03-06T09:00:00Z"
 ANSWERED = "2026-03-07T08:00:00Z"
 
 
 def lint(text, path="sample.md", kind=None):
-    return Linter(
-        FORMATS,
-    ).lint(path, text if isinstance(text, bytes) else text.encode(), format=kind)
+    linter = Linter(FORMATS, Settings(ignore=("uncited-claim",)))
+    return linter.lint(path, text if isinstance(text, bytes) else text.encode(), format=kind)
 
 
 def findings(text, path="sample.md"):
-    return [finding for finding in lint(text, path).findings if finding.rule not in GROUNDING]
+    return lint(text, path).findings
 
 
 def rules(text, path="sample.md"):

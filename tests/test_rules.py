@@ -11,6 +11,7 @@ An example is a table, [bad] or [good], of fixtures/rules/<rule>.toml. Keys abov
     cut             drop everything from this text on
     files, config   other files to write, and the text of talklint.toml
     encoding        how the file is saved
+    cited           keep the sample's citations; without it they are removed, and `uncited-claim` is off
     since           check with --since, against the sample as it was
 """
 
@@ -21,6 +22,7 @@ from pathlib import Path
 import pytest
 
 from conftest import FIXTURES, ROOT, git, talklint
+from samples import NO_CITATIONS, without_footnotes
 from talklint.catalogue import data_files
 from talklint.engine.schema import validator
 from talklint.model.rule import built_in_rules
@@ -55,14 +57,18 @@ def stage(rule, kind):
     example = examples | examples[kind]
     assert example.get("text") or example.get("note")
     path = Path(example["file"])
+    text = path.read_text("utf-8") if path.exists() else ""
+    if not example.get("cited") and "[^1]" in text:
+        text = without_footnotes(text)
+        write(path, text)
     if example.get("since"):
         for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
             git(*command)
-    text = path.read_text("utf-8") if path.exists() else ""
     write(path, edited(text, example), example.get("encoding", "utf-8"))
     for name, content in {"talklint.toml": example.get("config", ""), **example.get("files", {})}.items():
         write(name, content)
-    return ["check", path, "--format", "json", *(["--since", "HEAD"] if example.get("since") else [])]
+    since = ["--since", "HEAD"] if example.get("since") else []
+    return ["check", path, "--format", "json", *since, *([] if example.get("cited") else NO_CITATIONS)]
 
 
 def test_every_rule_has_its_examples():

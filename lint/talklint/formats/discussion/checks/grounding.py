@@ -167,7 +167,7 @@ def _quotations_in_turns(context: RecordContext) -> Iterator[_Quotation]:
     for utterance in transcript.everything.utterances:
         plain = utterance.letters.plain
         for span, introduction in reported_speech(plain.folded):
-            named = [name for name in transcript.speakers if fold(name) in introduction and name != utterance.speaker]
+            named = [name for name in context.record.names.all_in(introduction) if name != utterance.speaker]
             if named:
                 sources = [each for name in named for each in transcript.said_by(name).utterances]
                 yield _Quotation(plain, span, sources, named[-1])

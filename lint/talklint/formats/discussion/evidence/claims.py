@@ -24,6 +24,8 @@ class Claim(NamedTuple):
     mention: Mention | None
     passage: Passage
     citations: Sequence[Citation]
+    topic: str = ""
+    """What a side of a disagreement is about."""
     status: str = UNCITED
     quotes: Sequence[Quote] = ()
     """Those of its citations that hold or, if it is found, the words that it repeats."""
@@ -69,7 +71,7 @@ def _of_conclusion(record: Discussion, index: int, conclusion: Conclusion) -> It
     for item, disagreement in enumerate(conclusion.disagreements):
         for side, (position, citations) in enumerate(cited_positions(record, disagreement)):
             name = claim_id(index, POSITION, item, side)
-            yield Claim(name, POSITION, index, position.holder, position.claim, citations)
+            yield Claim(name, POSITION, index, position.holder, position.claim, citations, disagreement.topic.text)
 
 
 def attributed_claims(conclusion: Conclusion) -> list[tuple[Mention, Passage]]:

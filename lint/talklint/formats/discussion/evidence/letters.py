@@ -6,6 +6,8 @@ from functools import cached_property
 
 from talklint.model.span import Span
 from talklint.text.plain import PlainText, plain_text
+from talklint.text.sentences import sentences
+from talklint.text.vocabulary import vocabulary
 
 # A letter, a digit, or the point of 3.5
 _LETTER = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)")
@@ -13,6 +15,7 @@ _LETTER = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)")
 _NOT_LETTERS = re.compile(r"[^\w.]+|_|\.(?!(?<=\d\.)\d)")
 # can't, 3.5, 1,200, or one character of a script that has no spaces
 _WORD = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]")
+_LINE = re.compile(r".+")
 
 
 def letters_of(folded: str) -> str:
@@ -43,6 +46,15 @@ class Letters:
             if start >= after and start not in self._inside_words and end not in self._inside_words:
                 yield Span(start, end)
             at = self.text.find(letters, at + 1)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        """The sentences of the plain text, in which each line is a block of its own."""
+        return [
+            Span(line.start() + start, line.start() + end)
+            for line in _LINE.finditer(self.plain.folded)
+            for start, end in sentences(line[0], vocabulary())
+        ]
 
     @cached_property
     def _offsets(self) -> list[int]:

@@ -5,7 +5,6 @@ from heapq import nlargest
 
 from talklint.formats.discussion.evidence.letters import plain_folded
 from talklint.formats.discussion.evidence.overlap import Terms
-from talklint.formats.discussion.evidence.repetition import _SENTENCE
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_phrase
 from talklint.model.span import Span
 
@@ -19,7 +18,7 @@ def nearest_sentences(text: str, speech: Speech, count: int) -> list[Quote]:
         return terms.share_in(utterance.letters.plain.folded[start:end])
 
     return [
-        utterance.quote(utterance.letters.plain.text[span.start : span.end].strip(), [span])
+        utterance.quote(utterance.letters.plain.text[span.start : span.end], [span])
         for utterance, span in nlargest(count, _sentences(speech), key=likeness)
     ]
 
@@ -31,7 +30,7 @@ def nearest_sentence(text: str, speech: Speech) -> Quote | None:
 def _sentences(speech: Speech) -> Iterator[tuple[Utterance, Span]]:
     for utterance in speech.utterances:
         folded = utterance.letters.plain.folded
-        spans = [Span(*it.span()) for it in _SENTENCE.finditer(folded) if is_phrase(it[0])]
+        spans = [span for span in utterance.letters.sentences if is_phrase(folded[span.start : span.end])]
         if not spans and utterance.letters.text:
             spans = [Span(0, len(folded))]
         yield from ((utterance, span) for span in spans)

@@ -14,6 +14,8 @@ from talklint.formats.discussion.model import CONSENSUS
 from talklint.text.source import Source, encode
 from talklint.text.words import clip, shell_word
 
+_TOPIC_LENGTH = 80
+
 
 def cite_command(path: str) -> str:
     return f"talklint record cite {shell_word(path)} --from -"
@@ -51,6 +53,8 @@ class ClaimSheet:
         yield self._say("proof")
         for claim in claims:
             yield from self._claim_lines(claim)
+            if not claim.quotes:
+                yield _entry(self._say("no-quote"), 4)
 
     def claim_data(self, claim: Claim) -> dict[str, Any]:
         data = {
@@ -86,8 +90,10 @@ class ClaimSheet:
         return {"speaker": quote.speaker, "said": said.text, "said_at": self._line_of(quote), "support": support}
 
     def _claim_lines(self, claim: Claim) -> Iterator[str]:
-        key = "held-claim" if claim.holder else "claim"
-        yield _entry(self._say(key, id=claim.id, name=claim.holder, line=self._line(claim.start), text=claim.text), 2)
+        heading = [self._say("claim", id=claim.id, line=self._line(claim.start))]
+        heading += [claim.holder] if claim.holder else []
+        heading += [self._say("topic", topic=clip(claim.topic, _TOPIC_LENGTH))] if claim.topic else []
+        yield _entry(self._say("entry", heading=" · ".join(heading), text=claim.text), 2)
         yield from (_entry(line, 4) for line in self.support_lines(claim))
 
     def support_lines(self, claim: Claim) -> Iterator[str]:
@@ -99,8 +105,6 @@ class ClaimSheet:
             nobody = Term("sheet.nobody")
             assenting, unheard = self._evidence.assenting(claim.quotes) or nobody, self._unheard(claim) or nobody
             yield self._say("assent", assenting=assenting, unheard=unheard, majority=self._evidence.majority)
-        elif not claim.quotes:
-            yield self._say("no-quote")
 
     def _unheard(self, claim: Claim) -> list[str]:
         """The participants whom a consensus does not quote."""

@@ -5,7 +5,6 @@ from itertools import pairwise
 from talklint.formats.discussion.evidence.letters import words_of
 from talklint.formats.discussion.evidence.wording import any_word, changes_meaning, has_word
 from talklint.formats.discussion.model import Disagreement, Discussion
-from talklint.text.fold import fold
 
 
 def only_side(record: Discussion, disagreement: Disagreement) -> str | None:
@@ -15,9 +14,7 @@ def only_side(record: Discussion, disagreement: Disagreement) -> str | None:
         return None
     # The other side may be named in passing, or in the reason.
     start = disagreement.start if " vs" in disagreement.topic.folded else disagreement.topic.end
-    others = {
-        it.name for it in record.header.participants if fold(it.name)[-2:] in record.folded[start : disagreement.end]
-    } - {name}
+    others = set(record.names.all_in(record.folded[start : disagreement.end])) - {name}
     is_opposed = others or any(has_word("others", position.claim.folded) for position in disagreement.positions)
     return None if is_opposed else name
 

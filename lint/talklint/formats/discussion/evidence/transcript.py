@@ -49,8 +49,13 @@ class Utterance(NamedTuple):
         return Quote(text, self.speaker, self.phase, self.turn, spans)
 
 
+def length_in_phrases(folded: str) -> float:
+    weight = sum(_CHARACTER_WEIGHT if is_han(word[0]) else _WORD_WEIGHT for word in words_of(folded))
+    return weight / _PHRASE_WEIGHT
+
+
 def is_phrase(folded: str) -> bool:
-    return sum(_CHARACTER_WEIGHT if is_han(word[0]) else _WORD_WEIGHT for word in words_of(folded)) >= _PHRASE_WEIGHT
+    return length_in_phrases(folded) >= 1
 
 
 class Speech:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from talklint.catalogue import data_file
+from talklint.text.figures import mentioned_figures
 
 
 @cache
@@ -25,4 +26,4 @@ def ends_with_word(list_name: str, folded: str) -> bool:
 
 def changes_meaning(folded: str) -> bool:
     """Whether a sentence could say something else without these words: a negation, a condition or a figure."""
-    return has_word("negation", folded) or has_word("qualifier", folded) or any(map(str.isnumeric, folded))
+    return has_word("negation", folded) or has_word("qualifier", folded) or any(mentioned_figures(folded))

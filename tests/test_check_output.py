@@ -6,11 +6,11 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from conftest import ROOT, spawn, talklint
-from samples import ENGLISH, FAILING_RECORD, GROUNDING, HANS, HANT, INBOX, INBOX_PATH, swap
+from samples import CITED_HANS, ENGLISH, FAILING_RECORD, HANS, HANT, INBOX, INBOX_PATH, swap
 from talklint.engine.schema import names
 
 SHARED = ROOT.parent / "shared"
-HEDGED = swap(HANS, "先在周五和周六延长营业，", "🎉先在Friday延长营业，也许")
+HEDGED = swap(CITED_HANS, "先在周五和周六延长营业，", "🎉先在Friday延长营业，也许")
 
 
 def test_text_has_carets_under_the_very_characters():
@@ -91,8 +91,8 @@ def test_another_tool_gives_the_same_verdict_on_what_parse_prints(text, valid):
 @pytest.mark.skipif(not (SHARED / "real").is_dir(), reason="needs ../shared")
 def test_files_that_others_wrote():
     for name, expected in json.loads((SHARED / "real" / "expected.json").read_text("utf-8")).items():
-        fired = set(talklint("check", SHARED / "real" / name, "--format", "json").rules) - set(GROUNDING)
-        must = {entry.partition("@")[0] for entry in expected["must"]} - set(GROUNDING)
+        fired = set(talklint("check", SHARED / "real" / name, "--format", "json").rules)
+        must = {entry.partition("@")[0] for entry in expected["must"]}
         assert must <= fired <= must | set(expected["may"]), name
 
 

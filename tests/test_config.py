@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from conftest import ROOT, talklint
-from samples import ENGLISH, HANS, INBOX, between, ding, findings, inbox, lint, rules, swap
+from samples import CITED_HANS, ENGLISH, HANS, INBOX, between, ding, findings, inbox, lint, rules, swap
 
-LONG = swap(HANS, "我反对每天延长，", "我反对。" * 5)
+LONG = swap(CITED_HANS, "**顾明**：我反对", "**顾明**：" + "我反对。" * 5 + "我反对")
 FAKE = ding(replied="true")
 CUSTOM = """
 [custom-rules.no-jargon]

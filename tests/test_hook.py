@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from conftest import git, spawn, talklint
-from samples import ENGLISH, FAILING_INBOX, FAILING_RECORD, INBOX_PATH, between, swap
+from samples import CITED_ENGLISH, ENGLISH, FAILING_INBOX, FAILING_RECORD, INBOX_PATH, between, swap
 
 RECORD = "output/discussions/2026-03-24-friday-deploys.md"
 DRAFT = swap(between(ENGLISH, "### Round 2", None), "**Host**", "**Status**: in progress\n**Host**")
@@ -53,7 +53,7 @@ def test_stop_is_blocked_once_by_a_failing_record_of_this_run():
     assert talklint("selfcheck", RECORD).out in result.err.replace("\r\n", "\n")
     assert hook("Stop", stop_hook_active=True).code == 0
     assert hook("Stop", session_id="another").code == 0
-    wrote(RECORD, ENGLISH)
+    wrote(RECORD, CITED_ENGLISH)
     assert hook("Stop").code == 0
 
 

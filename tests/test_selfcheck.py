@@ -2,9 +2,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from ruamel.yaml import YAML
 
 from conftest import COMMAND, spawn, talklint
-from samples import ENGLISH, FAILING_RECORD, HANS, INBOX, between, swap
+from samples import CITED_ENGLISH, CITED_HANS, ENGLISH, FAILING_RECORD, HANS, INBOX, between, swap
 from talklint import api
 
 
@@ -18,13 +19,13 @@ def states(text):
 
 
 def test_a_clean_record_gets_its_conclusion_word_for_word():
-    result = selfcheck(HANS)
+    result = selfcheck(CITED_HANS)
     assert result.code == 0
     assert result.out.endswith(HANS[HANS.index("## 结论") : HANS.index("\n\n---\n**记录生成")] + "\n")
     assert api.selfcheck("talk.md").passed
 
 
-def test_the_grid_and_each_claims_best_line():
+def test_the_grid_and_what_a_claim_repeats():
     data = selfcheck(ENGLISH, "--format", "json").json
     assert data["grid"]["Nell"] == {"opening": 1, "round-1": 2, "round-2": 1, "free": 1}
     claim = next(it for it in data["claims"] if it["claim"] == "A freeze makes Monday releases bigger")
@@ -48,7 +49,9 @@ def test_ignore_comments_are_disregarded():
 
 def test_only_errors_and_the_checklist_fail_it():
     assert (
-        selfcheck(swap(ENGLISH, "Even a new column", "No. No way. Never. Not once. Not ever. Even a new column")).code
+        selfcheck(
+            swap(CITED_ENGLISH, "Even a new column", "No. No way. Never. Not once. Not ever. Even a new column")
+        ).code
         == 0
     )
     assert "no other error" in selfcheck(swap(ENGLISH, "2026-03-24\n", "someday\n")).out
@@ -65,10 +68,10 @@ def test_a_draft_says_whose_turn_it_is_and_what_is_needed():
 
 
 def test_standard_input_passes_only_if_it_is_saved():
-    piped = spawn("selfcheck", "-", stdin=HANS.encode())
+    piped = spawn("selfcheck", "-", stdin=CITED_HANS.encode())
     assert (piped.code, "not saved" in piped.out) == (1, True)
-    selfcheck(HANS)
-    assert spawn("selfcheck", "-", "--stdin-filename", "talk.md", stdin=HANS.encode()).code == 0
+    selfcheck(CITED_HANS)
+    assert spawn("selfcheck", "-", "--stdin-filename", "talk.md", stdin=CITED_HANS.encode()).code == 0
     with open("talk.md", "rb") as file:
         assert subprocess.run([*COMMAND, "selfcheck", "-"], stdin=file, capture_output=True).returncode == 0
 
@@ -80,3 +83,38 @@ def test_other_files_never_pass(text, code, cause):
     result = selfcheck(text)
     assert result.code == code
     assert cause in result.err
+
+
+def test_a_pass_shows_each_claim_beside_its_quotes_and_who_assented():
+    out = selfcheck(CITED_ENGLISH).out
+    assert "<- Ivo, round 2 (line 34): “I can accept Friday deploys until noon, with a tested rollback”" in out
+    assert "<- Nell said just this in the opening (line 20)" in out
+    assert "quoted as assenting: Ivo, Nell; not quoted: Mara" in out
+    assert "[^" not in out
+    consensus = selfcheck(CITED_ENGLISH, "--format", "json").json["claims"][0]
+    assert (consensus["id"], consensus["status"], consensus["not_assented"]) == ("consensus", "cited", ["Mara"])
+
+
+def test_the_worksheet_has_each_turn_uncut_and_once_and_a_form_to_fill_in():
+    long_turn = "Even a new column can lock a large table for hours" + ", and hours" * 100 + "."
+    result = selfcheck(swap(ENGLISH, "Even a new column can lock a large table for hours.", long_turn))
+    assert (result.code, result.out.count(long_turn)) == (1, 1)
+    assert "position-1-1 (line 66) · Ivo · on “Database migrations on Friday”: migrations must wait" in result.out
+    form = result.out.partition("talklint record cite talk.md --from - <<'END'\n")[2].partition("\nEND\n")[0]
+    blanks = {name: len(quotes) for name, quotes in YAML(typ="safe").load(form).items()}
+    assert blanks == {"consensus": 2, "position-1-1": 1, "position-1-2": 1}
+
+
+def test_the_worksheet_leaves_out_those_whom_no_claim_needs():
+    text = swap(CITED_ENGLISH, "[^3];", ";")
+    data = selfcheck(text, "--format", "json").json
+    assert {turn["speaker"] for turn in data["turns"]} == {"Ivo"}
+    assert data["command"] == "talklint record cite talk.md --from -"
+
+
+def test_with_uncited_claim_off_it_passes_but_vouches_for_nothing():
+    assert states(ENGLISH)["grounded"] == "failed"
+    Path("talklint.toml").write_text('rules.uncited-claim = "off"', "utf-8")
+    result = selfcheck(ENGLISH)
+    assert (result.code, result.out.count("<- no quote"), "record cite" in result.out) == (0, 3, False)
+    assert (states(ENGLISH)["grounded"], states(CITED_ENGLISH)["grounded"]) == ("off", "passed")

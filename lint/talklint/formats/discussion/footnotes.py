@@ -21,11 +21,11 @@ from talklint.text.markdown import covering
 from talklint.text.vocabulary import Vocabulary
 
 # [^1], but not \[^1] or the start of a definition
-_MARK = re.compile(r"(?<!\\)(?!^\[\^[\w-]+\]:)\[\^([\w-]{1,32})\]", re.MULTILINE)
+_MARK = re.compile(r"(?<!\\)(?!^\[\^[\w-]+\][:：])\[\^([\w-]{1,32})\]", re.MULTILINE)
 # [^1], escaped or not
 _LABEL = re.compile(r"\[\^([\w-]{1,32})\\?\]")
 # [^1]: and its text, which a formatter may have wrapped onto indented lines
-_DEFINITION = re.compile(r"^\[\^([\w-]{1,32})\]:(.*(?:\n(?: {2}|\t).*)*)", re.MULTILINE)
+_DEFINITION = re.compile(r"^\[\^([\w-]{1,32})\][:：](.*(?:\n(?: {2}|\t).*)*)", re.MULTILINE)
 # Ada, Round 1: “a small change”
 _QUOTATION = re.compile(
     r'(?P<speaker>.{1,200}?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?'

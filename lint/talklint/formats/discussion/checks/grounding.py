@@ -17,7 +17,7 @@ from talklint.formats.discussion.evidence.sides import only_side, sides_agree
 from talklint.formats.discussion.evidence.transcript import Speech, Utterance, is_too_short
 from talklint.formats.discussion.evidence.wording import has_word
 from talklint.formats.discussion.model import CONSENSUS, Citation, Disagreement
-from talklint.model.finding import Problem
+from talklint.model.finding import OFF, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Span
 from talklint.text.fold import fold
@@ -35,7 +35,11 @@ _MOST_QUOTATIONS = 200
 def uncited_claim(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     starts = [conclusion.start for conclusion in context.record.conclusions]
     by_conclusion = defaultdict(list)
+    # A claim that `false-citation` reports is not reported again.
+    skips_false = context.rules["false-citation"].level != OFF
     for claim in context.evidence.uncited if starts else ():
+        if skips_false and claim.false_citations:
+            continue
         # An encore's summary goes with the conclusion before it.
         by_conclusion[max(1, bisect_right(starts, claim.start))].append(claim)
     for claims in by_conclusion.values():
@@ -131,7 +135,7 @@ def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Pr
 def _is_undiscussed(disagreement: Disagreement, said: Speech, min_support: float) -> bool:
     parts = (disagreement.topic, *(position.claim for position in disagreement.positions))
     terms = Terms(" ".join(part.folded for part in parts))
-    return terms.size >= 2 * _SHORTEST_CLAIM and terms.share_in(said.folded) < min_support
+    return terms.size >= _SHORTEST_CLAIM and terms.share_in(said.folded) < min_support
 
 
 def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:

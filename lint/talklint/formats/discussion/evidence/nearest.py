@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import nlargest
 
-from talklint.formats.discussion.evidence.letters import plain_folded
+from talklint.formats.discussion.evidence.letters import plain_folded, words_of
 from talklint.formats.discussion.evidence.overlap import Terms
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_phrase
 from talklint.model.span import Span
@@ -11,11 +11,13 @@ from talklint.model.span import Span
 
 def nearest_sentences(text: str, speech: Speech, count: int) -> list[Quote]:
     """The `count` sentences of `speech` that are most like `text`, each as a quote, the nearest first."""
-    terms = Terms(plain_folded(text))
+    folded = plain_folded(text)
+    terms, words = Terms(folded), set(words_of(folded))
 
-    def likeness(sentence: tuple[Utterance, Span]) -> float:
+    def likeness(sentence: tuple[Utterance, Span]) -> tuple[float, int]:
         utterance, (start, end) = sentence
-        return terms.share_in(utterance.letters.plain.folded[start:end])
+        said = utterance.letters.plain.folded[start:end]
+        return terms.share_in(said), len(words.intersection(words_of(said)))
 
     return [
         utterance.quote(utterance.letters.plain.text[span.start : span.end], [span])

@@ -69,6 +69,7 @@ def _is_asserted(turn: Letters, span: Span) -> bool:
         return False
     touched = [it for it in turn.sentences if it.start < span.end and it.end > span.start]
     rest = f"{folded[touched[0].start : span.start]} {folded[span.end : touched[-1].end]}"
+    rest = any_word("lead-in").sub("", rest)
     if not letters_of(rest):
         return True
     return "?" not in rest and not changes_meaning(rest)

@@ -18,7 +18,7 @@ def test_text_has_carets_under_the_very_characters():
         "warning[hedged-consensus]: “也许” hedges the consensus",
         "  --> <stdin>:53:15",
         "   |",
-        "53 | 🎉先在Friday延长营业，也许试行三个月。连续四周亏本就叫停。",
+        "53 | 🎉先在Friday延长营业，也许试行三个月。连续四周亏本就叫停。[^1][^2][^3][^4]",
         "   | " + " " * 22 + "^^^^",
     ]
 

@@ -99,7 +99,7 @@ def test_the_worksheet_has_each_turn_uncut_and_once_and_a_form_to_fill_in():
     long_turn = "Even a new column can lock a large table for hours" + ", and hours" * 100 + "."
     result = selfcheck(swap(ENGLISH, "Even a new column can lock a large table for hours.", long_turn))
     assert (result.code, result.out.count(long_turn)) == (1, 1)
-    assert "position-1-1 (line 66) · Ivo · on “Database migrations on Friday”: migrations must wait" in result.out
+    assert "position-1-1 (line 66) · Ivo · on “Database migrations on Friday”: says migrations must" in result.out
     form = result.out.partition("talklint record cite talk.md --from - <<'END'\n")[2].partition("\nEND\n")[0]
     blanks = {name: len(quotes) for name, quotes in YAML(typ="safe").load(form).items()}
     assert blanks == {"consensus": 2, "position-1-1": 1, "position-1-2": 1}

@@ -16,14 +16,16 @@ from talklint.text.sentences import clauses
 
 # A bracket sets a stage direction apart, as a comma would.
 _AS_COMMAS = str.maketrans(dict.fromkeys("()\n", ","))
+_OPENING_MARKS = ' ,:「“"'
 # In phrases. "I am against it" could be about anything.
 _SHORTEST_CLAIM = 2
 
 
 def repetition_of(claim: PlainText, speech: Speech) -> Quote | None:
     """The place in `speech` that the claim repeats."""
-    pieces = [letters_of(piece) for piece in any_word("filler").split(_without_lead_in(claim.folded))]
-    if not all(piece in speech.letters for piece in pieces) or length_in_phrases(claim.folded) < _SHORTEST_CLAIM:
+    stated = _without_lead_in(_without_lead_in(claim.folded, "reporting"))
+    pieces = [letters_of(piece) for piece in any_word("filler").split(stated)]
+    if not all(piece in speech.letters for piece in pieces) or length_in_phrases(stated) < _SHORTEST_CLAIM:
         return None
     letters = "".join(pieces)
     for utterance in speech.containing(max(pieces, key=len)):
@@ -34,10 +36,10 @@ def repetition_of(claim: PlainText, speech: Speech) -> Quote | None:
     return None
 
 
-def _without_lead_in(folded: str) -> str:
-    words = folded.lstrip()
-    while lead_in := any_word("lead-in").match(words):
-        words = words[lead_in.end() :].lstrip(" ,")
+def _without_lead_in(folded: str, list_name: str = "lead-in") -> str:
+    words = folded.lstrip(_OPENING_MARKS)
+    while lead_in := any_word(list_name).match(words):
+        words = words[lead_in.end() :].lstrip(_OPENING_MARKS)
     return words
 
 

@@ -104,10 +104,11 @@ def test_a_name_is_source_text(name):
     ids=range(9),
 )
 def test_a_body_runs_to_its_own_signature(body):
-    text = inbox(ding(body, reply(body.replace("— ridge", "— hill")), replied="true"), OTHER)
+    answer = body.replace("— ridge", "— hill") + "\n\nThat reads well."
+    text = inbox(ding(body, reply(answer), replied="true"), OTHER)
     first, second = parse(text)["dings"]
     assert (first["body"], second["body"]) == (body, "Second.")
-    assert [it["body"] for it in first["replies"]] == [body.replace("— ridge", "— hill")]
+    assert [it["body"] for it in first["replies"]] == [answer]
     assert rules(text) == []
 
 
@@ -183,6 +184,12 @@ def test_a_reply_that_says_nothing(body):
         "已回复",
         "Answer: 42",
         "Your text is fine.",
+        "Can the old importer go? Yes.",
+        "The old importer can go.",
+        "无",
+        "Not yet.",
+        "訊息已閱，但 ridge-001 暫時不予置評。",
+        "ack received, I will answer after more sessions.",
     ],
 )
 def test_a_reply_that_says_something(body):
@@ -430,11 +437,28 @@ def test_waiting_is_reported_only_when_asked_for():
         "null",
         "Lorem ipsum dolor.",
         "> Can the old importer go?",
+        *(
+            "Can the old importer go?",
+            "**Can the old\nimporter go?**",
+            "WIP",
+            "稍后回复",
+            "TBD - will fill in",
+            "（沉默）",
+        ),
     ],
 )
 def test_a_stand_in_for_a_reply_is_fake(body):
     assert rules(inbox(ding(replied="true", replies=reply(body)))) == ["fake-reply"]
     assert rules(inbox(ding(replied="true", replies=reply(f"{body}\n\nYes.")))) == []
+
+
+@pytest.mark.parametrize(
+    "body", ["API Error: 529 overloaded", 'Traceback (most recent call last):\n  File "a.py"\n    run()']
+)
+def test_a_tools_error_is_no_reply(passing, body):
+    Path(INBOX_PATH).write_text(inbox(ding(replied="true", replies=reply(body))), "utf-8")
+    assert talklint("check", "--format", "json").rules == ["fake-reply"]
+    assert talklint("ding", "reply", "--persona", "ridge-001", "--ding-id", "e51b07", "--body", body).code == 1
 
 
 def test_a_configured_stand_in_may_be_long():

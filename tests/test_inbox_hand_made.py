@@ -71,7 +71,7 @@ def test_a_literal_newline_is_named():
         "## Notes from basecamp\n\nKeep this file short.",
         "## Dings from March",
         "## Ding format\n\n- from_persona: sender\n- to_persona: recipient\n- replied: true or false",
-        "from_persona: <persona>\nding_id: six hex digits\nreplied: true/false",
+        "The keys:\n\nfrom_persona: <persona>\nding_id: six hex digits\nreplied: true/false",
         "Archived from: 2026-01-01 to: 2026-02-01\nStatus: open",
         "From memory: the importer went in March.",
         "Moved the cache: local → shared.",

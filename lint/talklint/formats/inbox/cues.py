@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from talklint.formats.inbox.block import KEYS
 from talklint.formats.inbox.names import same_name
 from talklint.text.fold import fold
 from talklint.text.vocabulary import Vocabulary
@@ -38,8 +37,8 @@ _VALUES = {
     "ding_at": re.compile(r" *(\d{4}[^\d\s]\d[\w:+./-]*)"),
     "replied": re.compile(r"[^\w\n|]{0,8}(\w+)(?!/)"),
 }
-# A word after a value makes it a phrase, such as "who sent it", unless that word is the next label.
-_NEXT_WORD = re.compile(r" +([^\W\d]+)")
+# More words after a value make it a phrase, such as "who sent it", unless they are the next label.
+_MORE_WORDS = re.compile(r" +([^\W\d].{0,40})")
 # | From | To |, then |---|---|, then the rows
 _TABLE = re.compile(r"^(.*+)\n[ |:]*+-[ |:-]*+\n((?:[^|\n]*+\|.*+\n?)+)", re.MULTILINE)
 _CELL = re.compile(r"[^|\n]+")
@@ -106,8 +105,8 @@ class Cues:
         value = _VALUES[key].match(plain, start)
         if value is None or key in ("ding_id", "ding_at"):
             return value
-        following = _NEXT_WORD.match(plain, value.end())
-        if following and following[1] not in self._keys and following[1] not in KEYS:
+        words = _MORE_WORDS.match(plain, value.end())
+        if words and not self._label.match(words[1].replace("_", " ")):
             return None
         fits = value[1] in self._states if key == "replied" else value[1] not in self._keys
         return value if fits else None

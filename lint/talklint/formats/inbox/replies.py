@@ -6,50 +6,60 @@ from typing import NamedTuple
 from talklint.formats.inbox.model import Ding, Inbox, Reply
 from talklint.formats.inbox.names import composed, same_name
 from talklint.formats.tree import place_of
-from talklint.text.fold import fold, narrow, same
-from talklint.text.speech import MARKS, has_emoji, has_words, is_placeholder
+from talklint.text.fold import fold
+from talklint.text.speech import (
+    ABSENCE,
+    BLANK,
+    ERROR,
+    MARKS,
+    PLACEHOLDER,
+    REPEAT,
+    has_emoji,
+    has_words,
+    sentence_set,
+    silence,
+    without_stage_directions,
+)
 from talklint.text.vocabulary import Vocabulary
 
-# A comment, a heading, a signature, a fence line, an HTML tag or an entity
-_SAYS_NOTHING = (
-    r"(?m)<!--(?s:.*?)(?:-->|\Z)|^ *+(?:#{1,6}(?: .*)?|[—–-]{1,2} ?[^\n@]{1,100}@ ?\d{4}.*|```.*)$"
-    r"|</?(?i:br|hr|p|div|span) ?/?>|&\w{2,6};"
+# What is left of a reply's form when it has no words: a comment, a heading, a signature, a fence line, a tag, an entity
+_FORM = re.compile(
+    r"<!--(?s:.*?)(?:-->|\Z)|^ *+(?:#{1,6}(?: .*)?|[—–-]{1,2} ?[^\n@]{1,100}@ ?\d{4}.*|```.*)$"
+    r"|</?(?:br|hr|p|div|span) ?/?>|&\w{2,6};",
+    re.MULTILINE,
 )
 # letters/ridge-001/dialogues/20260511T025500Z_outgoing.md
 _POINTER = re.compile(r"letters/[^/\\\n.][^/\\\n]{0,63}/dialogues/[\w-]{1,40}_outgoing\.md")
-_SURELY_NO_PLACEHOLDER = 200
-_STAND_INS = ("no-reply", "placeholder")
+# "Yes." and the protocol's formulaic acknowledgement answer a ding, although they would add nothing to a discussion.
+_NO_ANSWER = (BLANK, PLACEHOLDER, ERROR)
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question: str = "") -> bool:
-    text = re.sub(_SAYS_NOTHING, "", narrow(body))
-    return any(
-        (has_words(line) or has_emoji(line))
-        and not line.lower().startswith("lorem ipsum")
-        and (len(line) > _SURELY_NO_PLACEHOLDER or not _stands_in(fold(line), vocabulary))
-        and not (line.startswith(("—", "–", "-")) and same(line.strip("—–- "), signer))
-        for line in map(str.strip, text.split("\n"))
-    )
+    """Whether any part of a reply is more than a stand-in, the signer's name or the question copied back."""
+    asked = fold(question)
+    lines = [line.strip() for line in _FORM.sub("", fold(body)).split("\n")]
+    own_lines = [line for line in lines if not _is_quote(line, asked) and not _is_name(line, signer)]
+    text = "\n".join(own_lines)
+    earlier = sentence_set(asked, vocabulary)
+    kind = silence(text, vocabulary, earlier=earlier)
+    parts = sentence_set(text, vocabulary) - earlier if kind == REPEAT else own_lines
+    return kind != ERROR and any(_is_answer(part, vocabulary) for part in parts)
 
 
-def _stands_in(folded: str, vocabulary: Vocabulary) -> bool:
-    """A placeholder, a note that there is no reply, or a variable that was never filled in."""
-    is_variable = folded.startswith("$") and folded[1:].strip("{}").isidentifier()
-    words = folded.strip(MARKS)
-    return (
-        is_variable
-        or is_placeholder(folded, vocabulary)
-        or words in vocabulary.sets["no-reply"]
-        or bool(vocabulary.is_made_of(words, *_STAND_INS, "reply-slot") and vocabulary.find(words, *_STAND_INS))
-    )
+def _is_quote(line: str, question: str) -> bool:
+    return line.startswith(">") and line.strip("> ") in question
 
 
-def _only_quotes(reply: Reply, ding: Ding) -> bool:
-    return (
-        reply.body.startswith(">")
-        and reply.body != ding.body
-        and all(line[:1] in ">" and line.strip("> ") in ding.body for line in reply.body.split("\n"))
-    )
+def _is_name(line: str, signer: str) -> bool:
+    return line.startswith(("—", "–", "-")) and same_name(line.strip(MARKS), signer)
+
+
+def _is_answer(text: str, vocabulary: Vocabulary) -> bool:
+    if not has_words(text):
+        return has_emoji(text)
+    kind = silence(text, vocabulary)
+    # A bare "none" or "pass" can answer a question. In brackets it is a note that nobody answered.
+    return kind not in _NO_ANSWER and not (kind == ABSENCE and not has_words(without_stage_directions(text)))
 
 
 def pointer_in(reply: Reply) -> str | None:
@@ -101,7 +111,7 @@ def exchange_of(ding: Ding, owner: str, vocabulary: Vocabulary) -> Exchange:
     replies = [
         it
         for it in ding.replies
-        if says_something(it.body, vocabulary, it.by) and not _only_quotes(it, ding) and not is_misplaced(it, ding)
+        if says_something(it.body, vocabulary, it.by, ding.body) and not is_misplaced(it, ding)
     ]
     answers = [it for it in replies if is_written_by(it, ding.recipient) or is_written_by(it, owner)]
     return Exchange(ding, replies, answers)

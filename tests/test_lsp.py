@@ -14,6 +14,7 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient
 
 from conftest import COMMAND, FIXTURES, ROOT, spawn, talklint
+from samples import CITED_ENGLISH, ENGLISH, swap
 
 INBOX = "constitution/demo/personas/ridge-001/inbox.md"
 RECORD = "output/discussions/2026-03-24-friday-deploys.md"
@@ -249,6 +250,46 @@ async def test_hover_explains_the_rule(client, failing):
         assert hover.range == diagnostic.range
         assert hover.contents.value.lstrip("#") == talklint("explain", "fake-reply").out.lstrip("#").rstrip()
         assert await buffer.hover(TOP.start) is None
+
+
+def cursor_at(text, words):
+    """The place of the last `words` in an English text."""
+    *lines, before = text[: text.rindex(words)].split("\n")
+    position = types.Position(len(lines), len(before))
+    return types.Range(position, position)
+
+
+@shared_loop
+async def test_hover_shows_a_claims_quotes_as_text(client, passing):
+    text = swap(CITED_ENGLISH, "“Migrations must wait until", "“Migrations must \\*wait\\* until")
+    with opened(client, passing / RECORD, text) as buffer:
+        for words in ("says migrations must", "^3];"):
+            hover = await buffer.hover(cursor_at(text, words).start)
+            assert hover.contents.value.endswith("Ivo, round 2 (line 40): “Migrations must \\*wait\\* until Monday”")
+
+
+@shared_loop
+async def test_an_uncited_claim_is_offered_the_nearest_sentences(client, passing):
+    with opened(client, passing / RECORD, ENGLISH.replace("\n", "\r\n")) as buffer:
+        for claim in ("Friday deploys are allowed", "Friday deploys are allowed", "says migrations must", "says migr"):
+            assert await buffer.rules() == ["uncited-claim"]
+            actions = await buffer.actions(cursor_at(buffer.text, claim))
+            buffer.apply(next(it for title, it in actions.items() if title.startswith("Cite") and "Mara" not in title))
+        assert await buffer.rules() == []
+    assert "[^2]: Nell, Round 2: “Friday deploys until noon with a tested rollback work for me.”\r\n" in buffer.text
+
+
+@shared_loop
+async def test_a_sentence_is_offered_to_its_speakers_uncited_claims(client, passing):
+    text = swap(CITED_ENGLISH, "Monday[^3]", "Monday")
+    with opened(client, passing / RECORD, text) as buffer:
+        assert await buffer.actions(cursor_at(text, "harder to roll back")) == {}
+        [action] = (await buffer.actions(cursor_at(text, "real danger"))).values()
+        buffer.apply(action)
+        assert await buffer.rules() == []
+    assert (
+        buffer.text == swap(CITED_ENGLISH, "[^3];", "[^5];") + "[^5]: Ivo, Round 2: “The evening is the real danger.”\n"
+    )
 
 
 @shared_loop

@@ -6,7 +6,7 @@ import pytest
 
 from conftest import talklint
 from judgement.score import mud_in
-from samples import HANS, swap
+from samples import HANS, NO_CITATIONS, swap
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,12 @@ def test_phrases_can_be_added_and_allowed():
     for words, rules in (("隨緣吧。", ["mud-mixing"]), ("各有千秋。", [])):
         assert (
             talklint(
-                "check", "-", "--format", "json", stdin=swap(HANS, "连续四周亏本就叫停。\n\n【", words + "\n\n【")
+                "check",
+                "-",
+                "--format",
+                "json",
+                *NO_CITATIONS,
+                stdin=swap(HANS, "连续四周亏本就叫停。\n\n【", words + "\n\n【"),
             ).rules
             == rules
         )

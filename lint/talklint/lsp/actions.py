@@ -1,4 +1,4 @@
-"""The code actions: a finding's fix, its ignore comment, and every fix at once."""
+"""The code actions: a finding's fix, a citation, an ignore comment, and every fix at once."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,9 +8,12 @@ from talklint.catalogue import say
 from talklint.engine.config import Settings
 from talklint.engine.run import Checker
 from talklint.formats import FORMATS
+from talklint.lsp.claims import claims_in
 from talklint.lsp.ignoring import ignored
 from talklint.lsp.verdict import Verdict
+from talklint.model.finding import Finding
 from talklint.text.source import Source, encode
+from talklint.writing.fix import fixed
 
 QUICK_FIX = "quickfix"
 FIX_ALL = "source.fixAll.talklint"
@@ -19,6 +22,7 @@ KINDS = (QUICK_FIX, FIX_ALL)
 _MOST_FINDINGS = 12
 
 Rewrite = Callable[[bytes], types.WorkspaceEdit]
+Near = Sequence[tuple[Finding, types.Diagnostic]]
 
 
 def _wanted(kind: str, only: Sequence[str] | None) -> bool:
@@ -36,26 +40,40 @@ def code_actions(
     lines = types.Range(types.Position(place.start.line, 0), types.Position(place.end.line, 2**31 - 1))
     near = verdict.at(place) or verdict.at(lines)
     if _wanted(QUICK_FIX, only):
-        for finding, diagnostic in near[:_MOST_FINDINGS]:
-            if finding.fix:
-                edit = rewrite(source.edited([finding.fix]))
-                title = say("editor.fix", lang, rule=finding.rule)
-                yield types.CodeAction(title, QUICK_FIX, [diagnostic], is_preferred=True, edit=edit)
-        offered = set()
-        for finding, diagnostic in near[:_MOST_FINDINGS]:
-            if (comment := ignored(verdict, finding)) and comment not in offered:
-                offered.add(comment)
-                title = say(
-                    "editor.ignore-file" if comment.whole_file else "editor.ignore-here", lang, rule=finding.rule
-                )
-                yield types.CodeAction(title, QUICK_FIX, [diagnostic], edit=rewrite(comment.data))
+        yield from _fixes(near[:_MOST_FINDINGS], source, lang, rewrite)
+        yield from _citations(verdict, place, lines, rewrite)
+        yield from _ignore_comments(near[:_MOST_FINDINGS], verdict, rewrite)
     # Some clients ask at every move of the cursor, so unless it is named this waits for a fixable finding.
     findings = verdict.outcome.findings if only else [finding for finding, _ in near]
     if _wanted(FIX_ALL, only) and any(finding.fixable for finding in findings):
         yield types.CodeAction(say("editor.fix-all", lang), FIX_ALL, edit=rewrite(_all_fixed(verdict.path, source)))
 
 
-def _all_fixed(path: str, source: Source) -> bytes:
-    from talklint.writing.fix import fixed
+def _fixes(near: Near, source: Source, lang: str, rewrite: Rewrite) -> Iterator[types.CodeAction]:
+    for finding, diagnostic in near:
+        if finding.fix:
+            title = say("editor.fix", lang, rule=finding.rule)
+            edit = rewrite(source.edited([finding.fix]))
+            yield types.CodeAction(title, QUICK_FIX, [diagnostic], is_preferred=True, edit=edit)
 
+
+def _citations(
+    verdict: Verdict, place: types.Range, lines: types.Range, rewrite: Rewrite
+) -> Iterator[types.CodeAction]:
+    claims = claims_in(verdict)
+    for offer in claims.offers(place, lines) if claims else ():
+        yield types.CodeAction(offer.title, QUICK_FIX, edit=rewrite(offer.data))
+
+
+def _ignore_comments(near: Near, verdict: Verdict, rewrite: Rewrite) -> Iterator[types.CodeAction]:
+    offered = set()
+    for finding, diagnostic in near:
+        if (comment := ignored(verdict, finding)) and comment not in offered:
+            offered.add(comment)
+            key = "editor.ignore-file" if comment.whole_file else "editor.ignore-here"
+            title = say(key, verdict.config.lang, rule=finding.rule)
+            yield types.CodeAction(title, QUICK_FIX, [diagnostic], edit=rewrite(comment.data))
+
+
+def _all_fixed(path: str, source: Source) -> bytes:
     return fixed(Checker(FORMATS, Settings()), path, encode(source.raw)).data

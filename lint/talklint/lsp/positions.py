@@ -46,8 +46,11 @@ class Positions:
         return types.Position(line - 1, self._codec.client_num_units(before))
 
     def range_of(self, finding: Finding) -> types.Range:
-        start = self._position(finding.line, finding.column)
-        return types.Range(start, self._position(finding.end_line, finding.end_column))
+        return self.range_between((finding.line, finding.column), (finding.end_line, finding.end_column))
+
+    def range_between(self, start: tuple[int, int], end: tuple[int, int]) -> types.Range:
+        """`start` and `end` are each a line and a column, as in a finding."""
+        return types.Range(self._position(*start), self._position(*end))
 
     def _after(self, count: int) -> types.Position:
         """Where the first `count` lines end."""

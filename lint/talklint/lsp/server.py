@@ -11,8 +11,8 @@ from pygls.lsp.server import LanguageServer
 
 from talklint.lsp.actions import KINDS, code_actions
 from talklint.lsp.buffers import Buffers
+from talklint.lsp.hover import hover
 from talklint.lsp.verdict import SOURCE, Verdict
-from talklint.reporters.rule_pages import rule_page
 
 _LOOK_AROUND_SECONDS = 1.0
 
@@ -68,15 +68,10 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     buffer = ls.buffers.current(params.text_document.uri)
     if buffer is None or not isinstance(verdict := buffer.result, Verdict):
         return None
-    found = verdict.at(types.Range(params.position, params.position))
-    if not found:
-        return None
-    names = dict.fromkeys(finding.rule for finding, _ in found)
-    pages = (rule_page(verdict.config.rules[name], verdict.config.lang, level=3) for name in names)
     client = ls.client_capabilities.text_document
     formats = client and client.hover and client.hover.content_format
     kind = types.MarkupKind.PlainText if formats and "markdown" not in formats else types.MarkupKind.Markdown
-    return types.Hover(types.MarkupContent(kind, "\n\n---\n\n".join(pages)), found[-1][1].range)
+    return hover(verdict, params.position, kind)
 
 
 def _code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:

@@ -84,7 +84,7 @@ def people_named(citation: Citation, names: Collection[str]) -> list[str]:
 
 def definition_text(label: str, speaker: str, phase: str, quote: str, lang: str) -> str:
     """A citation's definition. `phase` is a kind of phase, and the words of `speaker` and `quote` stay text."""
-    values = {"speaker": _escaped(speaker), "phase": say(f"form.{phase}", lang), "quote": _escaped(quote)}
+    values = {"speaker": as_markdown(speaker), "phase": say(f"form.{phase}", lang), "quote": as_markdown(quote)}
     return f"[^{label}]: {say('footnote.citation', lang, **values)}"
 
 
@@ -104,7 +104,8 @@ def one_line(quote: str) -> str:
     return " ".join(quote.split())
 
 
-def _escaped(text: str) -> str:
+def as_markdown(text: str) -> str:
+    """One line of Markdown that shows `text` as it is."""
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 

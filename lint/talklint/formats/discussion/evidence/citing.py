@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from talklint.formats.discussion.evidence.claims import SUMMARY, Claim
-from talklint.formats.discussion.evidence.nearest import nearest_sentence
+from talklint.formats.discussion.evidence.nearest import nearest_sentences
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import Quote, is_too_short
 from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
@@ -41,7 +41,7 @@ def _refusal(evidence: Evidence, claim: Claim, text: str) -> Refused:
         return Refused(key, **values, speaker=real.speaker, line=_line_of(evidence.record, real))
     if is_too_short(text):
         return Refused("quote.too-short", **values)
-    if near := nearest_sentence(text, evidence.source_of(claim)):
+    for near in nearest_sentences(text, evidence.source_of(claim), 1):
         line = _line_of(evidence.record, near)
         return Refused("quote.not-said", **values, speaker=near.speaker, line=line, nearest=near.text)
     return Refused("quote.no-turns", **values)

@@ -68,6 +68,17 @@ class Evidence:
             return self.transcript.said_by(claim.holder)
         return self.transcript.everything
 
+    def unquoted(self, claim: Claim) -> list[str]:
+        """The participants whom the claim does not quote."""
+        speakers = {quote.speaker for quote in claim.quotes}
+        return [name for name in self.participants if name not in speakers]
+
+    def still_to_quote(self, claim: Claim) -> list[Speech]:
+        """The turns from which one more quote would help an uncited claim."""
+        if claim.kind == CONSENSUS:
+            return [self.transcript.said_by(name) for name in self.unquoted(claim)]
+        return [self.source_of(claim)]
+
     def needs_quotes(self, claim: Claim) -> bool:
         return not (claim.kind == CONSENSUS and self.record.conclusions[claim.part].no_consensus)
 

@@ -9,7 +9,7 @@ from talklint.catalogue import Term, say
 from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
 from talklint.formats.discussion.evidence.overlap import Terms
 from talklint.formats.discussion.evidence.proof import Evidence
-from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance
+from talklint.formats.discussion.evidence.transcript import Quote, Utterance
 from talklint.formats.discussion.model import CONSENSUS
 from talklint.text.source import Source, encode
 from talklint.text.words import clip, shell_word
@@ -71,7 +71,7 @@ class ClaimSheet:
             **self._first_quote_data(claim),
         }
         if claim.kind == CONSENSUS:
-            data |= {"assented": self._evidence.assenting(claim.quotes), "not_assented": self._unheard(claim)}
+            data |= {"assented": self._evidence.assenting(claim.quotes), "not_assented": self._evidence.unquoted(claim)}
         return data
 
     def turns_data(self, claims: Sequence[Claim]) -> list[dict[str, Any]]:
@@ -103,13 +103,11 @@ class ClaimSheet:
             yield self._say("found" if claim.status == FOUND else "quote", **values, text=quote.text)
         if claim.kind == CONSENSUS and self._evidence.needs_quotes(claim):
             nobody = Term("sheet.nobody")
-            assenting, unheard = self._evidence.assenting(claim.quotes) or nobody, self._unheard(claim) or nobody
+            assenting, unheard = (
+                self._evidence.assenting(claim.quotes) or nobody,
+                self._evidence.unquoted(claim) or nobody,
+            )
             yield self._say("assent", assenting=assenting, unheard=unheard, majority=self._evidence.majority)
-
-    def _unheard(self, claim: Claim) -> list[str]:
-        """The participants whom a consensus does not quote."""
-        quoted = {quote.speaker for quote in claim.quotes}
-        return [name for name in self._evidence.participants if name not in quoted]
 
     def _to_quote(self, claim: Claim) -> list[str]:
         """Whose words the claim still needs, one for each quote."""
@@ -122,11 +120,7 @@ class ClaimSheet:
 
     def _turns_for(self, claims: Sequence[Claim]) -> dict[str, list[Utterance]]:
         """The turns that these claims may quote, by speaker, each once."""
-        sources: set[Speech] = set()
-        for claim in claims:
-            is_consensus = claim.kind == CONSENSUS
-            unheard = map(self._evidence.transcript.said_by, self._unheard(claim) if is_consensus else ())
-            sources.update(unheard if is_consensus else [self._evidence.source_of(claim)])
+        sources = {speech for claim in claims for speech in self._evidence.still_to_quote(claim)}
         utterances = {utterance.turn.start: utterance for speech in sources for utterance in speech.utterances}
         by_speaker = defaultdict(list)
         for _, utterance in sorted(utterances.items()):

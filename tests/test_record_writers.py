@@ -8,17 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import FIXTURES, ROOT, talklint
-from samples import ENGLISH, HANS, HANT, between, parse, swap
+from samples import CITED_ENGLISH, ENGLISH, HANS, HANT, between, parse, swap, without_footnotes
 from talklint import api
 from texts import any_text, as_stored, format_like, tree
 
 RECORD = "talk.md"
-CONCLUSION = parse(ENGLISH)["conclusions"][0]
+CONCLUSION = parse(CITED_ENGLISH)["conclusions"][0]
 DRAFT = swap(between(ENGLISH, "## Conclusion", None), "**Host**: Mara", "**Host**: Mara\n**Status**: in progress")
 HONEST = [
     *FIXTURES.glob("judgement/*/2*.md"),
     *FIXTURES.glob("passing/output/*/*.md"),
-    *ROOT.parent.glob("shared/cases/2*.md"),
 ]
 
 
@@ -43,9 +42,8 @@ def conclude(conclusion, *more):
 
 
 def encore(*more, summary="Locks will be measured on Monday."):
-    return talklint(
-        "record", "encore", RECORD, "--turn", "Ivo", "I will measure the locks.", "--summary", summary, *more
-    )
+    turn = ("--turn", "Ivo", "I will measure the locks.")
+    return talklint("record", "encore", RECORD, *turn, "--summary", summary, "--evidence", "measure the locks", *more)
 
 
 def essence(data):
@@ -146,7 +144,7 @@ def test_a_missing_phase_is_put_in_its_place():
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
-        (("Ivan", "Hello."), 1, "nearest is Ivo"),
+        (("Ivan", "Hello."), 1, "Its people are Mara, Ivo, Nell"),
         (("Ivo", "……"), 1, "record skip"),
         (("Mara", "Both sides have a point.", "--force"), 1, "mud-mixing"),
         (("Ivo", "One. Two. Three. Four. Five. Six."), 1, "long-turn"),
@@ -177,7 +175,7 @@ def test_conclude_saves_then_prints_and_a_second_replaces_it():
     write(DRAFT)
     result = conclude(CONCLUSION)
     assert result.out.startswith("## Conclusion\n")
-    assert result.out.strip() in Path(RECORD).read_text("utf-8")
+    assert result.out.strip() in without_footnotes(Path(RECORD).read_text("utf-8"))
     assert talklint("record", "show", RECORD).out == result.out
     assert talklint("selfcheck", RECORD).code == 0
     revised = CONCLUSION | {"consensus": "Friday deploys need a tested rollback.", "disagreements": []}
@@ -189,7 +187,7 @@ def test_conclude_saves_then_prints_and_a_second_replaces_it():
     ("draft", "changes", "rule"),
     [
         (DRAFT, {"consensus": "Both sides have a point."}, "mud-mixing"),
-        (DRAFT, {"consensus": "Hire two contractors and buy a bigger office upstairs."}, "ungrounded-consensus"),
+        (DRAFT, {"consensus": "Hire contractors and buy a bigger office.", "consensus_evidence": []}, "need a quote"),
         (DRAFT, {"views": CONCLUSION["views"][:1]}, "incomplete-conclusion"),
         (between(DRAFT, "### Free", None), {}, "missing-free-discussion"),
         (
@@ -351,7 +349,7 @@ def test_concluding_again_keeps_a_note_beside_the_table_or_above_the_list(note, 
 
 def test_an_encore_goes_below_the_invitation_to_it():
     write(f"{ENGLISH}\n## Encore\n\n**Mengdie**: Shall we go on?\n")
-    assert talklint("record", "encore", RECORD, "--turn", "Ivo", "Yes.", "--summary", "Ivo will.").code == 0
+    assert encore(summary="Ivo will.").code == 0
     text = Path(RECORD).read_text("utf-8")
     assert (len(parse(text)["encores"]), text.index("go on?") < text.index("Ivo will")) == (1, True)
 
@@ -366,9 +364,12 @@ def test_a_note_in_parentheses_is_a_description():
     assert (result.code, "no comma" in result.err) == (1, True)
 
 
-def test_a_refused_write_does_not_point_at_a_file_that_is_not_there():
-    result = talklint("record", "write", stdin=json.dumps(parse(swap(ENGLISH, "Friday deploys are allowed", "Maybe"))))
-    assert (result.code, "mend the input" in result.err) == (1, True)
+def test_write_needs_only_to_pass_check():
+    assert talklint("record", "write", RECORD, stdin=json.dumps(parse(ENGLISH))).code == 0
+    assert talklint("selfcheck", RECORD).code == 1
+    muddy = parse(swap(ENGLISH, "Friday deploys are allowed until noon", "Both sides have a point"))
+    result = talklint("record", "write", "muddy.md", "--force", stdin=json.dumps(muddy))
+    assert (result.code, "mud-mixing" in result.err, Path("muddy.md").exists()) == (1, True, False)
 
 
 def test_a_skill_is_found_by_the_chinese_name_that_introduces_it():

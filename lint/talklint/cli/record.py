@@ -1,75 +1,40 @@
 """`talklint record`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
-from talklint.cli.options import InOrder, in_session, text_option
+from talklint.cli.data_input import read_data
+from talklint.cli.options import Command, InOrder, in_session, text_option
+from talklint.cli.record_output import RecordOutput
 from talklint.cli.session import Session
-from talklint.cli.streams import read_text
-from talklint.formats.discussion.data import conclusion_data
-from talklint.formats.discussion.selfcheck import saved_conclusion
-from talklint.formats.discussion.worksheet import step_data
-from talklint.formats.discussion.writer.edit import Saved
-from talklint.formats.discussion.writer.record_input import load_data
 from talklint.formats.discussion.writer.records import Records
 from talklint.model.errors import Refused
+from talklint.text.terminal import padded, width
+from talklint.text.words import clip
 
 _force = click.option("--force", is_flag=True, help="Write despite warnings.")
 _folder = click.option("--dir", "folder", metavar="FOLDER", help="The records' folder. [default: output/discussions]")
-_speaker = click.option("--speaker", required=True, metavar="NAME", help="A participant, or `host`.")
 _phase = click.option(
     "--phase", metavar="PHASE", help="opening, round-1, round-2, free or closing. [default: the one reached]"
 )
 
 
-def _records(session: Session, folder: str | None = None) -> Records:
-
-    return Records(folder, settings=session.settings)
-
-
-def _load(path: str) -> Any:
-
-    return load_data(read_text(path), path)
+def _source(what: str) -> Callable[[Command], Command]:
+    return click.option("--from", "source", default="-", metavar="FILE", help=f"{what} [default: standard input]")
 
 
-def _report(session: Session, records: Records, saved: Saved, *lines: str, **more: Any) -> None:
-    """Print `lines`, and for a draft who is next."""
-
-    step = step_data(records.next_step(saved) if saved.record.draft else None, session.lang)
-    data = {"path": saved.path, "draft": saved.record.draft, "next": step, **more}
-    session.answer(
-        data | {"findings": [it.to_data() for it in saved.findings]}, *lines, *([step["text"]] if step else [])
-    )
-    session.warn(saved.findings)
-
-
-def _conclusion(saved: Saved) -> dict[str, Any]:
-
-    if not saved.record.concluded:
-        return {"conclusion": None, "text": ""}
-    return {
-        "conclusion": conclusion_data(saved.record, saved.record.conclusions[-1]),
-        "text": saved_conclusion(saved.record),
-    }
-
-
-def _parameters(session: Session, saved: Saved) -> tuple[str, dict[str, Any]]:
-    header = saved.record.header
-    values = {
-        "topic": saved.record.topic,
-        "participants": [it.name for it in header.participants],
-        "hosts": header.hosts,
-    }
-    return session.say("record.parameters", count=len(header.participants), **values), values
+def _start(session: Session, folder: str | None = None) -> tuple[Records, RecordOutput]:
+    records = Records(folder, settings=session.settings)
+    return records, RecordOutput(session, records)
 
 
 @click.group(cls=InOrder)
 def record() -> None:
     """Keep a Mengdie discussion's record.
 
-    Start with `new`, add each turn with `say`, and finish with `conclude`. Each step says what comes next.
+    Start with `new`, add the turns with `say`, and finish with `conclude`. Each step says what comes next.
     """
 
 
@@ -83,128 +48,176 @@ def record() -> None:
     help='A name, a skill, or "NAME (SKILL) - DESCRIPTION". Give two or more.',
 )
 @click.option("--host", metavar="NAME", help="May be off the roster. [default: the most relevant participant]")
-@click.option("--continue", "continues", is_flag=True, help="Take up the latest record: its topic, people and host.")
+@click.option(
+    "--continue",
+    "continues",
+    is_flag=False,
+    flag_value="",
+    metavar="[FILE]",
+    help="Take up a record's topic, people and host. [default FILE: the latest record]",
+)
 @click.option("--slug", metavar="WORDS", help="For the file's name. [default: the topic]")
 @click.option("--force", is_flag=True, help="Take participants who have no skill.")
 @_folder
 @in_session("json")
 @text_option("topic", "The question to discuss.")
-def new(session: Session, folder: str | None, continues: bool, **options: Any) -> None:
+def new(session: Session, folder: str | None, continues: str | None, **options: Any) -> None:
     """Start a draft, and print its path and the parameters to confirm."""
-    records = _records(session, folder)
-    earlier = records.read() if continues else None
-    saved = records.new(after=earlier, **options)
-    text, values = _parameters(session, saved)
-    taken_up = _conclusion(earlier) if earlier else None
-    lines = [session.say("record.continues", path=earlier.path), taken_up["text"], ""] if earlier and taken_up else []
-    _report(
-        session, records, saved, saved.path, text, *lines, session.say("record.confirm"), **values, earlier=taken_up
-    )
+    records, output = _start(session, folder)
+    earlier = None if continues is None else records.read(continues)
+    output.started(records.new(after=earlier, **options), earlier)
 
 
 @record.command()
 @click.argument("file")
-@_speaker
+@click.option("--speaker", metavar="NAME", help="A participant, or `host`.")
+@click.option("--from", "source", metavar="FILE", help="A list of turns as JSON or YAML, or - for standard input.")
 @_phase
 @_force
 @in_session("json")
-@text_option("text", "What they say: at most 5 sentences.", required=True)
-def say(session: Session, file: str, **options: Any) -> None:
-    """Add a turn."""
-    records = _records(session)
-    saved = records.say(file, **options)
-    _report(session, records, saved, session.say("record.saved", path=saved.path))
+@text_option("text", "What they say: at most 5 sentences.")
+def say(session: Session, file: str, speaker: str | None, text: str | None, source: str | None, **options: Any) -> None:
+    """Add one turn, or a list of turns: all of them or none.
+
+    In a list (`talklint schema turns`), a turn may name its own `phase`:
+
+    \b
+      - speaker: NAME
+        text: |
+          What they say.
+      - speaker: NAME
+        skip: true
+    """
+    records, output = _start(session)
+    if source is not None and speaker is None and text is None:
+        output.added(records.say_all(file, read_data(source), source=source, **options))
+    elif source is None and speaker is not None and text is not None:
+        output.added(records.say(file, speaker, text, **options))
+    else:
+        raise click.UsageError("give --speaker and --text, or else --from")
 
 
 @record.command()
 @click.argument("file")
-@_speaker
+@click.option("--speaker", required=True, metavar="NAME", help="The participant.")
 @_phase
 @_force
 @in_session("json")
 def skip(session: Session, file: str, **options: Any) -> None:
     """Note that a participant chose to skip a round."""
-    records = _records(session)
-    saved = records.skip(file, **options)
-    _report(session, records, saved, session.say("record.saved", path=saved.path))
+    records, output = _start(session)
+    output.added(records.skip(file, **options))
 
 
 @record.command()
 @click.argument("file")
-@click.option("--from", "source", default="-", metavar="FILE", help="The three layers. [default: standard input]")
+@_source("The three layers.")
+@click.option("--early", is_flag=True, help="The user stopped the discussion: mark it so, and ask for no more turns.")
 @click.option("--force", is_flag=True, help="Write despite warnings that are not on the self-check's list.")
 @in_session("json")
-def conclude(session: Session, file: str, source: str, force: bool) -> None:
+def conclude(session: Session, file: str, source: str, **options: Any) -> None:
     """Self-check, save the conclusion, and only then print it.
 
-    It takes JSON or YAML (`talklint schema conclusion`), and replaces an earlier conclusion:
+    It takes JSON or YAML (`talklint schema conclusion`), and replaces the claims of an earlier conclusion. Each QUOTE
+    is copied from a turn. Where a text has a colon, a # or quotation marks, write | and put it on the next line.
 
     \b
       consensus: One or two sentences, or that none was reached.
+      consensus_evidence:    # from more than half of the participants
+        - QUOTE
+        - QUOTE
       views:
-        - {participant: NAME, view: TEXT, disagreement: TEXT}
+        - participant: NAME
+          view: TEXT
+          evidence:
+            - QUOTE
+          disagreement: TEXT
       disagreements:    # [] if none remains
         - topic: TEXT
-          positions:
-            - {participant: NAME, position: TEXT}
-            - {participant: NAME, position: TEXT}
+          positions:    # two or more
+            - participant: NAME
+              position: TEXT
+              evidence:
+                - QUOTE
           reason: TEXT
     """
-    records = _records(session)
-    saved = records.conclude(file, _load(source), force=force, source=source)
-    conclusion = _conclusion(saved)
-    _report(session, records, saved, conclusion["text"], **conclusion)
+    records, output = _start(session)
+    output.conclusion(records.conclude(file, read_data(source), source=source, **options))
+
+
+@record.command()
+@click.argument("file")
+@_source("The quotes.")
+@in_session("json")
+def cite(session: Session, file: str, source: str) -> None:
+    """Give saved claims their quotes, as footnotes.
+
+    It takes JSON or YAML, and changes nothing else. `talklint selfcheck FILE` lists the ids.
+
+    \b
+      view-1:
+        - |
+          Words copied from a turn of that view's holder.
+    """
+    records, output = _start(session)
+    output.cited(records.cite(file, read_data(source), source=source))
 
 
 @record.command()
 @click.argument("file")
 @click.option("--turn", "turns", type=(str, str), multiple=True, metavar="NAME TEXT", help="A turn. Give one or more.")
-@click.option(
-    "--from", "source", metavar="FILE", help="The round as JSON or YAML: question, turns (speaker, text), summary."
-)
+@click.option("--evidence", multiple=True, metavar="QUOTE", help="Words from these turns that bear out the summary.")
+@click.option("--from", "source", metavar="FILE", help="The round as JSON or YAML (`talklint schema encore`).")
 @_force
 @in_session("json")
 @text_option("question", "What the user asked.")
 @text_option("summary", "The host's summary of the round.")
-def encore(
-    session: Session,
-    file: str,
-    turns: Sequence[tuple[str, str]],
-    source: str | None,
-    force: bool,
-    question: str | None,
-    summary: str | None,
-) -> None:
+def encore(session: Session, file: str, source: str | None, force: bool, **options: Any) -> None:
     """Save one whole encore round, then print its summary."""
-    if bool(source) == bool(turns or summary or question) or not (source or (turns and summary)):
+    records, output = _start(session)
+    if source and not any(options.values()):
+        output.encore(records.encore(file, read_data(source), force=force, source=source))
+    elif not source and options["turns"] and options["summary"]:
+        output.encore(records.encore(file, _round(**options), force=force, source="record encore"))
+    else:
         raise click.UsageError("give --turn and --summary, or else --from")
-    given = {
-        "question": question or "",
-        "turns": [{"speaker": it[0], "text": it[1]} for it in turns],
-        "summary": summary,
-    }
-    records = _records(session)
-    saved = records.encore(file, _load(source) if source else given, force=force, source=source or "record encore")
-    text = saved.record.encores[-1].summary
-    assert text is not None
-    _report(session, records, saved, text.text, round=len(saved.record.encores), summary=text.text)
+
+
+def _round(turns: Sequence[tuple[str, str]], evidence: Sequence[str], question: str | None, summary: str) -> object:
+    spoken = [{"speaker": speaker, "text": text} for speaker, text in turns]
+    return {"question": question or "", "turns": spoken, "summary": summary, "summary_evidence": list(evidence)}
 
 
 @record.command()
 @click.argument("file", required=False)
-@click.option("--from", "source", default="-", metavar="FILE", help="The record. [default: standard input]")
-@click.option("--force", is_flag=True, help="Replace the file, and write despite warnings off the self-check's list.")
+@_source("The record.")
+@click.option("--force", is_flag=True, help="Replace the file, and write despite warnings.")
 @_folder
 @in_session("json")
 def write(session: Session, file: str | None, source: str, force: bool, folder: str | None) -> None:
     """Write a whole record in one call.
 
     It takes JSON or YAML as `talklint parse` prints it. FILE is by default named after the date and the topic.
-    A conclusion must pass the self-check.
     """
-    records = _records(session, folder)
-    saved = records.write(_load(source), file, force=force, source=source)
-    _report(session, records, saved, saved.path)
+    records, output = _start(session, folder)
+    saved = records.write(read_data(source), file, force=force, source=source)
+    output.report(saved, saved.path)
+
+
+@record.command("list")
+@_folder
+@in_session("json")
+def list_records(session: Session, folder: str | None) -> None:
+    """Show each record's date, state and topic, the latest first."""
+    records, _ = _start(session, folder)
+    summaries = list(records.summaries())
+    states = [session.say(f"record.state-{summary.state}") for summary in summaries]
+    state_width = max(map(width, states), default=0)
+    lines = [
+        f"{padded(clip(it.date) or '-', 10)}  {padded(state, state_width)}  {clip(it.topic, 60) or '-'}  {it.path}"
+        for it, state in zip(summaries, states, strict=True)
+    ]
+    session.answer([it._asdict() for it in summaries], *lines or [session.say("record.none", path=records.folder)])
 
 
 @record.command()
@@ -213,23 +226,18 @@ def write(session: Session, file: str | None, source: str, force: bool, folder: 
 @in_session("json")
 def show(session: Session, file: str | None, folder: str | None) -> None:
     """Print the saved conclusion of FILE, or of the latest record."""
-
-    records = _records(session, folder)
+    records, output = _start(session, folder)
     saved = records.read(file)
-    conclusion = _conclusion(saved)
-    if not conclusion["text"]:
+    if not saved.record.concluded:
         raise Refused("record.not-concluded", path=saved.path)
-    _report(session, records, saved, conclusion["text"], **conclusion)
+    output.conclusion(saved)
 
 
 @record.command()
+@click.argument("file", required=False)
 @_folder
 @in_session("json")
-def resume(session: Session, folder: str | None) -> None:
-    """Show the latest record's conclusion, or where it stopped."""
-    records = _records(session, folder)
-    saved = records.read()
-    text, values = _parameters(session, saved)
-    conclusion = _conclusion(saved)
-    lines = ["", conclusion["text"], "", session.say("record.resume")] if conclusion["text"] else []
-    _report(session, records, saved, saved.path, text, *lines, **values, **conclusion)
+def resume(session: Session, file: str | None, folder: str | None) -> None:
+    """Show the conclusion of FILE, or where it stopped. FILE is by default the latest record."""
+    records, output = _start(session, folder)
+    output.resumed(records.read(file))

@@ -5,7 +5,7 @@ from typing import Any
 
 from talklint.engine.compare import new_findings
 from talklint.engine.format import Format
-from talklint.engine.linter import Linter, Outcome
+from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.schema import dotted
 from talklint.model.errors import Refused
 from talklint.model.finding import ERROR, WARNING, Finding
@@ -35,11 +35,16 @@ def differences(meant: Any, read: Any, path: tuple[Any, ...] = ()) -> Iterator[s
 
 
 def admit(linter: Linter, path: str, format: Format, old: bytes | None, after: Outcome, force: bool) -> list[Finding]:
-    """Refuse a write that adds an error, or a warning unless forced. Return what else it adds."""
+    before = linter.parse(path, old, format) if old else None
+    return admitted(linter, path, before if isinstance(before, Parsed) else None, after.findings, force)
+
+
+def admitted(linter: Linter, path: str, before: Parsed | None, findings: list[Finding], force: bool) -> list[Finding]:
+    """The findings that a write adds to the file `before`. Refuse an error, and a warning unless forced."""
     rules = linter.configs.for_file(path).rules
-    added = [finding for finding in after.findings if not rules[finding.rule].data.get("expected-while-writing")]
-    if added and old:
-        added = new_findings(linted(linter, path, format, old).findings, added)
+    added = [finding for finding in findings if not rules[finding.rule].data.get("expected-while-writing")]
+    if added and before:
+        added = new_findings(linter.judge(path, before).findings, added)
     if errors := [finding for finding in added if finding.severity == ERROR]:
         raise Refused("save.adds-error", findings=errors)
     if not force and (warnings := [finding for finding in added if finding.severity == WARNING]):

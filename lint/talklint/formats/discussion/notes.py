@@ -27,6 +27,8 @@ _NUMBERING = re.compile(r"^\W*(\w{1,3})[.、)]")
 _HANGING_LINES = re.compile(r"(?:\n.+|\n+[ \t]+\S.*)*")
 # conclusions[0].views, of conclusions[0].views[2].view
 _LAYER = re.compile(r"conclusions\[\d+\]\.(?:consensus|views|disagreements)")
+# The [1] of disagreements[0].positions[1]
+_POSITION_INDEX = re.compile(r"(?<=positions)\[\d+\]")
 
 
 class Note(NamedTuple):
@@ -38,6 +40,13 @@ class Note(NamedTuple):
     """Markdown, as it was written."""
     is_layout: bool = False
     """Whether it says nothing of its own, and is worth keeping only in its place."""
+    subject: str = ""
+    """Whom or what it is about, for when it has to stand elsewhere."""
+
+
+def _line_of(path: str) -> str:
+    """The path of the value's line. All the positions of a disagreement are written on one."""
+    return _POSITION_INDEX.sub("", path)
 
 
 def layer_of(path: str) -> str | None:
@@ -55,6 +64,8 @@ def _label_words(kind: str) -> re.Pattern[str]:
 
 def is_usual_label(text: str, kind: str, names: Iterable[str] = ()) -> bool:
     """Whether `text` has nothing but a number, these names, and the words of a label of that kind."""
+    if "<!--" in text:
+        return False
     folded = _NUMBERING.sub(lambda number: "" if number[1].isnumeric() else number[0], fold(text))
     others = set(_WORD.findall(_label_words(kind).sub(lambda word: " " * len(word[0]), folded)))
     return not others or others.issubset(_WORD.findall(fold(" ".join(names))))
@@ -121,7 +132,7 @@ class NoteFinder:
         hanging = _HANGING_LINES.match(self._lines, start, end) if previous.path else None
         middle = hanging.end() if hanging else start
         if _says_something(below := self._piece(start, middle)):
-            yield Note(previous.path, BELOW, below)
+            yield Note(_line_of(previous.path), BELOW, below)
         if not _says_something(apart := self._piece(middle, end)):
             return
         # What follows a layer stays below all of it, whatever rows or items the layer then has.

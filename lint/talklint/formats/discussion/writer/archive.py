@@ -1,4 +1,4 @@
-"""The folder of records: where it is, which record is the latest, and what a new one is called."""
+"""The folder of records: where it is, what is in it, and what a new record is called."""
 
 import os
 import re
@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from itertools import count
 
 from talklint.engine.config import Config
-from talklint.engine.paths import repository_folders, shown
+from talklint.engine.paths import repository_folders
 from talklint.formats.discussion.places import DISCUSSIONS, discussions_in_skills
-from talklint.model.errors import Refused
 from talklint.text.titles import MARKDOWN_SUFFIXES
 
 _LONGEST_SLUG_BYTES = 60
+# The 2026-03-24 of 2026-03-24-friday-deploys.md
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# friday, or 要不要涨价
+_WORD = re.compile(r"[^\W_]+")
 
 
 def discussions_folder(config: Config) -> str:
@@ -19,31 +22,39 @@ def discussions_folder(config: Config) -> str:
     if folder := config.folder("discussions"):
         return folder
     folders = repository_folders(os.curdir)
-    for above in folders if os.path.exists(os.path.join(folders[-1], ".git")) else folders[:1]:
-        in_skills = discussions_in_skills(above)
-        if found := next(filter(os.path.isdir, (os.path.join(above, DISCUSSIONS), *sorted(in_skills))), None):
-            return found
+    is_repository = os.path.exists(os.path.join(folders[-1], ".git"))
+    for above in folders if is_repository else folders[:1]:
+        for candidate in (os.path.join(above, DISCUSSIONS), *sorted(discussions_in_skills(above))):
+            if os.path.isdir(candidate):
+                return candidate
     return DISCUSSIONS
 
 
-def latest_record(folder: str) -> str:
-    """By the date in its name, then by when it was saved."""
+def records_in(folder: str) -> list[str]:
+    """The records' paths, the latest first: by the date in the name, then by when each was saved."""
     names = os.listdir(folder) if os.path.isdir(folder) else []
-    records = [
-        (dated[0] if (dated := re.match(r"\d{4}-\d\d-\d\d", name)) else "", os.path.getmtime(path), path)
-        for name in names
-        if name.lower().endswith(MARKDOWN_SUFFIXES) and not name.lower().startswith("readme")
-        if os.path.isfile(path := os.path.join(folder, name))
-    ]
-    if not records:
-        raise Refused("record.none", path=shown(folder))
-    return max(records)[2]
+    paths = [os.path.join(folder, name) for name in names if _is_record_name(name.lower())]
+    return sorted(filter(os.path.isfile, paths), key=_age, reverse=True)
 
 
-def record_paths(folder: str, date: str, words: str) -> Iterator[str]:
-    """`YYYY-MM-DD-<slug>.md`, then the same with -2, -3 and so on."""
-    slug = "-".join(re.findall(r"[^\W_]+", words.lower().replace("'", "")))
+def _is_record_name(name: str) -> bool:
+    return name.endswith((*MARKDOWN_SUFFIXES, ".txt")) and not name.startswith("readme")
+
+
+def _age(path: str) -> tuple[str, float, str]:
+    date = _DATE.match(os.path.basename(path))
+    return date[0] if date else "", os.path.getmtime(path), path
+
+
+def _slug(words: str) -> str:
+    slug = "-".join(_WORD.findall(words.lower().replace("'", "")))
     short = slug.encode()[:_LONGEST_SLUG_BYTES].decode(errors="ignore")
-    slug = (short if short == slug else short.rpartition("-")[0] or short) or "discussion"
-    for number in count(1):
-        yield os.path.join(folder, f"{date}-{slug}{f'-{number}' * (number > 1)}.md")
+    whole_words = short.rpartition("-")[0] if short != slug else ""
+    return whole_words or short or "discussion"
+
+
+def new_paths(folder: str, date: str, words: str) -> Iterator[str]:
+    """`YYYY-MM-DD-<slug>.md`, then the same with -2, -3 and so on."""
+    stem = os.path.join(folder, f"{date}-{_slug(words)}")
+    yield f"{stem}.md"
+    yield from (f"{stem}-{number}.md" for number in count(2))

@@ -1,13 +1,16 @@
 """The parts of a record in the protocol's own form, from the data that `parse` prints."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from textwrap import dedent
 
 from talklint.catalogue import say
 from talklint.engine.format import Data
-from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, OTHER, VIEWS
+from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS
+from talklint.formats.discussion.notes import ABOVE, BELOW, LABEL, Note
 from talklint.formats.discussion.reader.page import PLAIN, TEXT, scan
+from talklint.formats.discussion.writer.placing import Caution, NotePlacer
 from talklint.text.escape import escape, escape_field
 from talklint.text.fold import fold
 from talklint.text.markdown import FENCE_LINE, conflict_marker
@@ -15,25 +18,36 @@ from talklint.text.vocabulary import Vocabulary
 
 # The lists of words that can make a plain line a title, a label or a note
 _STRUCTURE_WORDS = ("host", "skip", "summary", "user", "footer")
+# What would end a position, which is written in square brackets
+_BRACKET_OR_BACKSLASH = re.compile(r"[\[\]\\]")
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
 
 
 class RecordText:
-    """Escapes only the lines that look like structure or, when `wary`, every line."""
+    """Writes users' words so that they stay text, and `notes` as they were written."""
 
-    def __init__(self, lang: str, names: Sequence[str], vocabulary: Vocabulary, wary: bool) -> None:
+    def __init__(
+        self, lang: str, names: Sequence[str], vocabulary: Vocabulary, caution: Caution, notes: Iterable[Note] = ()
+    ) -> None:
         self._lang = lang
         self._names = [fold(name) for name in names[:50]]
         self._vocabulary = vocabulary
-        self._wary = wary
-        self._colon = ": " if lang == "en" else "："
+        self._caution = caution
+        self.notes = NotePlacer(notes, caution)
+        self._colon = self.word("colon")
 
-    def _say(self, key: str, **values: object) -> str:
+    def word(self, key: str, **values: object) -> str:
         return say(f"form.{key}", self._lang, **values)
 
     def _is_structure(self, line: str) -> bool:
         folded = fold(line)
         for scanned in scan(folded):
-            if self._wary or scanned.level or scanned.style not in (TEXT, PLAIN) or scanned.indent > 3:
+            if self._caution.escapes_every_line or scanned.level or scanned.style not in (TEXT, PLAIN):
+                return True
+            if scanned.indent > 3:
                 return True
             if FENCE_LINE.match(folded) or conflict_marker(line) or self._vocabulary.has("skip", folded):
                 return True
@@ -42,102 +56,157 @@ class RecordText:
         # A line of quote marks alone counts as blank.
         return ">" in folded
 
-    def _labelled(self, label: str, text: str) -> str:
+    def _speech(self, path: str, label: str, text: str) -> str:
         # The first line follows its label, where it can't be structure.
         first = escape(text, lambda line: False).partition("\n")[0]
         _, line_end, rest = escape(text, self._is_structure).partition("\n")
-        return f"{label}{self._colon}{first}{line_end}{rest}"
+        return self.notes.around(path, label + self._colon, first + line_end + rest)
 
-    def _field(self, key: str, value: str) -> str:
-        return f"**{self._say(key)}**{self._colon}{escape_field(value)}".rstrip(" ")
+    def label(self, key: str) -> str:
+        return f"**{self.word(key)}**{self._colon}"
 
-    def header(self, record: Data) -> str:
-        lines = [
-            f"# {self._say('title')}",
-            "",
-            self._field("date", record["date"]),
-            self._field("topic", record["topic"]),
-        ]
-        lines += [self._field("continues", record["continues"])] if "continues" in record else []
-        lines += [self._field("participants", ""), *map(self._participant, record["participants"]), ""]
-        lines.append(self._field("host", (", " if self._lang == "en" else "、").join(record["hosts"])))
-        lines += [self._field("status", self._say("in-progress"))] if record["draft"] else []
-        return "\n".join((*lines, "", f"## {self._say('discussion')}"))
+    def _header_lines(self, record: Data) -> Iterator[str]:
+        around = self.notes.around
+        yield around("date", self.label("date") + record["date"])
+        for key in ("topic", "continues"):
+            if key in record:
+                yield around(key, self.label(key), escape_field(record[key]))
+        yield around("participants", self.label("participants").rstrip())
+        for index, person in enumerate(record["participants"]):
+            yield around(f"participants[{index}]", self._participant(person))
+        yield ""
+        yield around("hosts", self.label("host") + escape_field(self.word("hosts", names=record["hosts"])))
+        if status := around("draft", self.label("status") + self.word("in-progress") if record["draft"] else ""):
+            yield status
 
     def _participant(self, person: Data) -> str:
-        name = self._say("with-skill", **person) if person["skill"] else person["name"]
+        name = self.word("with-skill", **person) if person["skill"] else person["name"]
         gap = "" if name.endswith("）") else " "
         return f"- {name}{gap}- {escape_field(person['description'])}" if person["description"] else f"- {name}"
 
-    def phase_title(self, kind: str, title: str = "", marks: str = "###") -> str:
-        return f"{marks} {escape_field(title) if kind == OTHER and title else self._say(kind)}"
+    def _title(self, path: str, marks: str, usual: str, given: str) -> str:
+        """The given title. If that may not be understood, it follows the usual one."""
+        title = escape_field(given) or usual
+        if title != usual and self._caution.clears(path):
+            title = self.word("with-remark", text=usual, remark=title)
+        return self.notes.around(path, f"{marks} ", title)
 
-    def turn(self, turn: Data) -> str:
+    def turn(self, turn: Data, path: str = "") -> str:
         label = f"**{turn['speaker']}**"
         is_role = fold(turn["speaker"]) in self._vocabulary.sets["host"]
-        return self._labelled(
-            self._say("as-host", label=label) if turn["host"] and not is_role else label, turn["text"]
+        if turn["host"] and not is_role:
+            label = self.word("as-host", label=label)
+        return self._speech(path, label, turn["text"])
+
+    def _talk(self, phase: Data, path: str) -> list[str]:
+        turns = [self.turn(turn, f"{path}.turns[{index}]") for index, turn in enumerate(phase["turns"])]
+        # A skip note among the turns, or a turn that is one, is not repeated after them.
+        lines = "\n".join(turns).split("\n") if phase["skips"] else []
+        noted = " ".join(line for line in lines if self._vocabulary.has("skip", fold(line)))
+        is_trusted = not self._caution.clears(path)
+        skips = [
+            self.notes.around(f"{path}.skips[{index}]", self.word("skip", name=name))
+            for index, name in enumerate(phase["skips"])
+            if not (is_trusted and name in noted and not self.notes.texts(f"{path}.skips[{index}]", LABEL))
+        ]
+        return [*turns, *skips]
+
+    def _phase(self, phase: Data, path: str) -> str:
+        title = self._title(f"{path}.title", "###", self.word(phase["kind"]), phase.get("title", ""))
+        return _paragraphs(title, *self._talk(phase, path))
+
+    def encore(self, encore: Data, index: int, opens: bool) -> str:
+        path = f"encores[{index}]"
+        question, summary = encore["question"], encore["summary"]
+        return _paragraphs(
+            self.notes.around("encores", f"## {self.word('encore')}") if opens else "",
+            self.notes.around(f"{path}.title", f"### {self.word('encore-round', number=index + 1)}"),
+            question and self._speech(f"{path}.question", f"**{self.word('question')}**", question),
+            *self._talk(encore, path),
+            summary and self._speech(f"{path}.summary", f"**{self.word('summary')}**", summary),
         )
 
-    def skip(self, name: str) -> str:
-        return self._say("skip", name=name)
-
-    def _talk(self, phase: Data) -> list[str]:
-        return [*map(self.turn, phase["turns"]), *map(self.skip, phase["skips"])]
-
-    def phase(self, phase: Data) -> str:
-        return "\n\n".join((self.phase_title(phase["kind"], phase.get("title", "")), *self._talk(phase)))
-
-    def encore(self, encore: Data, number: int, opens: bool) -> str:
-        parts = [f"## {self._say('encore')}"] if opens else []
-        parts.append(f"### {self._say('encore-round', number=number)}")
-        parts += [self._labelled(f"**{self._say('question')}**", encore["question"])] if encore["question"] else []
-        parts += self._talk(encore)
-        parts += [self._labelled(f"**{self._say('summary')}**", encore["summary"])] if encore["summary"] else []
-        return "\n\n".join(parts)
-
-    def layers(self, conclusion: Data) -> dict[str, str]:
-        rows = [self._row(view["participant"], view["view"], view["disagreement"]) for view in conclusion["views"]]
-        items = ["\n".join(self._disagreement(*each)) for each in enumerate(conclusion["disagreements"], 1)]
-        return {
+    def conclusion(self, conclusion: Data, index: int) -> str:
+        path = f"conclusions[{index}]"
+        contents = {
             CONSENSUS: escape(conclusion["consensus"], self._is_structure),
-            VIEWS: "\n".join((self._say("columns"), "|--------|---------|--------|", *rows)) if rows else "",
-            DISAGREEMENTS: "\n\n".join(items) or self._say("none"),
+            VIEWS: self._table(conclusion["views"], f"{path}.views"),
+            DISAGREEMENTS: self._list(conclusion["disagreements"], f"{path}.disagreements"),
         }
+        layers = [self._layer(kind, content, path) for kind, content in contents.items() if content]
+        return _paragraphs(self.notes.around(f"{path}.titles.conclusion", f"## {self.word('conclusion')}"), *layers)
 
-    def conclusion(self, conclusion: Data) -> str:
-        parts = [f"## {self._say('conclusion')}"]
-        for kind, content in self.layers(conclusion).items():
-            gap = "\n\n" if kind == DISAGREEMENTS else "\n"
-            parts += [self._say(kind) + gap + content] if content else []
-        return "\n\n".join(parts)
+    def _layer(self, kind: str, content: str, path: str) -> str:
+        title = self.notes.around(f"{path}.titles.{kind}", self.word(kind))
+        body = self.notes.around(f"{path}.{kind}", "", content)
+        is_tight = title == self.word(kind) and kind != DISAGREEMENTS and body.startswith(content)
+        return f"{title}\n{body}" if is_tight else _paragraphs(title, body)
 
-    @staticmethod
-    def _row(*cells: str) -> str:
-        return "| " + " | ".join(escape_field(cell).replace("|", "\\|") for cell in cells) + " |"
+    def _table(self, views: Sequence[Data], path: str) -> str:
+        if not views:
+            return ""
+        rows = [self.notes.around(f"{path}.columns", self.word("columns"))]
+        for index, view in enumerate(views):
+            name, claim, dissent = (_cell(view[key]) for key in ("participant", "view", "disagreement"))
+            start = self.notes.around(f"{path}[{index}].view", f"| {name} | ", claim)
+            rows.append(start + self.notes.around(f"{path}[{index}].disagreement", " | ", dissent, " |"))
+        return "\n".join(rows)
 
-    def _disagreement(self, number: int, disagreement: Data) -> Iterator[str]:
-        indent = " " * len(f"{number}. ")
+    def _list(self, disagreements: Sequence[Data], path: str) -> str:
+        items = ["\n".join(self._item(each, at + 1, f"{path}[{at}]")) for at, each in enumerate(disagreements)]
+        return _paragraphs(*items) or self.notes.around(f"{path}.none", self.word("none"))
+
+    def _item(self, disagreement: Data, number: int, path: str) -> Iterator[str]:
+        bullet = " " * len(f"{number}. ") + "- "
         topic = escape_field(disagreement["topic"])
-        yield f"{number}. \\ {topic}" if self._is_structure(topic) and topic[0] != "\\" else f"{number}. {topic}"
-        if disagreement["positions"]:
-            positions = " ".join(map(self._position, disagreement["positions"]))
-            yield f"{indent}- {self._say('positions')}{self._colon}{positions}"
-        if disagreement["reason"]:
-            yield f"{indent}- {self._say('reason')}{self._colon}{escape_field(disagreement['reason'])}"
+        if self._is_structure(topic) and not topic.startswith("\\"):
+            topic = f"\\ {topic}"
+        yield self.notes.around(f"{path}.topic", f"{number}. ", topic)
+        if positions := " ".join(map(self._position, disagreement["positions"])):
+            yield self.notes.around(f"{path}.positions", bullet + self.word("positions") + self._colon, positions)
+        if reason := escape_field(disagreement["reason"]):
+            yield self.notes.around(f"{path}.reason", bullet + self.word("reason") + self._colon, reason)
 
     def _position(self, position: Data) -> str:
-        name, claim = position["participant"], re.sub(r"[\[\]\\]", r"\\\g<0>", escape_field(position["position"]))
+        name = position["participant"]
+        claim = _BRACKET_OR_BACKSLASH.sub(r"\\\g<0>", escape_field(position["position"]))
         has_verb = fold(claim).startswith(self._vocabulary.words["stance"])
-        connective = self._colon if self._wary or has_verb else self._say("holds")
+        connective = self._colon if self._caution.escapes_every_line or has_verb else self.word("holds")
         return f"[{name}{connective}{claim}]" if name else f"[{claim}]"
 
+    def left_over_notes(self) -> str:
+        """The notes that have no place in the text so far, under a heading."""
+        notes = [self._moved(note) for note in self.notes.left_over()]
+        return _paragraphs(f"## {self.word('notes')}", *notes) if notes else ""
+
+    def _moved(self, note: Note) -> str:
+        is_block = note.place in (ABOVE, BELOW)
+        text = dedent(note.text).strip("\n") if is_block else note.text.strip(" |\n")
+        if self._caution.clears_every_area:
+            text = escape(text, self._is_structure)
+        if not note.subject:
+            return text
+        return self.word("lines-about" if is_block else "words-about", subject=escape_field(note.subject), text=text)
+
     def footer(self) -> str:
-        now = f"{datetime.now():%Y-%m-%d %H:%M}"
-        return "\n".join(("---", self._field("generated-by", self._say("generator")), self._field("generated-at", now)))
+        return self.word("footer", time=f"{datetime.now():%Y-%m-%d %H:%M}")
 
     def record(self, record: Data) -> str:
-        conclusions = [self.conclusion(each) for each in record["conclusions"]]
-        encores = [self.encore(each, number, number == 1) for number, each in enumerate(record["encores"], 1)]
-        parts = [self.header(record), *map(self.phase, record["phases"]), *conclusions[:1], *encores, *conclusions[1:]]
-        return "\n\n".join((*parts, *([] if record["draft"] else [self.footer()]))) + "\n"
+        conclusions = [self.conclusion(each, index) for index, each in enumerate(record["conclusions"])]
+        body = _paragraphs(
+            self._title("title", "#", self.word("title"), record.get("title", "")),
+            "\n".join(self._header_lines(record)),
+            self.notes.around("phases", f"## {self.word('discussion')}"),
+            *(self._phase(phase, f"phases[{index}]") for index, phase in enumerate(record["phases"])),
+            *conclusions[:1],
+            *(self.encore(each, index, opens=index == 0) for index, each in enumerate(record["encores"])),
+            *conclusions[1:],
+        )
+        end = self.notes.around("end", "").rstrip()
+        has_footer = self._vocabulary.has("footer", fold(end)) and not self.notes.texts("footer", ABOVE)
+        footer = self.notes.around("footer", "" if record["draft"] or has_footer else self.footer())
+        return _paragraphs(body, self.left_over_notes(), footer, end) + "\n"
+
+
+def _cell(text: str) -> str:
+    return escape_field(text).replace("|", "\\|")

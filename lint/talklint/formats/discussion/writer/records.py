@@ -1,32 +1,48 @@
 """Keeping a discussion's record, from its start to its encore."""
 
 import os
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
-from talklint.engine.config import Settings
+from talklint.engine.config import Config, Settings
 from talklint.engine.format import Data
-from talklint.engine.linter import Linter
+from talklint.engine.linter import Linter, Parsed
 from talklint.engine.paths import shown
 from talklint.engine.schema import require_valid
 from talklint.formats import FORMATS
+from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.data import record_data
-from talklint.formats.discussion.model import CLOSING, FREE, PHASE_ORDER, Discussion
-from talklint.formats.discussion.progress import Attendance, Step
+from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.notes import Note
+from talklint.formats.discussion.progress import Step
 from talklint.formats.discussion.selfcheck import next_step
-from talklint.formats.discussion.writer.archive import discussions_folder, latest_record, record_paths
+from talklint.formats.discussion.writer.archive import discussions_folder, new_paths, records_in
 from talklint.formats.discussion.writer.casting import Skills
-from talklint.formats.discussion.writer.edit import RecordEdit, Saved, edit_record, vetted
-from talklint.formats.discussion.writer.record_input import whole_record
+from talklint.formats.discussion.writer.edit import Attempt, RecordEdit, Saved
+from talklint.formats.discussion.writer.people import People, whole_record
+from talklint.formats.discussion.writer.placing import Caution
+from talklint.formats.discussion.writer.quotes import record_quotes
 from talklint.formats.discussion.writer.record_text import RecordText
-from talklint.model.errors import Refused, UsageError
-from talklint.text.fold import fold
+from talklint.formats.discussion.writer.review import Demands, Review, record_in
+from talklint.formats.discussion.writer.status import CONCLUDED, ENDED_EARLY, state_of
+from talklint.formats.discussion.writer.turns import Entry, TurnPlanner, speech
+from talklint.model.errors import Refused, TalklintError, UsageError
 from talklint.text.source import encode
-from talklint.text.speech import is_speech
-from talklint.text.words import nearest
 from talklint.writing.gate import storable
 from talklint.writing.language import language_for
 from talklint.writing.save import create, rewrite
+
+Plan = Callable[[RecordEdit], Callable[[Caution], Attempt]]
+UNREADABLE = "unreadable"
+
+
+class RecordSummary(NamedTuple):
+    path: str
+    date: str
+    topic: str
+    state: str
+    """draft, concluded, ended-early or unreadable"""
 
 
 class Records:
@@ -38,20 +54,40 @@ class Records:
 
     @property
     def folder(self) -> str:
-
         return self._folder or discussions_folder(self._linter.configs.for_folder(os.curdir))
 
-    def read(self, path: str | None = None) -> Saved:
-        """A record, or the latest one."""
+    def _config(self, path: str) -> Config:
+        return self._linter.configs.for_file(path)
 
-        path = path or latest_record(self.folder)
+    def summaries(self) -> Iterator[RecordSummary]:
+        """Each record in the folder, the latest first."""
+        for path in records_in(self.folder):
+            parsed = self._linter.parse(path)
+            if isinstance(parsed, Parsed) and isinstance(record := parsed.document, Discussion):
+                state = state_of(record, self._config(path).vocabulary)
+                yield RecordSummary(shown(path), record.header.date, record.topic, state)
+            elif parsed and not path.endswith(".txt"):
+                yield RecordSummary(shown(path), "", "", UNREADABLE)
+
+    def read(self, path: str | None = None) -> Saved:
+        """A record, by its path or its name in the folder. By default, the latest one."""
+        if not path:
+            latest = next(self.summaries(), None)
+            if latest is None:
+                raise Refused("record.none", path=shown(self.folder))
+            path = latest.path
+        elif not os.path.exists(path) and os.path.exists(in_folder := os.path.join(self.folder, path)):
+            path = in_folder
         record = self._linter.read(path).document
         if not isinstance(record, Discussion):
             raise UsageError("record.not-a-record", path=shown(path))
-        return Saved(shown(path), record, [])
+        return Saved(shown(path), record)
+
+    def state(self, saved: Saved) -> str:
+        return state_of(saved.record, self._config(saved.path).vocabulary)
 
     def next_step(self, saved: Saved) -> Step:
-        return next_step(saved.record, self._linter.configs.for_file(saved.path))
+        return next_step(saved.record, self._config(saved.path))
 
     def new(
         self,
@@ -64,115 +100,120 @@ class Records:
         force: bool = False,
     ) -> Saved:
         """Start a draft. One that takes up the record `after` has its topic, people and host unless given."""
-
         skills = Skills(self.folder)
         earlier = record_data(after.record) if after else {}
-        topic = topic or earlier.get("topic", "")
-        people = [skills.participant(it, force) for it in participants] or earlier.get("participants", [])
-        data: Data = {"topic": topic, "participants": people}
-        if host or people:
-            kept = [] if participants else earlier.get("hosts")
-            data["hosts"] = [host] if host else kept or [skills.host_for(topic or "", people)]
+        data: Data = {"topic": topic or earlier.get("topic", ""), "participants": earlier.get("participants", [])}
+        hosts = earlier.get("hosts")
+        if participants:
+            data["participants"], hosts = [skills.participant(it, force) for it in participants], None
+        if data["participants"]:
+            data["hosts"] = [host] if host else hosts or [skills.host_for(data["topic"], data["participants"])]
         if after:
             data["continues"] = os.path.basename(after.path)
-        return self._write(data, "record new", None, slug, force, replace=False)
+        return self._write(data, "record new", None, slug, force)
 
     def write(self, data: Any, path: str | None = None, *, force: bool = False, source: str = "data") -> Saved:
-        """A whole record, in the shape that `parse` prints. Only `force` replaces a file."""
-        if path is not None and os.path.lexists(path) and not force:
-            raise Refused("save.exists", path=shown(path))
-        return self._write(data, source, path, None, force, replace=force)
+        """Write a whole record, in the shape that `parse` prints. Only `force` replaces a file."""
+        return self._write(data, source, path, None, force)
 
-    def _write(self, data: Any, source: str, path: str | None, slug: str | None, force: bool, replace: bool) -> Saved:
+    def _write(self, data: Any, source: str, path: str | None, slug: str | None, force: bool) -> Saved:
+        config = self._config(path or os.path.join(self.folder, "record.md"))
+        record, people = whole_record(data, source, config)
+        notes = [Note(**note) for note in data.get("notes", ()) if storable(note["text"])]
+        lang = language_for(" ".join((record.get("title", ""), record["topic"], *people.everyone)), config)
 
-        linter = self._linter
-        inside = path or os.path.join(self.folder, "record.md")
-        config = linter.configs.for_file(inside)
-        record, people = whole_record(data, source, config.vocabulary, config.lang)
-        names = [fold(person["name"]) for person in record["participants"]]
-        if len(set(names)) < len(names):
-            raise UsageError("record.same-name")
-        words = " ".join((data.get("title", ""), record["topic"], *people.everyone))
-        lang = language_for(words, config)
-
-        def attempt(wary: bool) -> tuple[bytes, Data]:
-            return encode(RecordText(lang, people.everyone, config.vocabulary, wary).record(record)), record
+        def attempt_with(caution: Caution) -> Attempt:
+            text = RecordText(lang, people.everyone, config.vocabulary, caution, notes)
+            return Attempt(encode(text.record(record)), record, record_quotes(record), len(text.notes.left_over()))
 
         def content(target: str) -> tuple[bytes, Saved]:
-            return vetted(linter, target, None, attempt, force, concludes=bool(record["conclusions"]))
+            return Review(self._linter, target, None, lang).accepted(attempt_with, Demands(force))
 
-        paths = iter([path]) if path else record_paths(self.folder, record["date"], slug or record["topic"])
-        if replace:
-            target = next(paths)
-            return rewrite(target, lambda _: content(target))
-        return create(paths, content)
+        if path and force:
+            return rewrite(path, lambda _: content(path))
+        return create([path] if path else new_paths(self.folder, record["date"], slug or record["topic"]), content)
 
-    def _phase(self, path: str, record: Discussion, phase: str | None) -> str:
-        if phase is None:
-            step = next_step(record, self._linter.configs.for_file(path))
-            is_closing = step.phase == FREE and record.draft and any(it.kind == CLOSING for it in record.phases[-1:])
-            return CLOSING if is_closing else step.phase
-        if phase in PHASE_ORDER:
-            return phase
-        if found := self._linter.configs.for_file(path).vocabulary.find(fold(phase).replace("-", " "), *PHASE_ORDER):
-            return found[0]
-        raise UsageError("record.unknown-phase", name=phase, nearest=nearest(phase, PHASE_ORDER), phases=PHASE_ORDER)
+    def _edit(self, path: str, plan: Plan, demands: Demands) -> Saved:
+        def change(old: bytes | None) -> tuple[bytes, Saved]:
+            before = self._linter.read(path, old, DISCUSSION)
+            if not record_in(before).header.participants:
+                raise Refused("record.not-a-record", path=shown(path))
+            edit = RecordEdit(record_in(before), before.source, self._config(path).vocabulary)
+            return Review(self._linter, path, before, edit.lang).accepted(plan(edit), demands)
 
-    def _existing(self, path: str) -> str:
-        if not os.path.exists(path):
-            raise UsageError("check.no-such-path", path=path)
-        return path
-
-    def _require_speech(self, path: str, text: str) -> None:
-        if not is_speech(fold(storable(text)), self._linter.configs.for_file(path).vocabulary):
-            raise Refused("record.no-speech")
+        return rewrite(path, change)
 
     def say(self, path: str, speaker: str, text: str, phase: str | None = None, *, force: bool = False) -> Saved:
         """Add a turn to `phase`, or to the phase that the protocol has reached."""
-        self._require_speech(path, text)
-
-        def plan(edit: RecordEdit) -> None:
-            turn = edit.people.turn({"speaker": edit.people.named(speaker), "text": text})
-            turn["host"] = edit.people.hosts == [turn["speaker"]]
-            edit.say(self._phase(path, edit.record, phase), turn)
-
-        return edit_record(self._linter, self._existing(path), plan, force)
+        return self.say_all(path, [{"speaker": speaker, "text": text}], phase, force=force)
 
     def skip(self, path: str, speaker: str, phase: str | None = None, *, force: bool = False) -> Saved:
         """Note that a participant chose to skip a phase."""
+        return self.say_all(path, [{"speaker": speaker, "skip": True}], phase, force=force)
 
-        def plan(edit: RecordEdit) -> None:
-            name, kind = edit.people.named(speaker), self._phase(path, edit.record, phase)
-            attendance = Attendance(edit.record, self._linter.configs.for_file(path).vocabulary)
-            if name in attendance.turns[kind] or name in attendance.skips[kind]:
-                raise Refused("record.already-heard", name=name, phase=kind)
-            edit.skip(kind, name)
+    def say_all(
+        self, path: str, turns: Any, phase: str | None = None, *, force: bool = False, source: str = "turns"
+    ) -> Saved:
+        """Add all of `turns` or none. `phase` is for those that name no phase of their own."""
+        config = self._config(path)
+        require_valid("turns", turns, source, config.lang)
+        entries: list[Entry] = []
 
-        return edit_record(self._linter, self._existing(path), plan, force)
+        def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
+            planner = TurnPlanner(edit.record, config)
+            entries.clear()
+            for number, turn in enumerate(turns, 1):
+                try:
+                    entries.append(planner.place({"phase": phase} | turn))
+                except TalklintError as error:
+                    if len(turns) == 1:
+                        raise
+                    raise type(error)("record.in-list", number=number, problem=error.message(config.lang)) from error
+            return partial(edit.add, entries)
 
-    def conclude(self, path: str, conclusion: Any, *, force: bool = False, source: str = "conclusion") -> Saved:
-        """Save the three layers if the record then passes its self-check, which `force` does not lift."""
-        require_valid("conclusion", conclusion, source, self._linter.configs.for_file(path).lang, whole=True)
+        return self._edit(path, plan, Demands(force))._replace(entries=entries)
 
-        def plan(edit: RecordEdit) -> None:
-            edit.conclude(edit.people.conclusion(conclusion))
+    def conclude(
+        self, path: str, conclusion: Any, *, early: bool = False, force: bool = False, source: str = "conclusion"
+    ) -> Saved:
+        """Save the three layers if the record then passes its self-check, which `force` does not lift.
 
-        return edit_record(self._linter, self._existing(path), plan, force, concludes=True)
+        `early` marks the discussion as stopped by the user, and then asks nothing of its phases.
+        """
+        config = self._config(path)
+        require_valid("conclusion", conclusion, source, config.lang, whole=True)
+
+        def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
+            people = People(edit.record.names, edit.record.header.hosts, config.vocabulary)
+            return partial(edit.conclude, people.conclusion(conclusion), ENDED_EARLY if early else CONCLUDED)
+
+        return self._edit(path, plan, Demands(force, cited=True, self_check=True, is_early=early))
+
+    def cite(self, path: str, quotes: Any, *, source: str = "quotes") -> Saved:
+        """Add footnotes for `quotes`, which maps a claim's id to its quotes, and change nothing else."""
+        require_valid("quotes", quotes, source, self._config(path).lang)
+
+        def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
+            if not edit.record.concluded:
+                raise Refused("record.not-concluded", path=shown(path))
+            return partial(edit.cite, {name: list(map(storable, texts)) for name, texts in quotes.items()})
+
+        return self._edit(path, plan, Demands(force=True))
 
     def encore(self, path: str, encore: Any, *, force: bool = False, source: str = "encore") -> Saved:
-        """Add one whole round: `turns`, `summary`, and perhaps the user's `question`."""
-        config = self._linter.configs.for_file(path)
-        frame = {"topic": "-", "participants": [{"name": "-"}] * 2, "hosts": ["-"], "date": "2000-01-01"}
-        require_valid("discussion", frame | {"encores": [encore]}, source, config.lang)
-        for text in (encore["summary"], *(turn["text"] for turn in encore["turns"] or [{"text": ""}])):
-            self._require_speech(path, text)
+        """Add one whole round: `turns`, `summary`, `summary_evidence`, and perhaps the user's `question`."""
+        config = self._config(path)
+        require_valid("encore", encore, source, config.lang)
+        for text in (encore["summary"], *(turn["text"] for turn in encore["turns"])):
+            speech(text, config.vocabulary)
 
-        def plan(edit: RecordEdit) -> None:
+        def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
             if not edit.record.concluded:
                 raise Refused("record.not-concluded", path=shown(path))
             if len(edit.record.encores) >= (most := config.rules["long-encore"].options["max-rounds"]):
                 raise Refused("record.encore-over", count=most)
-            turns = [{**turn, "speaker": edit.people.named(turn["speaker"])} for turn in encore["turns"]]
-            edit.encore(edit.people.encore({**encore, "turns": turns}))
+            people = People(edit.record.names, edit.record.header.hosts, config.vocabulary)
+            turns = [turn | {"speaker": people.named(turn["speaker"])} for turn in encore["turns"]]
+            return partial(edit.encore, people.encore(encore | {"turns": turns}))
 
-        return edit_record(self._linter, self._existing(path), plan, force)
+        return self._edit(path, plan, Demands(force, cited=True))

@@ -1,0 +1,31 @@
+"""The evidence that a writer is given, by the id of the claim that it is for."""
+
+from talklint.engine.format import Data
+from talklint.formats.discussion.evidence.claims import POSITION, VIEW, claim_id
+from talklint.formats.discussion.model import CONSENSUS
+
+Quotes = dict[str, list[str]]
+EVIDENCE_KEYS = ("evidence", "consensus_evidence", "summary_evidence")
+
+
+def conclusion_quotes(conclusion: Data, index: int) -> Quotes:
+    quotes = {claim_id(index, CONSENSUS): conclusion["consensus_evidence"]}
+    for row, view in enumerate(conclusion["views"]):
+        quotes[claim_id(index, VIEW, row)] = view["evidence"]
+    for item, disagreement in enumerate(conclusion["disagreements"]):
+        for side, position in enumerate(disagreement["positions"]):
+            quotes[claim_id(index, POSITION, item, side)] = position["evidence"]
+    return quotes
+
+
+def encore_quotes(encore: Data, index: int) -> Quotes:
+    return {f"encore-{index + 1}": encore["summary_evidence"]}
+
+
+def record_quotes(record: Data) -> Quotes:
+    quotes: Quotes = {}
+    for index, conclusion in enumerate(record["conclusions"]):
+        quotes |= conclusion_quotes(conclusion, index)
+    for index, encore in enumerate(record["encores"]):
+        quotes |= encore_quotes(encore, index)
+    return quotes

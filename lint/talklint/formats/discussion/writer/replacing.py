@@ -1,0 +1,125 @@
+"""What stays of a conclusion when its claims are replaced: everything that is not plainly one of those claims."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from talklint.engine.format import Data
+from talklint.formats.discussion.evidence.overlap import Terms
+from talklint.formats.discussion.model import CONSENSUS, Conclusion, Disagreement, Discussion, Position, View
+from talklint.formats.discussion.notes import Note, NoteFinder, layer_of
+from talklint.formats.discussion.slots import CELL_BORDER, conclusion_slots
+from talklint.model.span import Passage, Span
+from talklint.text.speech import has_words
+from talklint.text.vocabulary import Vocabulary
+
+# [^source]
+USER_MARK = re.compile(r"\[\^[^\]\s]{1,32}\]")
+# A line with those that it wraps onto. A line wraps if it is long and ends no sentence, and the next goes on
+# with a word that is no label.
+_WRAPPED_LINE = re.compile(r"(?:.{30,}[^.!?。！？\n]\n[ >]*(?=[^\W\dA-Z_])(?![^\n:：]{0,20}[:：]))*.*")
+# conclusions[0].views[2], with its layer and its index
+_ITEM = re.compile(r"conclusions\[\d+\]\.(views|disagreements)\[(\d+)\]")
+_NAMING_KEY = {"views": "participant", "disagreements": "topic"}
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(item)
+    else:
+        yield str(value)
+
+
+class Replacement:
+    """The record's last conclusion, about to give way to `new`.
+
+    The reader is generous: it counts a remark under a claim as part of it, and a stray heading as a disagreement.
+    Here a claim is only what can't be anything else, so that no remark goes with it.
+    """
+
+    def __init__(self, record: Discussion, new: Data, vocabulary: Vocabulary) -> None:
+        self._record = record
+        self._new = new
+        self._vocabulary = vocabulary
+        self._given = set(_texts_in(new))
+        self._old = self._plain_claims(record.conclusions[-1])
+
+    def notes(self, dropped: Sequence[Span]) -> tuple[Span, list[Note]]:
+        """The text to replace, and its notes at their paths in the new conclusion. `dropped` spans are no notes."""
+        record, old = self._record, self._old
+        marks = [Span(*mark.span()) for mark in USER_MARK.finditer(record.folded, old.start, old.end)]
+        # A mark that the new conclusion has too needs no keeping.
+        given = set(USER_MARK.findall(" ".join(self._given)))
+        marks = [mark for mark in marks if record.text[mark.start : mark.end] not in given]
+        finder = NoteFinder(record, dropped, sorted((*record.comments, *marks)))
+        region = Span(old.start, finder.line_end(old.end))
+        slots = [
+            slot if layer_of(slot.path) else slot._replace(is_fixed=True)
+            for slot in conclusion_slots(record, old, f"conclusions[{len(record.conclusions) - 1}]")
+        ]
+        indexes = {
+            (layer, item[key]): index
+            for layer, key in _NAMING_KEY.items()
+            for index, item in enumerate(self._new[layer])
+        }
+        return region, [self._followed(note, indexes) for note in finder.notes(slots, region)]
+
+    def _followed(self, note: Note, new_indexes: dict[tuple[str, str], int]) -> Note:
+        """A note goes with its row's holder or its item's topic. If that is gone, it has no place."""
+        item = _ITEM.match(note.at)
+        if item is None:
+            return note
+        layer, index = item[1], int(item[2])
+        subject = self._old.views[index].holder.name if layer == "views" else self._old.disagreements[index].topic.text
+        new_index = new_indexes.get((layer, subject), "gone")
+        return note._replace(at=f"{note.at[: item.start(2)]}{new_index}{note.at[item.end(2) :]}", subject=subject)
+
+    def _plain_claims(self, old: Conclusion) -> Conclusion:
+        layers = dict(old.layers)
+        if old.consensus:
+            layers[CONSENSUS] = layers[CONSENSUS]._replace(content=self._consensus(old.consensus))
+        views = [self._view(view) for view in old.views if view.holder.known or not has_words(view.view.folded)]
+        disagreements = [self._disagreement(it) for it in old.disagreements if it.positions or self._reason(it)]
+        return old._replace(layers=layers, views=tuple(views), disagreements=tuple(disagreements))
+
+    def _first_line(self, passage: Passage) -> Passage:
+        """`passage` without the lines below its first, unless the new conclusion repeats it whole."""
+        line = _WRAPPED_LINE.match(self._record.text, passage.start, passage.end)
+        if passage.text in self._given or line is None:
+            return passage
+        return passage._replace(end=line.end())
+
+    def _consensus(self, passage: Passage) -> Passage:
+        """Of several lines, the first is the consensus only if it also has most in common with the discussion."""
+        first = self._first_line(passage)
+        if first.end == passage.end:
+            return first
+        said = " ".join(turn.speech.folded for phase in self._record.phases for turn in phase.turns)
+        lines = [passage.folded[: first.end - first.start], *passage.folded[first.end - first.start :].split("\n")]
+        shared = [Terms(line).share_in(said) * len(line) for line in lines]
+        return first if shared[0] == max(shared) else passage._replace(end=passage.start, text="")
+
+    def _view(self, view: View) -> View:
+        dissent = view.dissent
+        border = CELL_BORDER.search(self._record.text, dissent.start, dissent.end)
+        if border and dissent.text not in self._given:
+            own_cell = self._record.text[dissent.start : border.start()].rstrip()
+            dissent = dissent._replace(end=dissent.start + len(own_cell))
+        return view._replace(view=self._first_line(view.view), dissent=dissent)
+
+    def _disagreement(self, disagreement: Disagreement) -> Disagreement:
+        positions: dict[str, Position] = {}
+        for holder, claim in disagreement.positions:
+            # Whatever follows a person's first position, such as a task for them, is a note.
+            if holder and holder.known:
+                positions.setdefault(holder.name, Position(holder, self._first_line(claim)))
+        return disagreement._replace(positions=tuple(positions.values()), reason=self._reason(disagreement))
+
+    def _reason(self, disagreement: Disagreement) -> Passage | None:
+        """The reason, if its label says that it is one."""
+        reason, folded = disagreement.reason, self._record.folded
+        if reason is None:
+            return None
+        before = folded[disagreement.start : reason.start].rstrip(" \n-*>")
+        is_labelled = self._vocabulary.find(before.rpartition("\n")[2], "reason", "unresolved")
+        return self._first_line(reason) if is_labelled or reason.text in self._given else None

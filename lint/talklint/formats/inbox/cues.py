@@ -58,6 +58,7 @@ class Cue(NamedTuple):
     end: int
     key: str
     value: str = ""
+    """Folded. It stands at the end of the cue."""
 
 
 class Cues:

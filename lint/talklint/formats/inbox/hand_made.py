@@ -36,7 +36,7 @@ def hand_made_dings(text: str, dings: Sequence[Ding], owner: str, vocabulary: Vo
             found += _dings_in(text[start:end], start, owner, vocabulary)
     # A table of contents names dings that the inbox has.
     ids = {ding.id.lower() for ding in proper}
-    found = [it for it in found if it.fields.get("ding_id") not in ids]
+    found = [it for it in found if it.fields.get("ding_id", "").lower() not in ids]
     certain = [it for it in found if not it.is_doubtful]
     return found if len(found) - len(certain) > _MOST_DOUBTFUL else certain
 
@@ -59,7 +59,7 @@ def _dings_in(gap: str, offset: int, owner: str, vocabulary: Vocabulary) -> Iter
         cues = list(group.values())
         start = max(gap.rfind("\n", previous_end, cues[0].start) + 1, previous_end)
         end = previous_end = max(cue.end for cue in cues)
-        fields = {cue.key: cue.value for cue in cues if cue.value}
+        fields = {cue.key: gap[cue.end - len(cue.value) : cue.end] for cue in cues if cue.value}
         fault = BlockFault(offset + cues[0].start, offset + cues[0].end, _cause(gap[start:end]))
         is_quoted = any(covering(spans, cues[-1].start) for spans in (fences, hidden))
         is_doubtful = is_quoted or group.keys() == {"from_persona", MESSAGE}

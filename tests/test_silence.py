@@ -26,9 +26,10 @@ KINDS = {
         *("Error: socket hang up", "API Error: 529 overloaded_error", "KeyError: 'speech'", "503 Service Unavailable"),
         *('{"type":"error","error":{"type":"rate_limit"}}', "Traceback (most recent call last):\n  File x"),
         *("The request timed out after 60 seconds.", "[Request interrupted by user]", "Rate limit exceeded"),
+        "bash: deploy: command not found",
         *("调用 luo-shi-perspective 失败，请重试。", "請求超時", "（模型无响应）", "技能加载失败：文件不存在"),
     ],
-    "absence": ["did not speak.", "（本轮未发言）", "沒有回應", "因时间关系略过", "Absent.", "was not present"],
+    "absence": ["did not speak.", "（本轮未发言）", "沒有表態", "因时间关系略过", "Absent.", "was not present"],
     "pointer": ["同上", "详见上文。", "See above."],
     "assent": [
         *("OK.", "I agree with Ivo.", "Nothing to add from me.", "Well said, Ivo. Ivo's point is a good one."),

@@ -7,6 +7,7 @@ from talklint.engine.format import Data
 from talklint.formats.discussion.footnotes import citations_of, cited_positions
 from talklint.formats.discussion.model import (
     DISAGREEMENTS,
+    LAYERS,
     VIEWS,
     Citation,
     Conclusion,
@@ -19,6 +20,18 @@ from talklint.model.span import Located
 
 def _evidence(key: str, citations: Sequence[Citation]) -> Data:
     return {key: [citation.quote for citation in citations]} if citations else {}
+
+
+def _flag(key: str, is_true: object) -> Data:
+    return {key: True} if is_true else {}
+
+
+def _is_amendment(record: Discussion, conclusion: Conclusion) -> bool:
+    """`### Updated consensus` after an encore, with no title of its own, leaves the other layers as they stood."""
+    if not record.encores or len(conclusion.layers) == len(LAYERS):
+        return False
+    is_untitled = any(layer.title == conclusion.title for layer in conclusion.layers.values())
+    return is_untitled and record.conclusions[0].start < record.encores[0].start < conclusion.start
 
 
 def _disagreement_data(record: Discussion, disagreement: Disagreement) -> Data:
@@ -35,7 +48,7 @@ def _disagreement_data(record: Discussion, disagreement: Disagreement) -> Data:
 
 
 def conclusion_data(record: Discussion, conclusion: Conclusion) -> Data:
-    data: Data = {}
+    data = _flag("amendment", _is_amendment(record, conclusion))
     if conclusion.consensus:
         data["consensus"] = conclusion.consensus.text
         data |= _evidence("consensus_evidence", citations_of(record, conclusion.consensus))
@@ -60,6 +73,7 @@ def _turns_data(phase: Phase) -> Data:
             {"speaker": turn.speaker.name, "text": turn.speech.text, "host": turn.by_host} for turn in phase.turns
         ],
         "skips": list(dict.fromkeys(skip.name for skip in phase.skips)),
+        **_flag("silent", phase.silent),
     }
 
 
@@ -79,6 +93,7 @@ def record_data(record: Discussion) -> Data:
     if header.hosts:
         data["hosts"] = list(header.hosts)
     data["draft"] = record.draft
+    data |= _flag("ended_early", record.ended_early)
     data["phases"] = [{"kind": phase.kind, "title": phase.title.text, **_turns_data(phase)} for phase in record.phases]
     data["conclusions"] = [] if record.draft else [conclusion_data(record, each) for each in record.conclusions]
     data["encores"] = [

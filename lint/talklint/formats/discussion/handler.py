@@ -3,28 +3,36 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from talklint.catalogue import Term
 from talklint.engine.format import Data, Handler, Item
-from talklint.engine.schema import Violation, dotted
+from talklint.engine.schema import Violation
 from talklint.formats.discussion import parts
-from talklint.formats.discussion.checks import attendance, conclusion, filing, grounding, phases, wording
+from talklint.formats.discussion.checks import (
+    attendance,
+    conclusion,
+    filing,
+    grounding,
+    length,
+    phases,
+    placeholders,
+    wording,
+)
+from talklint.formats.discussion.checks.structure import worded
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.data import locate, record_data
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.reader.document import read_record
+from talklint.formats.discussion.silence import with_silence_marked
 from talklint.model.finding import Problem
-from talklint.model.span import Located, first_line
+from talklint.model.span import Located
 from talklint.text.vocabulary import Vocabulary
-
-_HEADER_FIELDS = ("date", "topic", "participants", "hosts")
 
 
 class RecordHandler(Handler[Discussion, RecordContext]):
     context = RecordContext
-    check_modules = (attendance, conclusion, filing, grounding, phases, wording)
+    check_modules = (attendance, conclusion, filing, grounding, length, phases, placeholders, wording)
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> Discussion:
-        return read_record(text, vocabulary)
+        return with_silence_marked(read_record(text, vocabulary), vocabulary)
 
     def to_data(self, document: Discussion) -> Data:
         return record_data(document)
@@ -36,12 +44,7 @@ class RecordHandler(Handler[Discussion, RecordContext]):
         return locate(document, path)
 
     def problem(self, context: RecordContext, violation: Violation) -> Problem | None:
-        if violation.rule:
-            return None
-        subject = dotted(violation.path)
-        field = Term(f"field.{subject}") if subject in _HEADER_FIELDS else subject
-        place = locate(context.record, violation.path) or first_line(context.record.text)
-        return Problem(place, subject, case=violation.case, field=field, **violation.values)
+        return worded(context.record, violation)
 
     def has_shape(self, document: Discussion, path: str) -> bool:
         return bool(document.phases) and any(len(each.layers) > 1 for each in document.conclusions)

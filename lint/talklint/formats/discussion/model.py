@@ -57,6 +57,8 @@ class Turn(NamedTuple):
     """False for a skip note, a stage direction, an ellipsis or a placeholder."""
     follow_up: bool
     """Whether its label says that it is a follow-up question."""
+    adds_nothing: bool = False
+    """True for a participant's turn that is not spoken, only agrees, or repeats earlier ones."""
 
 
 class Phase(NamedTuple):
@@ -72,6 +74,8 @@ class Phase(NamedTuple):
     """Text that nobody speaks."""
     question: Passage | None = None
     summary: Passage | None = None
+    silent: bool = False
+    """Whether the participants have turns in it, but say nothing."""
 
 
 class View(NamedTuple):
@@ -160,6 +164,8 @@ class Discussion(NamedTuple):
     """Each claim's citations, by the offset at which the claim starts."""
     footnotes: tuple[Span, ...] = ()
     """The marks and definitions of the citations, in order."""
+    ended_early: Span | None = None
+    """The mark that the user stopped the discussion."""
 
     @property
     def draft(self) -> bool:

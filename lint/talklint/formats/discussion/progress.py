@@ -1,11 +1,15 @@
 """Who has been heard in which phase, and what comes next."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import dropwhile, groupby, pairwise
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
-from talklint.text.speech import say_nothing
+from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Mention, Phase, Turn
+from talklint.formats.discussion.silence import are_silent
+from talklint.model.span import Located
+from talklint.text.markdown import covering
 from talklint.text.vocabulary import Vocabulary
 
 SPEAK = "speak"
@@ -20,78 +24,104 @@ class Step(NamedTuple):
     speaker: str = ""
 
 
+class FollowUp(NamedTuple):
+    place: Located
+    phase: str
+    answered: bool
+
+
 class Attendance:
+    """Who spoke in which kind of phase. Turns in an encore come too late to count for a round."""
+
     def __init__(self, record: Discussion, vocabulary: Vocabulary) -> None:
         self.record = record
         self._vocabulary = vocabulary
-        self.turns: dict[str, dict[str, int]] = defaultdict(dict)
-        """By kind of phase, how often each person spoke. The encore comes too late to count."""
+        self.turns: dict[str, Counter[str]] = defaultdict(Counter)
+        """By kind of phase, how often each person spoke."""
         self.skips: dict[str, set[str]] = defaultdict(set)
         self.doubtful: dict[str, set[str]] = defaultdict(set)
-        """Those who may be behind a mistyped or ambiguous label."""
+        """By kind of phase, those who may be behind a mistyped or ambiguous label."""
         self.held: set[str] = set()
-        """The phases in which someone besides the host spoke."""
-        self.total: dict[str, int] = defaultdict(int)
+        """The kinds of phase in which someone besides the host said something."""
+        self.total: Counter[str] = Counter()
+        """How many of each person's turns add something."""
+        self.turns_by: dict[str, list[Turn]] = defaultdict(list)
         for phase in record.phases:
-            kind = phase.kind
-            turns = self.turns[kind]
-            for turn in phase.turns:
-                if not turn.spoken:
-                    continue
-                _, _, name, known, candidates = turn.speaker
-                if known:
-                    turns[name] = turns.get(name, 0) + 1
-                    self.total[name] += 1
-                else:
-                    self.doubtful[kind].update(candidates)
-                if not turn.by_host and kind not in self.held and not (kind == FREE and self._adds_nothing(turn)):
-                    self.held.add(kind)
-            for skip in phase.skips:
-                self.skips[kind].add(skip.name)
-        self.heard = {
-            *self.total,
-            *(turn.speaker.name for it in record.encores for turn in it.turns if turn.spoken),
-        }
+            self._count(phase)
 
-    def _adds_nothing(self, turn: Turn) -> bool:
-        """`没有补充。`, `See above.`, or the rest of `- 甲、乙进行了充分交流`"""
-        return say_nothing([turn.speech.folded], self._vocabulary, self.record.names.exact)
+    def _count(self, phase: Phase) -> None:
+        self.skips[phase.kind].update(skip.name for skip in phase.skips)
+        if not phase.silent and not all(turn.by_host for turn in phase.turns):
+            self.held.add(phase.kind)
+        for turn in phase.turns:
+            name = turn.speaker.name
+            self.turns_by[name].append(turn)
+            if turn.spoken and turn.speaker.known:
+                self.turns[phase.kind][name] += 1
+                self.total[name] += not turn.adds_nothing
+            elif turn.spoken:
+                self.doubtful[phase.kind].update(turn.speaker.candidates)
+
+    @cached_property
+    def heard_before_encore(self) -> set[str]:
+        return {name for name, turns in self.turns_by.items() if not self._are_silent(name, turns)}
+
+    def _are_silent(self, name: str, turns: list[Turn]) -> bool:
+        # A host's job may need no more than "Please go on."
+        if name in self.record.header.hosts:
+            return not any(turn.spoken for turn in turns)
+        return are_silent(turns, self.record, self._vocabulary)
+
+    @cached_property
+    def heard(self) -> set[str]:
+        """Those who say something."""
+        late = (turn.speaker.name for encore in self.record.encores for turn in encore.turns if turn.spoken)
+        return self.heard_before_encore.union(late)
+
+    @cached_property
+    def unplaced(self) -> list[Mention]:
+        """Each speaker's label that is credited to nobody, once."""
+        unknown = (turns[0].speaker for turns in self.turns_by.values() if turns and not turns[0].speaker.known)
+        return list({label.name: label for label in (*unknown, *self.record.unplaced)}.values())
 
     def accounted_for(self, name: str, kind: str) -> bool:
         return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]
 
     @cached_property
-    def follow_ups(self) -> dict[str, int]:
-        """By kind of phase, the host's follow-up questions."""
-        asked: dict[str, int] = defaultdict(int)
-        for phase in self.record.phases:
-            asked[phase.kind] += self._follow_ups_in(phase)
-        return asked
+    def questions(self) -> list[FollowUp]:
+        """The host's follow-up questions."""
+        return [it for phase in self.record.phases for it in (*self._asked_in(phase), *self._implied_in(phase))]
 
-    def _follow_ups_in(self, phase: Phase) -> int:
-        headed_from = phase.follow_ups[0].start if phase.follow_ups else phase.end + 1
-        count = 0
+    @cached_property
+    def follow_ups(self) -> Counter[str]:
+        """By kind of phase, how many were asked."""
+        return Counter(follow_up.phase for follow_up in self.questions)
+
+    def _asked_in(self, phase: Phase) -> Iterator[FollowUp]:
         # What the host asks before anyone has spoken follows up on nothing.
-        begun = phase.kind != OPENING
+        turns = dropwhile(lambda turn: turn.by_host, phase.turns) if phase.kind == OPENING else phase.turns
+        runs = [list(run) for _, run in groupby(turns, key=lambda turn: turn.speaker.name)]
+        for run, reply in pairwise([*runs, []]):
+            answered = any(turn.spoken for turn in reply)
+            for turn in (turn for turn in run if turn.by_host):
+                yield from [FollowUp(turn.speech, phase.kind, answered)] * self.questions_in(turn)
+
+    def _implied_in(self, phase: Phase) -> Iterator[FollowUp]:
+        """Under a follow-up heading, the question may be narrated and only the answer be a turn."""
+        turns_under = defaultdict(list)
         for turn in phase.turns:
-            if not turn.by_host:
-                begun = True
-            elif begun and turn.start < headed_from:
-                count += self.questions_in(turn)
-        for part in phase.follow_ups[:1]:
-            later = [turn for turn in phase.turns if turn.start >= part.start and turn.spoken]
-            asked = sum(self.questions_in(turn) for turn in later if turn.by_host)
-            count += max(asked, min(len(phase.follow_ups), len(later)))
-        return count
+            turns_under[covering(phase.follow_ups, turn.start)].append(turn)
+        for part in phase.follow_ups:
+            if not any(turn.by_host and self.questions_in(turn) for turn in turns_under[part]):
+                yield FollowUp(part, phase.kind, any(turn.spoken for turn in turns_under[part]))
 
     def questions_in(self, turn: Turn) -> int:
-        """One for each paragraph that asks something."""
+        """One for each line that asks something."""
         speech = turn.speech.folded
         if not turn.spoken:
             return 0
-        if "?" in speech:
-            return sum("?" in paragraph for paragraph in speech.split("\n")) if "\n" in speech else 1
-        return int(turn.follow_up or self._vocabulary.has("request", speech))
+        questions = sum("?" in line for line in speech.split("\n"))
+        return questions or int(turn.follow_up or self._vocabulary.has("request", speech))
 
     def next_step(self, min_turns: int) -> Step:
         return Schedule(self, min_turns).next_step()

@@ -1,0 +1,59 @@
+"""Checks on how much is said."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from talklint.formats.discussion.context import RecordContext
+from talklint.formats.discussion.model import ROUND_1, Turn
+from talklint.model.finding import Problem
+from talklint.model.rule import Rule
+from talklint.text.speech import count_sentences, count_words
+from talklint.text.words import clip
+
+
+def long_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    for turn, following in zip_longest(context.turns, context.turns[1:]):
+        sentences = 0 if turn.by_host else count_sentences(turn.speech.folded, context.vocabulary)
+        if sentences > rule.options["max-sentences"] and not _cuts_short(context, following):
+            name = turn.speaker.name
+            yield Problem(turn.speech, f"{name} {clip(turn.speech.folded)}", name=name, sentences=sentences)
+
+
+def _cuts_short(context: RecordContext, turn: Turn | None) -> bool:
+    return turn is not None and turn.by_host and context.vocabulary.has("cut-short", turn.speech.folded)
+
+
+def short_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    # With no host named, the host's short questions can't be told from a participant's turn.
+    if not context.record.header.hosts:
+        return
+    first_turns: dict[str, Turn] = {}
+    sentences: Counter[str] = Counter()
+    for turn in (turn for phase in context.record.phases if phase.kind == ROUND_1 for turn in phase.turns):
+        if turn.spoken and turn.speaker.known and not turn.by_host:
+            first_turns.setdefault(turn.speaker.name, turn)
+            sentences[turn.speaker.name] += count_sentences(turn.speech.folded, context.vocabulary)
+    for name, turn in first_turns.items():
+        if sentences[name] < rule.options["min-sentences"]:
+            yield Problem(turn.speech, name, sentences=sentences[name])
+
+
+def dominant_speaker(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    guests = {person.name: person for person in context.record.guests}
+    words: Counter[str] = Counter()
+    for turn in (turn for phase in context.record.phases for turn in phase.turns):
+        if turn.speaker.name in guests and not turn.by_host:
+            words[turn.speaker.name] += count_words(turn.speech.folded)
+    # Where the others are silent, that is the fault.
+    if len(words) >= rule.options["min-participants"] and words.total():
+        [(name, most)] = words.most_common(1)
+        if (percent := 100 * most / words.total()) > rule.options["max-percent"]:
+            yield Problem(guests[name], name, percent=round(percent))
+
+
+def long_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    for consensus in filter(None, (conclusion.consensus for conclusion in context.record.conclusions)):
+        sentences = count_sentences(consensus.folded, context.vocabulary)
+        if sentences > rule.options["max-sentences"]:
+            yield Problem(consensus, count=sentences)

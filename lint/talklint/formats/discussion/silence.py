@@ -1,0 +1,66 @@
+"""The last stage of reading: which turns add nothing, and whether the user ended the discussion early."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
+from talklint.model.span import Located, Span
+from talklint.text.markdown import covering
+from talklint.text.speech import has_words, say_nothing, sentence_set, silence
+from talklint.text.vocabulary import Vocabulary
+from talklint.text.words import occurrences
+
+_MOST_MENTIONS = 20
+
+
+def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussion:
+    earlier: set[str] = set()
+    phases = []
+    for phase in record.phases:
+        turns = []
+        for turn in phase.turns:
+            said = turn.speech.folded
+            adds_nothing = not turn.by_host and silence(said, vocabulary, record.names.exact, earlier)
+            turns.append(turn._replace(adds_nothing=True) if adds_nothing else turn)
+            earlier |= sentence_set(said, vocabulary)
+        marked = phase._replace(turns=tuple(turns))
+        phases.append(marked._replace(silent=_is_silent(marked, record, vocabulary)))
+    return record._replace(phases=tuple(phases), ended_early=_early_mark(record, vocabulary))
+
+
+def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:
+    """Whether these turns together say next to nothing."""
+    spoken = [turn for turn in turns if turn.spoken]
+    if all(turn.adds_nothing for turn in spoken):
+        return True
+    speeches = [turn.speech.folded for turn in spoken]
+    return say_nothing(speeches, vocabulary, record.names.exact)
+
+
+def _is_silent(phase: Phase, record: Discussion, vocabulary: Vocabulary) -> bool:
+    """A round may be brief, but the free discussion must have substance."""
+    turns = [turn for turn in phase.turns if not turn.by_host]
+    if not turns:
+        return False
+    return are_silent(turns, record, vocabulary) if phase.kind == FREE else not any(turn.spoken for turn in turns)
+
+
+def _early_mark(record: Discussion, vocabulary: Vocabulary) -> Span | None:
+    status = record.header.fields.get("status")
+    if status and vocabulary.find(status.folded, "ended-early", "ended-early-note"):
+        return record.header.lines["status"]
+    for mark in vocabulary.words["ended-early-note"]:
+        for start in islice(occurrences(record.folded, mark), _MOST_MENTIONS):
+            if _is_note(record, start):
+                return Span(start, start + len(mark))
+    return None
+
+
+def _is_note(record: Discussion, start: int) -> bool:
+    """Whether the words there begin a clause, and are not an example, a participant's or about an earlier record."""
+    before = record.folded[:start].rpartition("\n")[2].rstrip(" ")
+    if has_words(before[-1:]) or covering(record.fences, start):
+        return False
+    others: list[Located] = [line for name, line in record.header.lines.items() if name in ("topic", "continues")]
+    others += [turn for phase in record.phases for turn in phase.turns if not turn.by_host]
+    return not has_words(before) or not any(part.start <= start < part.end for part in others)

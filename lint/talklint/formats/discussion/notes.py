@@ -19,6 +19,8 @@ from talklint.text.speech import has_emoji, has_words
 from talklint.text.vocabulary import built_in_words
 
 ABOVE, LABEL, AFTER, BELOW = "above", "label", "after", "below"
+# What the path of a title in a conclusion holds: conclusions[0].titles.views
+_TITLE = ".titles."
 # A Latin word, a number, or one character of another script
 _WORD = re.compile(r"[a-z]+|\d+|[^\W_]")
 # The `1.` of a list item, or the `(二)` of a title
@@ -129,14 +131,15 @@ class NoteFinder:
 
     def _whole_lines(self, previous: Slot, slot: Slot, lines: Span) -> Iterator[Note]:
         start, end = self._without_label(slot, lines)
-        hanging = _HANGING_LINES.match(self._lines, start, end) if previous.path else None
+        follows_value = previous.path and _TITLE not in previous.path
+        hanging = _HANGING_LINES.match(self._lines, start, end) if follows_value else None
         middle = hanging.end() if hanging else start
         if _says_something(below := self._piece(start, middle)):
             yield Note(_line_of(previous.path), BELOW, below)
         if not _says_something(apart := self._piece(middle, end)):
             return
         # What follows a layer stays below all of it, whatever rows or items the layer then has.
-        if (layer := layer_of(previous.path)) and ".titles." in slot.path:
+        if (layer := layer_of(previous.path.replace(_TITLE, "."))) and _TITLE in slot.path:
             yield Note(layer, BELOW, apart.rstrip())
         else:
             yield Note(slot.path, ABOVE, apart.lstrip("\n"))

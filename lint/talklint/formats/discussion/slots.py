@@ -82,7 +82,8 @@ def _roster_slots(record: Discussion) -> Iterator[Slot]:
     yield _label(min(record.header.lines["participants"].end, starts[0]), "participants", "participants")
     for index, person in enumerate(people):
         end = min(line_end(record.text, person.end), starts[index + 1])
-        yield _label(end, f"participants[{index}]", "participants", person.name, person.skill, person.description)
+        names = (person.name, person.skill, person.description, str(len(people)))
+        yield _label(end, f"participants[{index}]", "participants", *names)
 
 
 def _talk_slots(record: Discussion, phase: Phase, path: str) -> Iterator[Slot]:

@@ -134,7 +134,7 @@ class RecordEdit:
         region, notes = replacement.notes([Span(edit.start, edit.end) for edit in removals])
         text = self._text(caution, notes)
         new = text.conclusion(conclusion, len(record.conclusions) - 1)
-        parts = filter(None, (new, text.notes.around("end", "").rstrip(), text.left_over_notes()))
+        parts = filter(None, (new, text.left_over_notes()))
         outside = [edit for edit in removals if not region.start <= edit.start < region.end]
         return text, [Edit(*region, "\n\n".join(parts)), *outside]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from talklint.formats.discussion.notes import ABOVE, AFTER, BELOW, LABEL, Note
@@ -26,6 +26,14 @@ class Caution(NamedTuple):
 
     def clears(self, path: str) -> bool:
         return self.clears_every_area or area_of(path) in self.cleared_areas
+
+
+def cautions(misread_areas: Collection[str]) -> Iterator[Caution]:
+    """Each degree of caution, from none. The caller adds to `misread_areas` as its attempts fail."""
+    yield Caution()
+    for clears_every_area in (False, True):
+        for escapes_every_line in (False, True):
+            yield Caution(escapes_every_line, misread_areas, clears_every_area)
 
 
 class NotePlacer:

@@ -182,7 +182,7 @@ class RecordText:
     def _moved(self, note: Note) -> str:
         is_block = note.place in (ABOVE, BELOW)
         text = dedent(note.text).strip("\n") if is_block else note.text.strip(" |\n")
-        if self._caution.clears_every_area:
+        if self._caution.clears_every_area and self._caution.escapes_every_line:
             text = escape(text, self._is_structure)
         if not note.subject:
             return text

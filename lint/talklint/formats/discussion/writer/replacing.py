@@ -5,8 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from talklint.engine.format import Data
 from talklint.formats.discussion.evidence.overlap import Terms
-from talklint.formats.discussion.model import CONSENSUS, Conclusion, Disagreement, Discussion, Position, View
-from talklint.formats.discussion.notes import Note, NoteFinder, layer_of
+from talklint.formats.discussion.model import (
+    CONSENSUS,
+    DISAGREEMENTS,
+    Conclusion,
+    Disagreement,
+    Discussion,
+    Position,
+    View,
+)
+from talklint.formats.discussion.notes import BELOW, Note, NoteFinder, layer_of
 from talklint.formats.discussion.slots import CELL_BORDER, conclusion_slots
 from talklint.model.span import Passage, Span
 from talklint.text.speech import has_words
@@ -41,6 +49,7 @@ class Replacement:
         self._record = record
         self._new = new
         self._vocabulary = vocabulary
+        self._path = f"conclusions[{len(record.conclusions) - 1}]"
         self._given = set(_texts_in(new))
         self._old = self._plain_claims(record.conclusions[-1])
 
@@ -55,7 +64,7 @@ class Replacement:
         region = Span(old.start, finder.line_end(old.end))
         slots = [
             slot if layer_of(slot.path) else slot._replace(is_fixed=True)
-            for slot in conclusion_slots(record, old, f"conclusions[{len(record.conclusions) - 1}]")
+            for slot in conclusion_slots(record, old, self._path)
         ]
         indexes = {
             (layer, item[key]): index
@@ -66,6 +75,8 @@ class Replacement:
 
     def _followed(self, note: Note, new_indexes: dict[tuple[str, str], int]) -> Note:
         """A note goes with its row's holder or its item's topic. If that is gone, it has no place."""
+        if note.at == "end":
+            return Note(f"{self._path}.{DISAGREEMENTS}", BELOW, note.text.rstrip())
         item = _ITEM.match(note.at)
         if item is None:
             return note
@@ -79,7 +90,7 @@ class Replacement:
         if old.consensus:
             layers[CONSENSUS] = layers[CONSENSUS]._replace(content=self._consensus(old.consensus))
         views = [self._view(view) for view in old.views if view.holder.known or not has_words(view.view.folded)]
-        disagreements = [self._disagreement(it) for it in old.disagreements if it.positions or self._reason(it)]
+        disagreements = [self._disagreement(it) for it in old.disagreements if self._is_disagreement(it)]
         return old._replace(layers=layers, views=tuple(views), disagreements=tuple(disagreements))
 
     def _first_line(self, passage: Passage) -> Passage:
@@ -106,6 +117,9 @@ class Replacement:
             own_cell = self._record.text[dissent.start : border.start()].rstrip()
             dissent = dissent._replace(end=dissent.start + len(own_cell))
         return view._replace(view=self._first_line(view.view), dissent=dissent)
+
+    def _is_disagreement(self, item: Disagreement) -> bool:
+        return bool(item.positions or self._reason(item)) or item.topic.text in self._given
 
     def _disagreement(self, disagreement: Disagreement) -> Disagreement:
         positions: dict[str, Position] = {}

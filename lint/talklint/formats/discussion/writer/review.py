@@ -15,7 +15,7 @@ from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import CHECKLIST, SelfCheck
 from talklint.formats.discussion.writer.edit import Attempt, Saved
-from talklint.formats.discussion.writer.placing import Caution, area_of
+from talklint.formats.discussion.writer.placing import Caution, area_of, cautions
 from talklint.formats.discussion.writer.quotes import EVIDENCE_KEYS
 from talklint.formats.discussion.writer.replacing import USER_MARK
 from talklint.model.errors import Refused
@@ -99,7 +99,7 @@ class Review:
         misread: list[str] = []
         areas: set[str] = set()
         tried = set()
-        for caution in (Caution(), Caution(False, areas), Caution(True, areas), Caution(True, areas, True)):
+        for caution in cautions(areas):
             attempt = attempt_with(caution)
             if attempt.data not in tried:
                 tried.add(attempt.data)

@@ -83,7 +83,8 @@ def _roster_slots(record: Discussion) -> Iterator[Slot]:
     for index, person in enumerate(people):
         end = min(line_end(record.text, person.end), starts[index + 1])
         names = (person.name, person.skill, person.description, str(len(people)))
-        yield _label(end, f"participants[{index}]", "participants", *names)
+        is_row = record.text.endswith("|", person.end, end)
+        yield _label(end, f"participants[{index}]", "participants", *names)._replace(is_fixed=is_row)
 
 
 def _talk_slots(record: Discussion, phase: Phase, path: str) -> Iterator[Slot]:

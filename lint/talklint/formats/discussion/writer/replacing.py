@@ -122,12 +122,15 @@ class Replacement:
         return bool(item.positions or self._reason(item)) or item.topic.text in self._given
 
     def _disagreement(self, disagreement: Disagreement) -> Disagreement:
-        positions: dict[str, Position] = {}
+        positions: list[Position] = []
+        holders = set()
         for holder, claim in disagreement.positions:
-            # Whatever follows a person's first position, such as a task for them, is a note.
-            if holder and holder.known:
-                positions.setdefault(holder.name, Position(holder, self._first_line(claim)))
-        return disagreement._replace(positions=tuple(positions.values()), reason=self._reason(disagreement))
+            # A person's name that starts a line for the second time may start a task for them.
+            shares_line = positions and "\n" not in self._record.text[positions[-1].claim.end : claim.start]
+            if holder and holder.known and (shares_line or holder.name not in holders):
+                positions.append(Position(holder, self._first_line(claim)))
+                holders.add(holder.name)
+        return disagreement._replace(positions=tuple(positions), reason=self._reason(disagreement))
 
     def _reason(self, disagreement: Disagreement) -> Passage | None:
         """The reason, if its label says that it is one."""

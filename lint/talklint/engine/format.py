@@ -36,6 +36,8 @@ class Earlier(NamedTuple, Generic[_Document]):
     document: _Document
     findings: list[Finding]
     path: str
+    workspace: Workspace
+    """The other files at that commit."""
 
 
 class Context(Generic[_Document]):

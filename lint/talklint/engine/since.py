@@ -87,7 +87,7 @@ class Baseline:
         return [side for side in sides if isinstance(side, Parsed)]
 
     def _earlier(self, path: str, version: Parsed) -> Earlier[Any]:
-        return Earlier(version.document, self._past_linter.judge(path, version).findings, path)
+        return Earlier(version.document, self._past_linter.judge(path, version).findings, path, self._past)
 
     def _losses(self, path: str, old_path: str, version: Parsed) -> list[Finding]:
         """What deleting the file would lose, by the rules that compare it with what it was."""

@@ -26,7 +26,7 @@ def commit(paths: Sequence[str], subject: str, lang: str) -> list[str]:
     files_by_repository: dict[str, list[str]] = defaultdict(list)
     try:
         for path in paths:
-            files_by_repository[require_repository(path)].append(os.path.realpath(path))
+            files_by_repository[require_repository(path)] += _file_and_link(path)
         # A submodule has a longer path than the repository around it, and so is committed first.
         for top in sorted(files_by_repository, key=len, reverse=True):
             _commit_in(top, files_by_repository[top], subject)
@@ -37,6 +37,14 @@ def commit(paths: Sequence[str], subject: str, lang: str) -> list[str]:
     return []
 
 
+def _file_and_link(path: str) -> list[str]:
+    """The file that `path` leads to, and `path` itself if it is a link beside that file: a writer may repoint one."""
+    file = os.path.realpath(path)
+    folder, name = os.path.split(os.path.abspath(path))
+    link = os.path.join(os.path.realpath(folder), name)
+    return [file, link] if link != file and os.path.dirname(link) == os.path.dirname(file) else [file]
+
+
 def _superproject(top: str) -> str:
     outer = output(top, "rev-parse", "--show-superproject-working-tree")
     return os.path.realpath(outer) if outer else ""
@@ -45,6 +53,9 @@ def _superproject(top: str) -> str:
 def _commit_in(top: str, files: Sequence[str], subject: str) -> None:
     # Unlike --literal-pathspecs, this prefix is not passed on to the repository's hooks.
     pathspecs = [":(literal)" + os.path.relpath(file, top).replace(os.sep, "/") for file in files]
+    # A command that is run again may find that it has committed already.
+    if output(top, "status", "--porcelain", "--ignored", "--untracked-files=all", "--", *pathspecs) == "":
+        return
     for command in (["add"], ["commit", "--quiet", "--message", subject]):
         done = git(top, *command, "--", *pathspecs)
         if done.returncode:

@@ -18,7 +18,7 @@ not_root = pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="ne
 def only_finding(*paths):
     result = talklint("check", *paths, "--format", "json")
     (finding,) = result.json["findings"]
-    assert (result.code, result.json["files"]) == (1, len(paths) or 5)
+    assert (result.code, result.json["files"]) == (1, len(paths) or 18)
     return finding
 
 
@@ -61,7 +61,7 @@ def test_a_link_that_leads_nowhere(passing, target):
 @posix
 def test_a_folder_that_links_to_itself_is_checked_once(passing):
     (BAD.parent / "again").symlink_to(".")
-    assert talklint("check", "--format", "json").json["files"] == 4
+    assert talklint("check", "--format", "json").json["files"] == 17
 
 
 @posix

@@ -43,7 +43,7 @@ def test_concise_has_a_line_for_each_finding_in_order(failing):
     assert talklint("check", "constitution", "--format", "concise").out.splitlines() == [
         f"{INBOX_PATH}:14:1: error[fake-reply] ding 3fa9c1 is marked replied, but ridge-001 wrote no reply",
         f"{INBOX_PATH}:110:1: error[unread-backlog] ridge-001 has 6 unread dings; at most 5 may wait",
-        "Found 2 errors in 1 file. 1 fixable with --fix.",
+        "Found 2 errors in 7 files. 1 fixable with --fix.",
     ]
 
 

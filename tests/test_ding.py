@@ -41,7 +41,8 @@ def write(text, path=INBOX_PATH):
 def spawn_persona(actor, persona):
     folder = Path("constitution", actor, "personas", persona)
     folder.mkdir(parents=True)
-    (folder / "_v1.md").write_text("v1")
+    for name, text in (("_v1.md", "v1"), ("_latest.md", "v1"), ("amendment_log.jsonl", "")):
+        (folder / name).write_text(text)
 
 
 def test_send_creates_the_inbox_in_the_form_that_the_old_script_reads():

@@ -70,7 +70,7 @@ def test_files_are_claimed_by_place_or_by_title():
 def test_a_look_alike_is_left_alone(passing, name, text):
     write({name: text})
     result = talklint("check", "--format", "json")
-    assert (result.json["files"], result.rules) == (4, [])
+    assert (result.json["files"], result.rules) == (17, [])
 
 
 @pytest.mark.parametrize("in_git", [True, False])
@@ -97,7 +97,7 @@ def test_a_skills_records_are_found_where_all_of_dot_claude_is_ignored():
 def test_a_name_in_another_encoding_stops_no_walk_and_hides_no_record(passing, output):
     name = os.fsdecode("资料".encode("gbk"))
     write({f"{name}/deep/a.md": FAILING_RECORD, f"{name}.md": FAILING_RECORD, f"docs/{name}.md": "# Notes"})
-    assert len(found()) == 6
+    assert len(found()) == 19
     result = spawn("check", "--format", output)
     assert (result.code, "a.md" in result.out) == (1, True)
 

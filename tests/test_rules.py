@@ -134,7 +134,7 @@ def test_explain_shows_the_options_and_both_examples():
 
 def test_the_passing_sample_passes(passing):
     result = talklint("check", "--strict", "--format", "json")
-    assert (result.code, result.rules, result.json["files"]) == (0, [], 4)
+    assert (result.code, result.rules, result.json["files"]) == (0, [], 17)
 
 
 def test_the_failing_sample_shows_the_five_faults(failing):

@@ -1,0 +1,63 @@
+"""The constitution format, as the engine uses it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from talklint.engine.format import Data, Handler, Item
+from talklint.engine.schema import Violation, dotted
+from talklint.formats.constitution.checks import content, files, history
+from talklint.formats.constitution.context import ConstitutionContext
+from talklint.formats.constitution.data import constitution_data, locate
+from talklint.formats.constitution.log import read_log
+from talklint.formats.constitution.model import AmendmentLog, Constitution, flattened
+from talklint.formats.constitution.places import is_log, is_our_name
+from talklint.formats.constitution.reader import read_constitution
+from talklint.model.finding import WARNING, Problem
+from talklint.model.span import Located
+from talklint.text.vocabulary import Vocabulary
+
+_Document = Constitution | AmendmentLog
+
+
+class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
+    context = ConstitutionContext
+    check_modules = (content, files, history)
+
+    def read(self, text: str, path: str, vocabulary: Vocabulary) -> _Document:
+        return read_log(text, vocabulary) if is_log(path) else read_constitution(text, path, vocabulary)
+
+    def to_data(self, document: _Document) -> Data:
+        return constitution_data(document)
+
+    def schema(self, document: _Document) -> str:
+        return "amendment-log" if isinstance(document, AmendmentLog) else "constitution"
+
+    def locate(self, document: _Document, path: Sequence[Any]) -> Located | None:
+        return locate(document, path)
+
+    def problem(self, context: ConstitutionContext, violation: Violation) -> Problem | None:
+        path = violation.path
+        if not context.entries:
+            # Front matter is optional, and an old version's can't be mended.
+            place, field = locate(context.document, path) or context.top, dotted(path)
+            return Problem(place, field, case=violation.case, at_most=WARNING, field=f"`{field}`", **violation.values)
+        entry = context.entries[path[1]]
+        if entry.fault:
+            return Problem(entry, entry.identity, case="not-json", detail=entry.fault)
+        if not path[2:]:
+            return Problem(entry, entry.identity, case="not-object")
+        case = violation.case if violation.case in ("missing", "unlike") else ""
+        return Problem(entry, f"{entry.identity}.{path[2]}", case=case, field=path[2], **violation.values)
+
+    def has_shape(self, document: _Document, path: str) -> bool:
+        return is_our_name(path) and (isinstance(document, AmendmentLog) or bool(document.core))
+
+    def may_be_empty(self, path: str) -> bool:
+        return is_log(path)
+
+    def items(self, document: _Document) -> list[Item]:
+        blocks = flattened(document.blocks if isinstance(document, Constitution) else ())
+        return [Item(block.start, block.end, block.start) for _, block in blocks]
+
+
+HANDLER = ConstitutionHandler()

@@ -1,0 +1,121 @@
+"""The reader's second stage: which blocks are the Immutable Core, and which the periphery."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from talklint.formats.constitution.blocks import BlockReader
+from talklint.formats.constitution.model import CODE, HISTORY_ROW, Block, Constitution, Metadata, flattened
+from talklint.formats.constitution.places import is_latest, link_in, owner_of, version_of
+from talklint.formats.constitution.wording import (
+    IGNORE_COMMENT,
+    without_dispute_marks,
+)
+from talklint.model.span import Span
+from talklint.text import yaml
+from talklint.text.fold import fold
+from talklint.text.front_matter import find_front_matter
+from talklint.text.markdown import covering
+from talklint.text.vocabulary import Vocabulary
+
+# A section's role is the name of the word list that its heading matches first.
+_CORE = "immutable-core"
+_PERIPHERY = "periphery"
+_HISTORY = "amendment-history"
+
+
+def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitution:
+    if is_latest(path) and (link := link_in(text)):
+        return Constitution(text, link=link)
+    front_matter = _front_matter(text)
+    reader = BlockReader(text, front_matter.end if front_matter else 0, vocabulary)
+    blocks = reader.read()
+    title = next((block for block in blocks if block.level), None)
+    title = title if title and _is_title(title, vocabulary) else None
+    body = [inner for block in blocks if block.level for inner in (block.children if block is title else [block])]
+    is_overlay = owner_of(os.path.dirname(os.path.abspath(path))).persona is not None
+    core = () if is_overlay else tuple(_core(body, vocabulary))
+    return Constitution(
+        text,
+        version_of(path),
+        front_matter=front_matter,
+        title=title,
+        blocks=blocks,
+        core=core,
+        periphery=_periphery(body or blocks, bool(core), vocabulary),
+        listed_versions=tuple(reader.listed_versions),
+        comments=_ignore_comments(text, blocks),
+    )
+
+
+def _front_matter(text: str) -> Metadata | None:
+    found = find_front_matter(text)
+    if found is None:
+        return None
+    offset = found.yaml.start
+    source = text[offset : found.yaml.end]
+    try:
+        value = yaml.load(source)
+    except yaml.YamlError:
+        value = None
+    if not isinstance(value, dict):
+        return Metadata(0, found.end, " ".join(source.split()), {})
+    places = {key: Span(offset + entry.start, offset + entry.end) for key, entry, _ in yaml.entries(source)}
+    return Metadata(0, found.end, value, places)
+
+
+def _role(block: Block, vocabulary: Vocabulary) -> str | None:
+    found = vocabulary.find(fold(block.text), _CORE, _PERIPHERY, _HISTORY) if block.level else None
+    return found[0] if found else None
+
+
+def _is_title(heading: Block, vocabulary: Vocabulary) -> bool:
+    """Whether the first heading names the document. `# Immutable Core` names a section, unless it holds one."""
+    if heading.level > 1:
+        return False
+    roles_inside = {_role(block, vocabulary) for block in heading.children}
+    return _role(heading, vocabulary) is None or bool(roles_inside & {_CORE, _PERIPHERY})
+
+
+def _sections(blocks: Sequence[Block], role: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Block]]:
+    """The sections with this role, each with the wordings of the headings above it. None lies inside another."""
+    for block in blocks:
+        found = _role(block, vocabulary)
+        if found == role:
+            yield "", block
+        elif found is None and block.level:
+            for above, section in _sections(block.children, role, vocabulary):
+                yield f"{block.wording}/{above}", section
+
+
+def _core(body: Sequence[Block], vocabulary: Vocabulary) -> Iterator[Block]:
+    # To demote the heading, or to put another over it, changes what the section stands for.
+    for above, section in _sections(body, _CORE, vocabulary):
+        section = _undisputed(section, vocabulary)
+        yield section._replace(wording=f"{above}{'#' * section.level}{section.wording}")
+
+
+def _undisputed(block: Block, vocabulary: Vocabulary) -> Block:
+    """`block` as it was before anyone marked it. A mark may also be a line of its own."""
+    children = (_undisputed(child, vocabulary) for child in block.children)
+    block = block._replace(children=tuple(child for child in children if child.wording or child.children))
+    return block._replace(wording=without_dispute_marks(block.wording, vocabulary))
+
+
+def _periphery(body: Sequence[Block], has_core: bool, vocabulary: Vocabulary) -> tuple[Block, ...]:
+    """The sections that are headed so. In an overlay, or where none is, all but the core and the history."""
+    headed = [section for _, section in _sections(body, _PERIPHERY, vocabulary)] if has_core else []
+    left_out = (_CORE, _HISTORY) if has_core and not headed else (_HISTORY,)
+    return _pruned(headed or body, left_out, vocabulary)
+
+
+def _pruned(blocks: Sequence[Block], roles: Sequence[str], vocabulary: Vocabulary) -> tuple[Block, ...]:
+    return tuple(
+        block._replace(children=_pruned(block.children, roles, vocabulary))
+        for block in blocks
+        if block.kind != HISTORY_ROW and _role(block, vocabulary) not in roles
+    )
+
+
+def _ignore_comments(text: str, blocks: Sequence[Block]) -> tuple[Span, ...]:
+    code = [Span(block.start, block.end) for _, block in flattened(blocks) if block.kind == CODE]
+    return tuple(Span(*found.span()) for found in IGNORE_COMMENT.finditer(text) if not covering(code, found.start()))

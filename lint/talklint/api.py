@@ -9,6 +9,9 @@ from talklint.engine.config import Settings
 from talklint.engine.discovery import Target
 from talklint.engine.linter import Linter
 from talklint.formats import FORMATS
+from talklint.formats.constitution.data import constitution_data
+from talklint.formats.constitution.model import AmendmentLog, Constitution
+from talklint.formats.constitution.writer.amend import Amendment, amend
 from talklint.formats.discussion.data import record_data
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import SelfCheck, saved_conclusion, self_check
@@ -23,6 +26,9 @@ from talklint.model.finding import Finding, Report
 from talklint.text.source import encode
 
 __all__ = [
+    "Amendment",
+    "AmendmentLog",
+    "Constitution",
     "Dings",
     "Discussion",
     "Finding",
@@ -37,6 +43,7 @@ __all__ = [
     "Skills",
     "TalklintError",
     "UsageError",
+    "amend",
     "check_paths",
     "check_text",
     "parse",
@@ -45,6 +52,7 @@ __all__ = [
     "to_data",
 ]
 Path = str | os.PathLike[str]
+Document = Inbox | Discussion | Constitution | AmendmentLog
 
 
 def check_paths(paths: Path | Iterable[Path], settings: Settings | None = None, jobs: int = 1) -> Report:
@@ -58,14 +66,16 @@ def check_text(text: str, path: Path = "<text>", settings: Settings | None = Non
     return run.Checker(FORMATS, settings or Settings()).check(Target(os.fspath(path), named=True), encode(text))
 
 
-def parse(path: Path = "<text>", text: str | None = None, settings: Settings | None = None) -> Inbox | Discussion:
+def parse(path: Path = "<text>", text: str | None = None, settings: Settings | None = None) -> Document:
     """The typed document in the file, or in `text`."""
     parsed = Linter(FORMATS, settings).read(os.fspath(path), None if text is None else encode(text))
-    return cast(Inbox | Discussion, parsed.document)
+    return cast(Document, parsed.document)
 
 
-def to_data(document: Inbox | Discussion) -> dict[str, Any]:
+def to_data(document: Document) -> dict[str, Any]:
     """The document as `talklint parse` prints it."""
+    if isinstance(document, Constitution | AmendmentLog):
+        return constitution_data(document)
     return inbox_data(document) if isinstance(document, Inbox) else record_data(document)
 
 

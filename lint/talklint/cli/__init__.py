@@ -10,6 +10,7 @@ _COMMANDS = {
     "selfcheck": "selfcheck",
     "ding": "ding",
     "record": "record",
+    "amend": "amend",
     "skills": "skills",
     "parse": "reference",
     "schema": "reference",
@@ -45,7 +46,7 @@ lang_option = click.option("--lang", type=click.Choice(LANGUAGES), help="The lan
 @click.version_option(package_name="talklint")
 @lang_option
 def cli(lang: str | None) -> None:
-    """Lint and safely write persona inboxes and Mengdie discussion records.
+    """Lint and safely write persona inboxes, constitutions and Mengdie discussion records.
 
     Exit codes: 0 passed or written; 1 findings, or a refused write; 2 wrong usage, bad configuration or
     nothing to check.

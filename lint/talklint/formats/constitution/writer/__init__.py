@@ -1,0 +1,1 @@
+"""`talklint amend`: writing the next version, its log entry and `_latest.md`."""

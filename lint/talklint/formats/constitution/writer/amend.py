@@ -1,0 +1,136 @@
+"""Checking an amendment and saving it.
+
+The version is saved first, then the log, then `_latest.md`. Each is replaced whole, so a run that is killed leaves
+the first one or two, and the same command finds them and goes on.
+"""
+
+import os
+import time
+from contextlib import suppress
+from typing import NamedTuple, cast
+
+from talklint.engine.compare import new_findings
+from talklint.engine.config import Settings
+from talklint.engine.format import Earlier
+from talklint.engine.linter import Linter, Outcome
+from talklint.engine.paths import shown
+from talklint.engine.workspace import Workspace
+from talklint.formats.constitution import CONSTITUTION
+from talklint.formats.constitution.folder import Folder
+from talklint.formats.constitution.model import Constitution
+from talklint.formats.constitution.places import (
+    CORE,
+    LATEST_FILE,
+    LOG_FILE,
+    is_in_tree,
+    is_our_name,
+    link_in,
+    owner_of,
+    version_file,
+)
+from talklint.formats.constitution.writer.plan import EditedWorkspace, Plan, Request, plan_amendment
+from talklint.formats.constitution.writer.summary import ItemChange
+from talklint.model.errors import Refused, UsageError
+from talklint.model.finding import Finding
+from talklint.text.source import Source, encode
+from talklint.text.words import clip
+from talklint.writing import commit as committing
+from talklint.writing import save
+from talklint.writing.gate import admit, linted, storable
+
+_COMMIT_PREFIX = "[constitution-amend]"
+
+
+class Amendment(NamedTuple):
+    path: str
+    """The new version's file."""
+    version: int
+    changes: list[ItemChange]
+    findings: list[Finding]
+    """What a forced amendment has added."""
+    warnings: list[str]
+
+
+def amend(
+    folder: str | os.PathLike[str],
+    text: str,
+    persona: str,
+    reason: str,
+    approval: str | None = None,
+    *,
+    commit: bool = False,
+    force: bool = False,
+    drafted_at: float | None = None,
+    settings: Settings | None = None,
+) -> Amendment:
+    """Make `text` the next version of the constitution in `folder`.
+
+    It is refused if it undoes a version that was written after `drafted_at`, which is by default the time of the call.
+    """
+    drafted_at = time.time() if drafted_at is None else drafted_at
+    path = os.path.abspath(folder)
+    log_path = os.path.join(path, LOG_FILE)
+    # An ignore comment in the draft must not excuse the draft.
+    linter = Linter([CONSTITUTION], (settings or Settings())._replace(suppress=False))
+    config = linter.configs.for_folder(path)
+    _require_constitution(Folder(Workspace(), path, config.vocabulary))
+    if commit:
+        committing.require_repository(log_path)
+    document = cast(Constitution, linter.read(os.path.join(path, version_file(1)), encode(text), CONSTITUTION).document)
+    request = Request(document, storable(persona), storable(reason), approval and storable(approval), drafted_at)
+    with save.locked(log_path) as temporary:
+        # Nothing can be compared with a file that can't be read, nor added to one.
+        for name in filter(is_our_name, Workspace().files(path)):
+            linter.read(os.path.join(path, name), format=CONSTITUTION)
+        plan = plan_amendment(path, request, config.vocabulary)
+        findings = _admit(plan, linter.settings, force)
+        _save(plan, temporary)
+        warnings = committing.commit(list(plan.files), _subject(path, plan, request), config.lang) if commit else []
+    return Amendment(shown(next(iter(plan.files))), plan.version, plan.changes, findings, warnings)
+
+
+def _require_constitution(folder: Folder) -> None:
+    """A folder with no version yet must be one in which a constitution belongs."""
+    if folder.numbers:
+        return
+    if folder.has(LATEST_FILE):
+        raise Refused("amend.no-versions", path=shown(folder.path))
+    is_actor = os.path.isdir(os.path.join(folder.path, CORE))
+    if is_actor or not (os.path.isdir(folder.path) and is_in_tree(folder.path)):
+        raise UsageError("amend.no-constitution", path=shown(folder.path))
+
+
+def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:
+    """Refuse what `check --since` would report. Return what is let through."""
+    before = Linter([CONSTITUTION], settings, plan.before)
+    after = Linter([CONSTITUTION], settings, EditedWorkspace(plan.files))
+    added: dict[tuple[str, str], Finding] = {}
+    for path, data in plan.files.items():
+        old = linted(before, path, CONSTITUTION, plan.before.read(path)) if plan.before.is_file(path) else Outcome([])
+        earlier = Earlier(old.document, old.findings, path, plan.before) if old.document else None
+        new = after.judge(path, after.read(path, data, CONSTITUTION), earlier)
+        # `_latest.md` is a copy of the version, and would repeat its findings.
+        for finding in new_findings(old.findings, new.findings):
+            added.setdefault((finding.rule, finding.subject), finding)
+    return admit(after, path, CONSTITUTION, None, Outcome(list(added.values())), force)
+
+
+def _save(plan: Plan, temporary: str) -> None:
+    (version_path, text), (log_path, log), (latest_path, _) = plan.files.items()
+    save.replace(version_path, text, temporary)
+    save.replace(os.path.realpath(log_path), log, temporary)
+    target = os.path.basename(version_path)
+    if os.path.islink(latest_path):
+        with suppress(FileNotFoundError):
+            os.remove(temporary)
+        os.symlink(target, temporary)
+        os.replace(temporary, latest_path)
+    else:
+        # git turns the file that stands for a link on Windows back into a link.
+        stands_for_link = link_in(Source(save.current(latest_path) or b"").text)
+        save.replace(latest_path, target.encode() if stands_for_link else text, temporary)
+
+
+def _subject(folder: str, plan: Plan, request: Request) -> str:
+    owner = owner_of(folder)
+    return f"{_COMMIT_PREFIX} {owner.actor}/{owner.persona or CORE} v{plan.version}: {clip(request.reason, 60)}"

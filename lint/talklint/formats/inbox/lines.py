@@ -32,7 +32,6 @@ _ABOUT = r"(?:\( ?(?:{about}|{reply})?| (?:{about}))[: #]*(?:ding[- #]?)?([0-9a-
 _REPLY = r"\W*(?:{reply})(?![a-z])[ :(]*(?:(?:{by}) )?(?:@(?![ \d]))?(?P<name>[^@()*]*)[ )*]*(?:@ *(?P<at>[^*]*))?\**"
 # What follows the `---` that opens a block: a ding's key, perhaps after a few keys that are not ours
 _BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{ANY_KEY}) ?:")
-_BLOCK_START_LENGTH = 600
 
 
 class Line(NamedTuple):
@@ -43,6 +42,12 @@ class Line(NamedTuple):
     """A marker's id, or the persona of a signature or of a reply's heading."""
     at: str = ""
     about: str = ""
+    opens_block: bool = False
+    """Whether a ding's keys follow this `---`."""
+
+    @property
+    def starts_ding(self) -> bool:
+        return self.opens_block or self.kind in (MARKER, HAND_MADE)
 
 
 def structure_lines(text: str, vocabulary: Vocabulary) -> list[Line]:
@@ -53,7 +58,7 @@ def structure_lines(text: str, vocabulary: Vocabulary) -> list[Line]:
 def _line(text: str, found: re.Match[str], vocabulary: Vocabulary) -> Line | None:
     start, end = found.span()
     if found.lastgroup == THEMATIC_BREAK:
-        return Line(start, end, THEMATIC_BREAK)
+        return Line(start, end, THEMATIC_BREAK, opens_block=bool(_BLOCK_START.match(found.string, end)))
     if found.lastgroup == MARKER:
         return Line(start, end, MARKER, found[MARKER])
     if found.lastgroup == SIGNATURE:
@@ -98,10 +103,3 @@ def marker_line(ding_id: str) -> str:
 
 def signature_line(persona: str, at: str) -> str:
     return f"— {persona} @ {at}"
-
-
-def opens_block(text: str, line: Line) -> bool:
-    """Whether `line` is a `---` that a ding's keys follow."""
-    if line.kind != THEMATIC_BREAK:
-        return False
-    return _BLOCK_START.match(narrow(text[line.end : line.end + _BLOCK_START_LENGTH])) is not None

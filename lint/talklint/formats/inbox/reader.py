@@ -18,7 +18,6 @@ from talklint.formats.inbox.lines import (
     SIGNATURE,
     THEMATIC_BREAK,
     Line,
-    opens_block,
     structure_lines,
 )
 from talklint.formats.inbox.model import BlockFault, Ding, Inbox, Marker, Reply, Signature
@@ -70,7 +69,6 @@ class _Reader:
         lines = [line for line in lines if not covering(spans, line.start)]
         self.lines = lines = sorted([*lines, *(Line(*span, HAND_MADE) for span in spans)])
         self.next = 0
-        self.starts_ding = [line.kind in (MARKER, HAND_MADE) or opens_block(text, line) for line in lines]
         self.last_signature = {_signer(line): index for index, line in enumerate(lines)}
 
     @cached_property
@@ -82,7 +80,7 @@ class _Reader:
         examples = self._preamble_fences()
         while self.next < len(self.lines):
             line = self.lines[self.next]
-            if line.kind == HAND_MADE or (self.starts_ding[self.next] and not covering(examples, line.start)):
+            if line.kind == HAND_MADE or (line.starts_ding and not covering(examples, line.start)):
                 dings.append(self._ding())
             else:
                 self.next += 1
@@ -91,7 +89,7 @@ class _Reader:
     def _preamble_fences(self) -> list[Span]:
         """The fences that open before the first ding, such as an example of the format."""
         fences = closed_fences(self.text)
-        starts = (line.start for line, starts_ding in zip(self.lines, self.starts_ding, strict=True) if starts_ding)
+        starts = (line.start for line in self.lines if line.starts_ding)
         first_ding = next((start for start in starts if not covering(fences, start)), len(self.text))
         # A fence left open in the preamble pairs with one in a ding's body, whose signature then stands outside it.
         signatures = (line.start for line in self.lines if line.kind == SIGNATURE and line.start < first_ding)
@@ -103,7 +101,7 @@ class _Reader:
         return self.lines[self.next - 1]
 
     def _is_inside_ding(self) -> bool:
-        return self.next < len(self.lines) and not self.starts_ding[self.next]
+        return self.next < len(self.lines) and not self.lines[self.next].starts_ding
 
     def _next_start(self) -> int:
         return self.lines[self.next].start if self.next < len(self.lines) else len(self.text)

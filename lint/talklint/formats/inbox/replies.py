@@ -1,6 +1,7 @@
 """Which replies are real, and whether a ding is answered."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from talklint.formats.inbox.model import Ding, Inbox, Reply
@@ -30,36 +31,47 @@ _FORM = re.compile(
 )
 # letters/ridge-001/dialogues/20260511T025500Z_outgoing.md
 _POINTER = re.compile(r"letters/[^/\\\n.][^/\\\n]{0,63}/dialogues/[\w-]{1,40}_outgoing\.md")
-# "Yes." and the protocol's formulaic acknowledgement answer a ding, although they would add nothing to a discussion.
-_NO_ANSWER = (BLANK, PLACEHOLDER, ERROR)
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question: str = "") -> bool:
-    """Whether any part of a reply is more than a stand-in, the signer's name or the question copied back."""
+    """Whether any line of a reply is more than a stand-in, the signer's name or the question copied back.
+
+    "Yes." and the protocol's formulaic acknowledgement answer a ding, although they would add nothing to a discussion.
+    """
     asked = fold(question)
-    lines = [line.strip() for line in _FORM.sub("", fold(body)).split("\n")]
-    own_lines = [line for line in lines if not _is_quote(line, asked) and not _is_name(line, signer)]
-    text = "\n".join(own_lines)
     earlier = sentence_set(asked, vocabulary)
-    kind = silence(text, vocabulary, earlier=earlier)
-    parts = sentence_set(text, vocabulary) - earlier if kind == REPEAT else own_lines
-    return kind != ERROR and any(_is_answer(part, vocabulary) for part in parts)
+    for line in _own_lines(fold(body), asked, signer):
+        kind = silence(line, vocabulary, earlier=earlier)
+        if kind == ERROR and line.endswith(":"):
+            # The lines below are the rest of the error, as in a traceback.
+            return False
+        if kind == REPEAT:
+            # A short answer may follow the question.
+            added = sentence_set(line, vocabulary) - earlier
+            if any(_is_answer(sentence, silence(sentence, vocabulary)) for sentence in added):
+                return True
+        elif _is_answer(line, kind):
+            return True
+    return False
 
 
-def _is_quote(line: str, question: str) -> bool:
-    return line.startswith(">") and line.strip("> ") in question
+def _own_lines(body: str, question: str, signer: str) -> Iterator[str]:
+    """The lines of a reply, without its form, its signer's name and what it quotes of the question."""
+    text = _FORM.sub("", body)
+    if "\n" in text and text.strip(MARKS).split() == question.strip(MARKS).split():
+        return
+    for line in map(str.strip, text.split("\n")):
+        is_quote = line.startswith(">") and line.strip("> ") in question
+        is_name = line.startswith(("—", "–", "-")) and same_name(line.strip(MARKS), signer)
+        if not (is_quote or is_name):
+            yield line
 
 
-def _is_name(line: str, signer: str) -> bool:
-    return line.startswith(("—", "–", "-")) and same_name(line.strip(MARKS), signer)
-
-
-def _is_answer(text: str, vocabulary: Vocabulary) -> bool:
-    if not has_words(text):
-        return has_emoji(text)
-    kind = silence(text, vocabulary)
-    # A bare "none" or "pass" can answer a question. In brackets it is a note that nobody answered.
-    return kind not in _NO_ANSWER and not (kind == ABSENCE and not has_words(without_stage_directions(text)))
+def _is_answer(text: str, kind: str) -> bool:
+    if kind == ABSENCE:
+        # A bare "pass" can answer a question. In brackets it is a note that nobody answered.
+        return has_words(without_stage_directions(text))
+    return has_emoji(text) if kind == BLANK else kind not in (PLACEHOLDER, ERROR)
 
 
 def pointer_in(reply: Reply) -> str | None:

@@ -6,7 +6,7 @@ Wherever the text between the proper dings has enough cues close together, it ho
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from talklint.formats.inbox.block import JOINED_KEYS
+from talklint.formats.inbox.block import JOINED_KEYS, salvage
 from talklint.formats.inbox.cues import LITERAL_NEWLINE, MESSAGE, TITLE, Cue, cues_for
 from talklint.formats.inbox.model import BlockFault, Ding
 from talklint.model.span import Span, gaps
@@ -29,12 +29,12 @@ class HandMade(NamedTuple):
 
 
 def hand_made_dings(text: str, dings: Sequence[Ding], owner: str, vocabulary: Vocabulary) -> list[HandMade]:
-    proper = [ding for ding in dings if ding.block.start < ding.block.end]
+    proper = [ding for ding in dings if ding.fault is None or ding.fault.cause != "no-block"]
     found: list[HandMade] = []
     for start, end in gaps(0, len(text), (span for ding in proper for span in _own_text(ding))):
         if text[start:end].strip("-\n "):
             found += _dings_in(text[start:end], start, owner, vocabulary)
-    # A table of contents names dings that the inbox has.
+    # A table of contents, or the rest of a broken block, names a ding that is read already.
     ids = {ding.id.lower() for ding in proper}
     found = [it for it in found if it.fields.get("ding_id", "").lower() not in ids]
     certain = [it for it in found if not it.is_doubtful]
@@ -97,4 +97,7 @@ def _is_ding(group: dict[str, Cue]) -> bool:
 def _cause(written: str) -> str:
     if JOINED_KEYS.search(written):
         return "reformatted"
-    return "literal-newlines" if LITERAL_NEWLINE.search(written) else "loose-keys"
+    if LITERAL_NEWLINE.search(written):
+        return "literal-newlines"
+    # A marker above the protocol's own keys is a ding that has only lost its `---`.
+    return "no-block" if written.startswith("<!--") and salvage(written) else "loose-keys"

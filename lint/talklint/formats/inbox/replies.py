@@ -29,6 +29,8 @@ _FORM = re.compile(
     r"|</?(?:br|hr|p|div|span) ?/?>|&\w{2,6};",
     re.MULTILINE,
 )
+# An indented line goes on from the one above it, as in a traceback.
+_LINE_END = re.compile(r"\n(?![ \t])")
 # letters/ridge-001/dialogues/20260511T025500Z_outgoing.md
 _POINTER = re.compile(r"letters/[^/\\\n.][^/\\\n]{0,63}/dialogues/[\w-]{1,40}_outgoing\.md")
 
@@ -42,9 +44,6 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question
     earlier = sentence_set(asked, vocabulary)
     for line in _own_lines(fold(body), asked, signer):
         kind = silence(line, vocabulary, earlier=earlier)
-        if kind == ERROR and line.endswith(":"):
-            # The lines below are the rest of the error, as in a traceback.
-            return False
         if kind == REPEAT:
             # A short answer may follow the question.
             added = sentence_set(line, vocabulary) - earlier
@@ -60,7 +59,7 @@ def _own_lines(body: str, question: str, signer: str) -> Iterator[str]:
     text = _FORM.sub("", body)
     if "\n" in text and text.strip(MARKS).split() == question.strip(MARKS).split():
         return
-    for line in map(str.strip, text.split("\n")):
+    for line in map(str.strip, _LINE_END.split(text)):
         is_quote = line.startswith(">") and line.strip("> ") in question
         is_name = line.startswith(("—", "–", "-")) and same_name(line.strip(MARKS), signer)
         if not (is_quote or is_name):

@@ -10,7 +10,7 @@ from talklint.model.finding import Finding, Problem
 from talklint.model.rule import Rule, rule_reporting
 
 # A ding with one of these faults has no clear end to its block, and so no clear start to its body.
-_BODY_UNKNOWN = ("unclosed", "loose-keys", "literal-newlines", "reformatted")
+_BODY_UNKNOWN = ("unclosed", "no-block", "loose-keys", "literal-newlines", "reformatted")
 
 
 def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:

@@ -25,7 +25,7 @@ from talklint.model.finding import Finding
 from talklint.model.span import Edit
 from talklint.text.source import encode
 from talklint.text.words import clip, nearest
-from talklint.writing.gate import admit, differences, linted
+from talklint.writing.gate import admitted, differences, linted
 from talklint.writing.language import language_for
 from talklint.writing.save import rewrite
 
@@ -128,16 +128,16 @@ def edit_inbox(
 
     def change(old: bytes | None) -> tuple[bytes, tuple[_Result, list[Finding]]]:
         old = None if is_blank(old) else old
-        _, source, inbox = linter.read(path, old or encode(blank), INBOX)
-        edit = InboxEdit(path, cast(Inbox, inbox), linter.configs.for_file(path))
+        before = linter.read(path, old or encode(blank), INBOX)
+        edit = InboxEdit(path, cast(Inbox, before.document), linter.configs.for_file(path))
         result = plan(edit)
-        new = source.edited(edit.edits)
+        new = before.source.edited(edit.edits)
         after = linted(linter, path, INBOX, new)
         if not isinstance(after.document, Inbox):
             raise Refused("save.adds-error", findings=after.findings)
         read_back = [ding_data(ding) for ding in after.document.dings]
         if field := next(differences(edit.meant, read_back, ("dings",)), None):
             raise Refused("save.unstorable", field=field, path=shown(path))
-        return new, (result, admit(linter, path, INBOX, old, after, force))
+        return new, (result, admitted(linter, path, before if old else None, after.findings, force))
 
     return rewrite(path, change)

@@ -34,11 +34,6 @@ def differences(meant: Any, read: Any, path: tuple[Any, ...] = ()) -> Iterator[s
         yield dotted(path)
 
 
-def admit(linter: Linter, path: str, format: Format, old: bytes | None, after: Outcome, force: bool) -> list[Finding]:
-    before = linter.parse(path, old, format) if old else None
-    return admitted(linter, path, before if isinstance(before, Parsed) else None, after.findings, force)
-
-
 def admitted(linter: Linter, path: str, before: Parsed | None, findings: list[Finding], force: bool) -> list[Finding]:
     """The findings that a write adds to the file `before`. Refuse an error, and a warning unless forced."""
     rules = linter.configs.for_file(path).rules

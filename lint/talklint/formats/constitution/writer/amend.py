@@ -36,7 +36,7 @@ from talklint.text.source import Source, encode
 from talklint.text.words import clip
 from talklint.writing import commit as committing
 from talklint.writing import save
-from talklint.writing.gate import admit, linted, storable
+from talklint.writing.gate import admitted, linted, storable
 
 _COMMIT_PREFIX = "[constitution-amend]"
 
@@ -112,7 +112,7 @@ def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:
         # `_latest.md` is a copy of the version, and would repeat its findings.
         for finding in new_findings(old.findings, new.findings):
             added.setdefault((finding.rule, finding.subject), finding)
-    return admit(after, path, CONSTITUTION, None, Outcome(list(added.values())), force)
+    return admitted(after, path, None, list(added.values()), force)
 
 
 def _save(plan: Plan, temporary: str) -> None:

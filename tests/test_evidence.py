@@ -156,10 +156,18 @@ def test_each_holder_of_a_shared_side_needs_a_quote_and_a_side_of_nobody_takes_a
     assert statuses(cited(text, {"position-1-1": [IVOS_TURN]}))["position-1-1"] == "cited"
 
 
-def test_a_summary_quotes_its_own_encore():
-    assert "outside this encore" in refusal(HANT, {"encore-1": ["空床確實浪費"]})
+def test_a_summary_quotes_the_encore():
+    assert "outside the encore" in refusal(HANT, {"encore-1": ["空床確實浪費"]})
     assert statuses(HANT)["encore-1"] == "uncited"
     assert statuses(cited(HANT, {"encore-1": ["三点可以"]}, "zh-Hant"))["encore-1"] == "cited"
+
+
+def test_a_summary_needs_a_quote_from_its_own_round():
+    second = "### 安可第2輪\n\n**羅石**：三點可以，雨天照常登記。\n\n**小結**：下雨不影響。\n\n---\n"
+    text = swap(HANT, "\n---\n", "\n" + second)
+    assert statuses(cited(text, {"encore-2": ["下午三點開始登記"]}))["encore-2"] == "uncited"
+    assert statuses(cited(text, {"encore-2": ["下午三點開始登記", "雨天照常登記"]}))["encore-2"] == "cited"
+    assert statuses(cited(text, {"encore-2": ["三點可以"]}))["encore-2"] == "cited"
 
 
 def test_there_is_one_finding_for_each_conclusion():

@@ -14,12 +14,12 @@ from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
 from talklint.formats.discussion.evidence.transcript import Quote, Speech
 from talklint.formats.discussion.model import CONSENSUS, Discussion
+from talklint.formats.discussion.writer.edit import language_of
 from talklint.lsp.positions import touches
 from talklint.lsp.verdict import Verdict
 from talklint.model.span import Located, Span
 from talklint.text.source import Source
 from talklint.text.words import clip
-from talklint.writing.language import script_of
 
 _SENTENCES_OFFERED = 3
 _MOST_OFFERS = 12
@@ -49,7 +49,7 @@ class BufferClaims:
         claims = self._uncited_at(place) or self._uncited_at(lines)
         pairs = self._sentences_for(claims) if claims else self._claims_for_sentence(place)
         for claim, quote in islice(pairs, _MOST_OFFERS):
-            edits = citation_edits(self._evidence, {claim.id: [quote]}, script_of(self._evidence.record.topic))
+            edits = citation_edits(self._evidence, {claim.id: [quote]}, language_of(self._evidence.record))
             values = {"claim": clip(claim.text, _TITLE_LENGTH // 2), "quote": clip(quote.text, _TITLE_LENGTH)}
             title = say("editor.cite", self._verdict.config.lang, name=quote.speaker, **values)
             yield Offer(title, self._source.edited(edits))

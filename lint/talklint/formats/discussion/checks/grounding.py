@@ -22,14 +22,14 @@ from talklint.model.rule import Rule
 from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.plain import PlainText
+from talklint.text.quotation import quotations
 from talklint.text.words import clip
 
 # Fewer words than this say too little to be judged by overlap.
 _SHORTEST_CLAIM = 5
 _IDS_SHOWN = 5
-# These keep the work linear in a record of very many people or quotations.
-_MOST_RIVALS = 24
-_MOST_QUOTATIONS = 200
+# Each view or quotation is held against every turn. This keeps the work linear in a record of thousands.
+_MOST_JUDGED = 200
 
 
 def uncited_claim(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -87,10 +87,9 @@ def ungrounded_view(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     evidence = context.evidence
     holders = Counter(claim.start for claim in evidence.claims)
     descriptions = {person.name: person.description for person in context.record.header.participants}
-    for claim in evidence.uncited:
-        # One who shares a side may only have agreed with the other.
-        if claim.holder not in descriptions or holders[claim.start] > 1:
-            continue
+    # One who shares a side may only have agreed with the other.
+    views = (claim for claim in evidence.uncited if claim.holder in descriptions and holders[claim.start] == 1)
+    for claim in islice(views, _MOST_JUDGED):
         own = evidence.source_of(claim)
         if not own.utterances or not (terms := _judged_terms(claim)):
             continue
@@ -100,21 +99,18 @@ def ungrounded_view(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         if source := _likelier_source(context, terms, needed):
             line = context.record.text.count("\n", 0, source.turn.start) + 1
             yield Problem(claim, subject, other=source.speaker, line=line, **values)
-        elif terms.share_in(fold(descriptions[claim.holder])) >= needed:
+        elif terms.share_in(fold(descriptions[own.utterances[0].speaker])) >= needed:
             yield Problem(claim, subject, case="roster", **values)
 
 
 def _likelier_source(context: RecordContext, terms: Terms, needed: float) -> Utterance | None:
-    """A participant's turn that has at least the share `needed` of a claim's terms."""
-    evidence = context.evidence
-    if needed > 1 or terms.share_in(evidence.transcript.everything.folded) < needed:
+    """A turn that has at least the share `needed` of a claim's terms."""
+    said = context.evidence.transcript.everything
+    if terms.share_in(said.folded) < needed:
         return None
-    for name in evidence.participants[:_MOST_RIVALS]:
-        for utterance in evidence.transcript.said_by(name).utterances:
-            # A host may put someone's view into other words.
-            if not utterance.turn.by_host and terms.share_in(utterance.letters.plain.folded) >= needed:
-                return utterance
-    return None
+    # A host may put someone's view into other words.
+    turns = (utterance for utterance in said.utterances if not utterance.turn.by_host)
+    return next((it for it in turns if terms.share_in(it.letters.plain.folded) >= needed), None)
 
 
 def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -142,8 +138,8 @@ def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     record = context.record
     # What the user asked may be quoted too.
     asked = [fold(record.topic), *(encore.question.folded for encore in record.encores if encore.question)]
-    quotations = chain(_quotations_in_conclusions(context), _quotations_in_turns(context))
-    for plain, (start, end), sources, name in islice(quotations, _MOST_QUOTATIONS):
+    quoted = chain(_quotations_in_conclusions(context), _quotations_in_turns(context))
+    for plain, (start, end), sources, name in islice(quoted, _MOST_JUDGED):
         turns = (utterance.letters.plain.folded for utterance in sources)
         if not was_said(plain.folded[start:end], chain(asked, turns), rule.options["min-support"]):
             yield Problem(plain.span(start, end), clip(plain.text[start:end]), case="turn" if name else "", name=name)
@@ -161,7 +157,7 @@ class _Quotation(NamedTuple):
 def _quotations_in_conclusions(context: RecordContext) -> Iterator[_Quotation]:
     passages = [layer.content for conclusion in context.record.conclusions for layer in conclusion.layers.values()]
     passages += [encore.summary for encore in context.record.encores if encore.summary]
-    for plain in map(context.plain, passages):
+    for plain in (context.plain(passage) for passage in passages if any(quotations(passage.folded))):
         for span in attributed_quotes(plain.folded):
             yield _Quotation(plain, span, context.evidence.transcript.everything.utterances)
 

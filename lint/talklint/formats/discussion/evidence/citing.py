@@ -10,7 +10,7 @@ from talklint.formats.discussion.evidence.nearest import nearest_sentences
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import Quote, is_too_short
 from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
-from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.model.errors import Refused
 from talklint.model.span import Edit
 from talklint.text.markdown import covering
@@ -22,15 +22,16 @@ _SHOWN_LENGTH = 80
 def checked_quotes(evidence: Evidence, claim: Claim, texts: Iterable[str]) -> list[Quote]:
     """Find each text in the turns that the claim may quote, or raise `Refused`.
 
-    Words that several people said go to the first of them who is not quoted yet.
+    For a consensus, words that several people said go to a participant who is not quoted yet, the host last.
     """
     quotes: list[Quote] = []
     for text in map(one_line, texts):
-        found = list(evidence.source_of(claim).find(text))
+        found = list(evidence.find(claim, text))
         if not found:
             raise _refusal(evidence, claim, text)
-        heard = {quote.speaker for quote in quotes}
-        quotes.append(min(found, key=lambda quote: (quote.speaker in heard, quote.turn.by_host)))
+        unheard = set(evidence.participants).difference(quote.speaker for quote in quotes)
+        assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in unheard]
+        quotes.append(min(assents, key=lambda quote: quote.turn.by_host, default=found[0]))
     return quotes
 
 

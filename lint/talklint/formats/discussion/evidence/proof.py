@@ -1,10 +1,10 @@
 """Which claims of a record are cited, found or uncited."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
 from talklint.formats.discussion.evidence.claims import CITED, FOUND, SUMMARY, UNCITED, Claim, stated_claims
-from talklint.formats.discussion.evidence.repetition import repetition_of
+from talklint.formats.discussion.evidence.repetition import Repetitions
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Transcript
 from talklint.formats.discussion.footnotes import people_named
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
@@ -21,6 +21,7 @@ class Evidence:
         self.record = record
         self._plain = plain or self._plain_text
         self.transcript = Transcript(record, self._plain)
+        self._repetitions_in = cache(Repetitions)
 
     def _plain_text(self, place: Located) -> PlainText:
         start, end = place.start, place.end
@@ -63,7 +64,7 @@ class Evidence:
     def source_of(self, claim: Claim) -> Speech:
         """The turns that the claim's quotes must come from."""
         if claim.kind == SUMMARY:
-            return self.transcript.encores[claim.part]
+            return self.transcript.encore
         if claim.holder and self.has_holder(claim):
             return self.transcript.said_by(claim.holder)
         return self.transcript.everything
@@ -77,7 +78,7 @@ class Evidence:
         """The turns from which one more quote would help an uncited claim."""
         if claim.kind == CONSENSUS:
             return [self.transcript.said_by(name) for name in self.unquoted(claim)]
-        return [self.source_of(claim)]
+        return [self.transcript.encore_rounds[claim.part] if claim.kind == SUMMARY else self.source_of(claim)]
 
     def needs_quotes(self, claim: Claim) -> bool:
         return not (claim.kind == CONSENSUS and self.record.conclusions[claim.part].no_consensus)
@@ -85,6 +86,10 @@ class Evidence:
     def _suffice(self, claim: Claim, quotes: Sequence[Quote]) -> bool:
         if claim.kind == CONSENSUS and self.needs_quotes(claim):
             return len(self.assenting(quotes)) >= self.majority
+        if claim.kind == SUMMARY:
+            # A summary may draw on other rounds, but it sums up its own.
+            own = self.record.encores[claim.part]
+            return any(own.start <= quote.turn.start < own.end for quote in quotes)
         return bool(quotes)
 
     def _checked(self, claim: Claim) -> Claim:
@@ -96,17 +101,20 @@ class Evidence:
         repeated = self._repetitions(claim)
         return claim._replace(status=FOUND, quotes=repeated) if self._suffice(claim, repeated) else claim
 
+    def find(self, claim: Claim, text: str) -> Iterator[Quote]:
+        """`text` as a quote from each turn that the claim may quote. A summary's own round comes first."""
+        if claim.kind == SUMMARY:
+            yield from self.transcript.encore_rounds[claim.part].find(text)
+        yield from self.source_of(claim).find(text)
+
     def _verified(self, claim: Claim, citation: Citation) -> Quote | None:
         named = people_named(citation, self.transcript.speakers)
-        found = self.source_of(claim).find(citation.quote)
+        found = self.find(claim, citation.quote)
         return next((quote for quote in found if not named or quote.speaker in named), None)
 
     def _repetitions(self, claim: Claim) -> list[Quote]:
-        if claim.kind == CONSENSUS:
-            sources = [self.transcript.said_by(name) for name in self.participants]
-        elif claim.mention and not self.has_holder(claim):
+        if claim.mention and not self.has_holder(claim):
             return []
-        else:
-            sources = [self.source_of(claim)]
         plain = self._plain(claim.passage)
-        return [quote for speech in sources if (quote := repetition_of(plain, speech))]
+        sources = self.still_to_quote(claim._replace(quotes=()))
+        return [quote for speech in sources if (quote := self._repetitions_in(speech).find(plain))]

@@ -5,9 +5,13 @@ word apart from fillers. It then has their figures and negations, and the rest o
 """
 
 from collections.abc import Iterator
+from functools import cached_property
+from io import StringIO
+from itertools import islice
+from typing import NamedTuple
 
 from talklint.formats.discussion.evidence.letters import Letters, letters_of
-from talklint.formats.discussion.evidence.transcript import Quote, Speech, length_in_phrases
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, length_in_phrases
 from talklint.formats.discussion.evidence.wording import any_word, changes_meaning
 from talklint.model.span import Span
 from talklint.text.plain import PlainText
@@ -19,21 +23,56 @@ _AS_COMMAS = str.maketrans(dict.fromkeys("()\n", ","))
 _OPENING_MARKS = ' ,:「“"'
 # In phrases. "I am against it" could be about anything.
 _SHORTEST_CLAIM = 2
+_MOST_PLACES = 20
 
 
-def repetition_of(claim: PlainText, speech: Speech) -> Quote | None:
-    """The place in `speech` that the claim repeats."""
-    stated = _without_lead_in(_without_lead_in(claim.folded, "reporting"))
-    pieces = [letters_of(piece) for piece in any_word("filler").split(stated)]
-    if not all(piece in speech.letters for piece in pieces) or length_in_phrases(stated) < _SHORTEST_CLAIM:
-        return None
-    letters = "".join(pieces)
-    for utterance in speech.containing(max(pieces, key=len)):
-        plain = utterance.letters.plain
-        for span in _clause_runs(plain.folded, letters):
+class _Clauses(NamedTuple):
+    """The letters of some turns without their fillers, and the offsets in those at which a clause starts or ends."""
+
+    letters: str
+    starts: dict[int, tuple[Utterance, int]]
+    """Each with its turn, and its offset in that turn's plain text."""
+    ends: dict[int, int]
+
+
+class Repetitions:
+    """Finds the claims that repeat some turns."""
+
+    def __init__(self, speech: Speech) -> None:
+        self._speech = speech
+
+    def find(self, claim: PlainText) -> Quote | None:
+        stated = _without_lead_in(_without_lead_in(claim.folded, "reporting"))
+        pieces = [letters_of(piece) for piece in any_word("filler").split(stated)]
+        if not all(piece in self._speech.letters for piece in pieces) or length_in_phrases(stated) < _SHORTEST_CLAIM:
+            return None
+        for utterance, span in islice(self._whole_clauses("".join(pieces)), _MOST_PLACES):
             if _is_asserted(utterance.letters, span):
-                return utterance.quote(plain.text[span.start : span.end], [span])
-    return None
+                return utterance.quote(utterance.letters.plain.text[span.start : span.end], [span])
+        return None
+
+    def _whole_clauses(self, letters: str) -> Iterator[tuple[Utterance, Span]]:
+        said, starts, ends = self._clauses
+        at = said.find(letters) if letters else -1
+        while at >= 0:
+            if at in starts and at + len(letters) in ends:
+                utterance, start = starts[at]
+                yield utterance, Span(start, ends[at + len(letters)])
+            at = said.find(letters, at + 1)
+
+    @cached_property
+    def _clauses(self) -> _Clauses:
+        letters, starts, ends = StringIO(), {}, {}
+        for utterance in self._speech.utterances:
+            folded = utterance.letters.plain.folded
+            for start, end in clauses(folded.translate(_AS_COMMAS)):
+                letters.write(_essence(folded[start:end]))
+                body = _without_lead_in(folded[start:end])
+                if size := len(_essence(body)):
+                    starts[letters.tell() - size] = utterance, end - len(body)
+                    ends[letters.tell()] = end
+            letters.write("\n")
+        return _Clauses(letters.getvalue(), starts, ends)
 
 
 def _without_lead_in(folded: str, list_name: str = "lead-in") -> str:
@@ -46,22 +85,6 @@ def _without_lead_in(folded: str, list_name: str = "lead-in") -> str:
 def _essence(folded: str) -> str:
     """The letters of `folded`, without fillers."""
     return letters_of(any_word("filler").sub("", folded))
-
-
-def _clause_runs(folded: str, letters: str) -> Iterator[Span]:
-    """Each run of whole clauses that has just these `letters`, fillers and a lead-in aside."""
-    kept = ""
-    # From an offset in `kept` to the offset in `folded`
-    starts, ends = {}, {}
-    for start, end in clauses(folded.translate(_AS_COMMAS)):
-        kept += _essence(folded[start:end])
-        body = _without_lead_in(folded[start:end])
-        if size := len(_essence(body)):
-            starts[len(kept) - size] = end - len(body)
-            ends[len(kept)] = end
-    for at, start in starts.items():
-        if at + len(letters) in ends and kept.startswith(letters, at):
-            yield Span(start, ends[at + len(letters)])
 
 
 def _is_asserted(turn: Letters, span: Span) -> bool:

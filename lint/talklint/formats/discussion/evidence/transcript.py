@@ -59,7 +59,7 @@ def is_phrase(folded: str) -> bool:
 
 
 class Speech:
-    """Some of a record's turns: one speaker's, one encore's, or all."""
+    """Some of a record's turns: one speaker's, the encore's, or all."""
 
     def __init__(self, utterances: Sequence[Utterance]) -> None:
         self.utterances = utterances
@@ -76,7 +76,7 @@ class Speech:
     def _starts(self) -> list[int]:
         return list(accumulate((len(utterance.letters.text) + 1 for utterance in self.utterances), initial=0))
 
-    def containing(self, letters: str) -> Iterator[Utterance]:
+    def _containing(self, letters: str) -> Iterator[Utterance]:
         at = self.letters.find(letters) if letters else -1
         while at >= 0:
             index = bisect_right(self._starts, at) - 1
@@ -88,7 +88,7 @@ class Speech:
         folded = plain_folded(text)
         whole = letters_of(folded)
         pieces = [piece for piece in ELLIPSIS.split(folded) if letters_of(piece)]
-        for utterance in self.containing(max(map(letters_of, pieces), key=len, default="")):
+        for utterance in self._containing(max(map(letters_of, pieces), key=len, default="")):
             # The ellipsis may be the speaker's own.
             spans = _in_order(utterance, [folded]) if is_phrase(folded) or utterance.letters.text == whole else []
             if not spans and all(map(is_phrase, pieces)):
@@ -121,9 +121,10 @@ class Transcript:
         def utterances(phase: Phase) -> list[Utterance]:
             return [Utterance(turn, phase.kind, Letters(plain(turn.speech))) for turn in phase.turns]
 
-        self.encores = [Speech(utterances(encore)) for encore in record.encores]
+        self.encore_rounds = [Speech(utterances(encore)) for encore in record.encores]
+        self.encore = Speech([utterance for each in self.encore_rounds for utterance in each.utterances])
         said = [utterance for phase in record.phases for utterance in utterances(phase)]
-        said += [utterance for encore in self.encores for utterance in encore.utterances]
+        said += self.encore.utterances
         self.everything = Speech(said)
         by_speaker = defaultdict(list)
         for utterance in said:

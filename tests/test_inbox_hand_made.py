@@ -51,6 +51,20 @@ def test_each_hand_made_ding_is_reported(shape, above):
     assert "7 can't be read" in talklint("ding", "list").out
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "**basecamp** (2026-03-06): Why?",
+        f"### basecamp @ {SENT}\n\nWhy?\n",
+        "[2026-03-06] basecamp: Why?",
+        "- [ ] basecamp: Why?",
+    ],
+)
+def test_lines_that_open_with_a_known_sender_are_reported(line):
+    write(INBOX + f"\n{line}" * 7)
+    assert [it["rule"] for it in errors()] == ["malformed-ding"] * 7
+
+
 def test_each_row_of_a_table_is_reported():
     rows = "".join(f"| {number} | basecamp | Why? | no |\n" for number in range(7))
     write(f"{INBOX}\n| # | From | Message | Replied |\n|---|---|---|---|\n{rows}")
@@ -74,6 +88,8 @@ def test_a_literal_newline_is_named():
         "The keys:\n\nfrom_persona: <persona>\nding_id: six hex digits\nreplied: true/false",
         "Archived from: 2026-01-01 to: 2026-02-01\nStatus: open",
         "From memory: the importer went in March.",
+        "- basecamp: the first layer\n- ridge-002: the third\n- basecamp wrote this list",
+        "## Archive (2026-01)\n\n## Archive (2026-02)\n\n## Archive (2026-03)",
         "Moved the cache: local → shared.",
         "| id | from | replied |\n|---|---|---|\n| 3fa9c1 | basecamp | yes |\n| b82e4d | ridge-002 | no |",
         "For example:\n\n```yaml\nfrom_persona: basecamp\nreplied: false\n```",

@@ -4,15 +4,15 @@ Markup is blanked out first, so a bold line, a list, JSON and a line with `\\n` 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.names import name_key, same_name
 from talklint.text.fold import fold
 from talklint.text.vocabulary import Vocabulary
 
-# Two cues have no value: a marker or a heading such as `## Ding 3`, and the colon of `From basecamp: Is it done?`
+# Two cues have no value: a marker or a heading such as `## Ding 3`, and the place after a name where a message starts.
 TITLE = "title"
 MESSAGE = "message"
 # The vocabulary's list of labels for each key of a ding's block
@@ -29,12 +29,13 @@ LITERAL_NEWLINE = re.compile(r"\\[rn]|(?<=\S)`n|<br ?/?>")
 _MARKUP = re.compile(r"""(?:(?<=\w )|(?<=[\w(]))`\w+: \w+`|</?[a-z]+>|(?<!\w)_+|_+(?!\w)|[*`"'“”「」{}\\]""")
 _NAME = r"[^\W\d_][\w./-]{0,63}+"
 _ID = r"[0-9a-f]{6}(?!\w)"
+_TIME = r"\d{4}[^\d\s]\d[\w:+./-]*+"
 # How the value of each key starts
 _VALUES = {
     "from_persona": re.compile(rf"[ @\[]*({_NAME})"),
     "to_persona": re.compile(rf"[ @\[]*({_NAME})"),
     "ding_id": re.compile(rf"[ #]*(?:ding-)?({_ID})"),
-    "ding_at": re.compile(r" *(\d{4}[^\d\s]\d[\w:+./-]*)"),
+    "ding_at": re.compile(rf" *({_TIME})"),
     "replied": re.compile(r"[^\w\n|]{0,8}(\w+)(?!/)"),
 }
 # More words after a value make it a phrase, such as "who sent it", unless they are the next label.
@@ -44,6 +45,12 @@ _TABLE = re.compile(r"^(.*+)\n[ |:]*+-[ |:-]*+\n((?:[^|\n]*+\|.*+\n?)+)", re.MUL
 _CELL = re.compile(r"[^|\n]+")
 # basecamp → ridge-001
 _ARROW = re.compile(rf"(?<![\w./-])({_NAME}) *+(?:→|[ -]->|=>) *+@?({_NAME})")
+# A line that opens with a name: basecamp (2026-03-06): …, [2026-03-06] basecamp: …, - [ ] basecamp: …; but no signature
+_OPENING_NAME = re.compile(
+    rf"^(?![ —–―-]++\S++ ?@ *+{_TIME} *+$)(?P<marks>[^\w\n]{{0,12}}+)"
+    rf"(?P<time_before>{_TIME}[^\w\n]++)?(?P<name>{_NAME})(?P<time_after>[^\w\n]++{_TIME})?",
+    re.MULTILINE,
+)
 # <!-- ding-a7f3c2 -->, ## Ding 3
 _TITLE = r"(?:<!-- *+|^#++ ++\W{{0,3}})(?:{ding})(?![a-z])[ #-]*+(?:(?P<id>{id})|(?![^\W\d]))"
 # ## Ding 3 from basecamp, - [ ] From basecamp (2 May): Is it done?
@@ -80,11 +87,12 @@ class Cues:
         self._title = re.compile(_TITLE.format(**words), re.MULTILINE)
         self._sender = re.compile(_UNLABELLED_SENDER.format(**words), re.MULTILINE)
 
-    def find(self, text: str, owner: str) -> list[Cue]:
+    def find(self, text: str, owner: str, senders: Container[str]) -> list[Cue]:
+        """`senders` are the `name_key`s of those who are known to write to this inbox."""
         plain = LITERAL_NEWLINE.sub(lambda found: "\n".rjust(len(found[0])), fold(text))
         plain = _MARKUP.sub(lambda found: " " * len(found[0]), plain)
-        cues = [*self._labelled(plain), *self._in_tables(plain), *self._unlabelled(plain), *_arrows(plain, owner)]
-        return sorted(cues)
+        by_words = (*self._labelled(plain), *self._in_tables(plain), *self._unlabelled(plain))
+        return sorted((*by_words, *_arrows(plain, owner), *_known_senders(plain, senders)))
 
     def _labelled(self, plain: str) -> Iterator[Cue]:
         for label in self._label.finditer(plain.replace("_", " ")):
@@ -128,6 +136,14 @@ def _arrows(plain: str, owner: str) -> Iterator[Cue]:
         if same_name(arrow[2], owner):
             yield Cue(*arrow.span(1), "from_persona", arrow[1])
             yield Cue(*arrow.span(2), "to_persona", arrow[2])
+
+
+def _known_senders(plain: str, senders: Container[str]) -> Iterator[Cue]:
+    for line in _OPENING_NAME.finditer(plain):
+        is_message = line["time_before"] or line["time_after"] or "[ ]" in line["marks"]
+        if is_message and name_key(line["name"]) in senders:
+            yield Cue(*line.span("name"), "from_persona", line["name"])
+            yield Cue(line.end(), line.end(), MESSAGE)
 
 
 cues_for = cache(Cues)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from talklint.formats.inbox.block import JOINED_KEYS, salvage
 from talklint.formats.inbox.cues import LITERAL_NEWLINE, MESSAGE, TITLE, Cue, cues_for
 from talklint.formats.inbox.model import BlockFault, Ding
+from talklint.formats.inbox.names import name_key
 from talklint.model.span import Span, gaps
 from talklint.text.markdown import closed_fences, comments, covering
 from talklint.text.vocabulary import Vocabulary
@@ -30,10 +31,12 @@ class HandMade(NamedTuple):
 
 def hand_made_dings(text: str, dings: Sequence[Ding], owner: str, vocabulary: Vocabulary) -> list[HandMade]:
     proper = [ding for ding in dings if ding.fault is None or ding.fault.cause != "no-block"]
+    senders = {name_key(ding.sender) for ding in proper}
     found: list[HandMade] = []
     for start, end in gaps(0, len(text), (span for ding in proper for span in _own_text(ding))):
-        if text[start:end].strip("-\n "):
-            found += _dings_in(text[start:end], start, owner, vocabulary)
+        gap = text[start:end]
+        if gap.strip("-\n "):
+            found += _dings_in(gap, start, cues_for(vocabulary).find(gap, owner, senders))
     # A table of contents, or the rest of a broken block, names a ding that is read already.
     ids = {ding.id.lower() for ding in proper}
     found = [it for it in found if it.fields.get("ding_id", "").lower() not in ids]
@@ -50,8 +53,8 @@ def _own_text(ding: Ding) -> Iterator[Span]:
             yield Span(reply.start, reply.end)
 
 
-def _dings_in(gap: str, offset: int, owner: str, vocabulary: Vocabulary) -> Iterator[HandMade]:
-    groups = [group for group in _groups(gap, cues_for(vocabulary).find(gap, owner)) if _is_ding(group)]
+def _dings_in(gap: str, offset: int, all_cues: list[Cue]) -> Iterator[HandMade]:
+    groups = [group for group in _groups(gap, all_cues) if _is_ding(group)]
     fences = closed_fences(gap) if groups else []
     hidden = comments(gap, fences) if groups else []
     previous_end = 0

@@ -48,7 +48,7 @@ def spawn(*arguments, stdin=b"", env=None, **options):
     """Run the command line as a process of its own."""
     command = [*COMMAND, *map(str, arguments)]
     done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | (env or {}), **options)
-    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+    return Result(done.returncode, *(it.decode().replace(os.linesep, "\n") for it in (done.stdout, done.stderr)))
 
 
 def git(*arguments, check=True):

@@ -50,7 +50,7 @@ def test_stop_is_blocked_once_by_a_failing_record_of_this_run():
     wrote(RECORD, FAILING_RECORD)
     result = spawn("hook", stdin=event("Stop").encode())
     assert result.code == 2
-    assert talklint("selfcheck", RECORD).out in result.err.replace("\r\n", "\n")
+    assert talklint("selfcheck", RECORD).out in result.err
     assert hook("Stop", stop_hook_active=True).code == 0
     assert hook("Stop", session_id="another").code == 0
     wrote(RECORD, CITED_ENGLISH)

@@ -98,7 +98,7 @@ def test_an_unknown_ref_or_a_shallow_clone_names_the_remedy(repository, folder, 
     result = since("nope")
     assert (result.code, "git fetch" in result.err) == (2, True)
     commit()
-    git("clone", "--depth=1", folder.as_uri(), "shallow")
+    git("clone", "--depth=1", "--no-local", ".", "shallow")
     monkeypatch.chdir("shallow")
     assert since().code == 0
     result = since("HEAD~1")

@@ -8,6 +8,7 @@ import click
 _COMMANDS = {
     "check": "check",
     "selfcheck": "selfcheck",
+    "report": "report",
     "ding": "ding",
     "record": "record",
     "amend": "amend",

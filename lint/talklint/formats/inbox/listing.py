@@ -112,7 +112,7 @@ def _dialogue_data(dialogue: Dialogue) -> Data:
     return {**dialogue._asdict(), "awaits": dialogue.awaits, "age_seconds": dialogue.age_seconds}
 
 
-def _age(seconds: int | None, lang: str) -> str:
+def age_text(seconds: int | None, lang: str) -> str:
     if seconds is None:
         return "?"
     unit = next((unit for unit, length in _SECONDS.items() if seconds >= length), "minutes")
@@ -127,7 +127,7 @@ def _quoted(text: str) -> str:
 def _summary_line(name: str, summary: InboxSummary, lang: str) -> str:
     line = say("list.inbox", lang, path=name, unread=summary.unread, total=summary.total)
     if summary.oldest_unread_seconds is not None:
-        line += say("list.oldest", lang, age=_age(summary.oldest_unread_seconds, lang))
+        line += say("list.oldest", lang, age=age_text(summary.oldest_unread_seconds, lang))
     for fault in _FAULTS:
         if ids := getattr(summary, fault):
             line += say(f"list.{fault.replace('_', '-')}", lang, count=len(ids))
@@ -138,7 +138,7 @@ def _ding_lines(status: DingStatus, message: str, lang: str) -> Iterator[str]:
     ding = status.ding
     names = {"id": clip(ding.id), "sender": clip(ding.sender) or "?", "recipient": clip(ding.recipient) or "?"}
     yield ""
-    yield say(message, lang, state=Term(f"state.{status.state}"), age=_age(age_seconds(ding.at), lang), **names)
+    yield say(message, lang, state=Term(f"state.{status.state}"), age=age_text(age_seconds(ding.at), lang), **names)
     if not ding.fault and (context := ding.text_of("session_context")):
         yield f"  ({clip(context, _LONGEST_CONTEXT)})"
     yield _quoted(ding.body)
@@ -149,5 +149,5 @@ def _ding_lines(status: DingStatus, message: str, lang: str) -> Iterator[str]:
 
 def _dialogue_line(dialogue: Dialogue, lang: str) -> str:
     message = "list.open-dialogue" if dialogue.is_open else "list.closed-dialogue"
-    age = _age(dialogue.age_seconds, lang)
+    age = age_text(dialogue.age_seconds, lang)
     return say(message, lang, path=dialogue.path, author=dialogue.author, awaits=dialogue.awaits, age=age)

@@ -101,8 +101,6 @@ _WORDING: dict[tuple[str, str], Callable[[Discussion, Violation], Problem]] = {
     ("incomplete-conclusion", "no-layers"): _no_layers,
     ("incomplete-conclusion", "no-layer"): _no_layer,
     ("incomplete-conclusion", "blank-view"): _blank_view,
-    **{
-        ("incomplete-disagreement", case): _incomplete_disagreement for case in ("no-positions", "no-reason", "")
-    },
+    **{("incomplete-disagreement", case): _incomplete_disagreement for case in ("no-positions", "no-reason", "")},
     ("missing-encore-summary", "no-summary"): _no_summary,
 }

@@ -1,0 +1,53 @@
+"""`talklint report`."""
+
+import os
+from collections.abc import Sequence
+
+import click
+
+from talklint.cli.options import in_session
+from talklint.cli.session import Session
+from talklint.engine.discovery import find_targets
+from talklint.engine.linter import Linter
+from talklint.engine.recognition import may_be_ours
+from talklint.formats import FORMATS
+from talklint.model.errors import Refused, UsageError
+
+
+@click.command()
+@click.argument("paths", nargs=-1)
+@click.option(
+    "--output",
+    "-o",
+    "file",
+    default="talklint-report.html",
+    show_default=True,
+    metavar="FILE",
+    help="Where to write the page, or - for standard output.",
+)
+@click.option("--no-suppress", is_flag=True, help="Disregard talklint-ignore comments.")
+@in_session()
+def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool) -> None:
+    """Write one HTML page that shows what needs attention.
+
+    PATHS are files or folders (default: the current folder). It exits 0 once the page is written, whatever it shows.
+    """
+    from talklint.reporters.html.overview import Overview
+
+    if may_be_ours(FORMATS, file) and os.path.exists(file):
+        raise UsageError("html.not-a-page", path=file)
+    paths = paths or [os.curdir]
+    linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress))
+    targets = find_targets(FORMATS, paths, linter.configs)
+    if not targets:
+        raise UsageError("check.nothing", paths=list(paths))
+    overview = Overview(linter, linter.configs.for_path(paths[0]).lang)
+    for target in targets:
+        overview.add(target)
+    try:
+        os.makedirs(os.path.dirname(file) or os.curdir, exist_ok=True)
+        with click.open_file(file, "w", encoding="utf-8", errors="backslashreplace") as page:
+            page.writelines(overview.page())
+    except OSError as error:
+        raise Refused("save.failed", path=file, problem=error.strerror) from error
+    session.show(session.say("html.written", path=file), overview.summary, err=file == "-")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from conftest import talklint
-from samples import ENGLISH, FAILING_RECORD, INBOX_PATH, ding, inbox, swap, write
+from samples import CITED_ENGLISH, ENGLISH, FAILING_RECORD, INBOX_PATH, ding, inbox, swap, write
 
 PAGE = "talklint-report.html"
 RECORD = "output/discussions/2026-03-24-friday-deploys.md"
@@ -64,7 +64,7 @@ def test_a_file_that_cannot_be_read_is_shown(passing):
 
 def test_the_page_is_never_written_over_markdown(passing):
     assert talklint("report", "--output", RECORD).code == 2
-    assert Path(RECORD).read_text("utf-8") == ENGLISH
+    assert Path(RECORD).read_text("utf-8") == CITED_ENGLISH
 
 
 @pytest.fixture(scope="module")
@@ -107,6 +107,7 @@ def test_choosing_a_claim_by_keyboard_highlights_its_quotes(passing, opened):
 
 
 def test_findings_stand_at_their_parts_and_an_uncited_claim_is_marked(failing, opened):
+    write(FAILING_RECORD, RECORD)
     page = opened()
     consensus = page.locator(".conclusion .claim").first
     assert consensus.locator(".badge").inner_text() == "uncited"

@@ -83,7 +83,7 @@ class DiscussionView:
     @cached_property
     def _quoted(self) -> dict[int, list[tuple[Span, str]]]:
         """By the start of a turn, each quoted span in it with its claim's id."""
-        quoted = defaultdict(list)
+        quoted: dict[int, list[tuple[Span, str]]] = defaultdict(list)
         for claim in self._check.claims:
             for quote in claim.quotes:
                 quoted[quote.turn.start] += [(span, claim.id) for span in quote.spans]
@@ -107,8 +107,10 @@ class DiscussionView:
         for phase in self.phases:
             yield from (phase, *self.entries(phase), *filter(None, (phase.question, phase.summary)))
         for conclusion in self.record.conclusions if self.record.concluded else ():
-            yield from (conclusion, *(layer.title for layer in conclusion.layers.values()))
-            yield from (*conclusion.views, *conclusion.disagreements)
+            yield conclusion
+            yield from (layer.title for layer in conclusion.layers.values())
+            yield from conclusion.views
+            yield from conclusion.disagreements
         yield from self.record.notes
 
     @cached_property

@@ -107,7 +107,7 @@ def test_choosing_a_claim_by_keyboard_highlights_its_quotes(passing, opened):
 
 
 def test_findings_stand_at_their_parts_and_an_uncited_claim_is_marked(failing, opened):
-    write(FAILING_RECORD, RECORD)
+    write(re.sub(r"(?m)^\[\^.*|\[\^\d+\]", "", FAILING_RECORD), RECORD)
     page = opened()
     consensus = page.locator(".conclusion .claim").first
     assert consensus.locator(".badge").inner_text() == "uncited"

@@ -117,4 +117,9 @@ class Evidence:
             return []
         plain = self._plain(claim.passage)
         sources = self.still_to_quote(claim._replace(quotes=()))
-        return [quote for speech in sources if (quote := self._repetitions_in(speech).find(plain))]
+        quotes = [quote for speech in sources if (quote := self._repetitions_in(speech).find(plain))]
+        return [quote for quote in quotes if claim.kind == CONSENSUS or not self._is_echo(quote)]
+
+    def _is_echo(self, quote: Quote) -> bool:
+        """Whether someone else said the words first. The speaker may then be repeating them to rebut them."""
+        return next(self.transcript.everything.find(quote.text), quote).speaker != quote.speaker

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from talklint.formats.discussion.evidence.letters import Letters, letters_of
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, length_in_phrases
-from talklint.formats.discussion.evidence.wording import any_word, changes_meaning
+from talklint.formats.discussion.evidence.wording import any_word, changes_meaning, has_word
 from talklint.model.span import Span
+from talklint.text.figures import mentioned_figures
 from talklint.text.plain import PlainText
 from talklint.text.quotation import quotation_around
 from talklint.text.sentences import clauses
@@ -47,7 +48,9 @@ class Repetitions:
         if not all(piece in self._speech.letters for piece in pieces) or length_in_phrases(stated) < _SHORTEST_CLAIM:
             return None
         for utterance, span in islice(self._whole_clauses("".join(pieces)), _MOST_PLACES):
-            if _is_asserted(utterance.letters, span):
+            # Letters alone can't tell 3-5 months from 35 months.
+            said = utterance.letters.plain.folded[span.start : span.end]
+            if _quantities(said) == _quantities(stated) and _is_asserted(utterance.letters, span):
                 return utterance.quote(utterance.letters.plain.text[span.start : span.end], [span])
         return None
 
@@ -87,6 +90,10 @@ def _essence(folded: str) -> str:
     return letters_of(any_word("filler").sub("", folded))
 
 
+def _quantities(folded: str) -> list[object]:
+    return [figure.quantity for figure in mentioned_figures(folded)]
+
+
 def _is_asserted(turn: Letters, span: Span) -> bool:
     """Whether the speaker says these words as their own, and takes nothing from them in the rest of the sentence."""
     folded = turn.plain.folded
@@ -94,7 +101,7 @@ def _is_asserted(turn: Letters, span: Span) -> bool:
         return False
     touched = [it for it in turn.sentences if it.start < span.end and it.end > span.start]
     rest = f"{folded[touched[0].start : span.start]} {folded[span.end : touched[-1].end]}"
-    rest = any_word("lead-in").sub("", rest)
-    if not letters_of(rest):
-        return True
-    return "?" not in rest and not changes_meaning(rest)
+    if "?" in folded[touched[0].start : touched[-1].end]:
+        # Without its mark, "Ship on Friday?" would read as a view. "Why ship on Friday?" would not.
+        return not letters_of(rest) and has_word("question", folded[span.start : span.end])
+    return not changes_meaning(any_word("lead-in").sub("", rest))

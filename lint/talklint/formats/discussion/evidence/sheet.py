@@ -22,6 +22,8 @@ def cite_command(path: str) -> str:
 
 
 class ClaimSheet:
+    """Words a record's claims, quotes and turns in one language, with their line numbers."""
+
     def __init__(self, evidence: Evidence, lang: str) -> None:
         self._evidence = evidence
         self._lang = lang
@@ -103,10 +105,8 @@ class ClaimSheet:
             yield self._say("found" if claim.status == FOUND else "quote", **values, text=quote.text)
         if claim.kind == CONSENSUS and self._evidence.needs_quotes(claim):
             nobody = Term("sheet.nobody")
-            assenting, unheard = (
-                self._evidence.assenting(claim.quotes) or nobody,
-                self._evidence.unquoted(claim) or nobody,
-            )
+            assenting = self._evidence.assenting(claim.quotes) or nobody
+            unheard = self._evidence.unquoted(claim) or nobody
             yield self._say("assent", assenting=assenting, unheard=unheard, majority=self._evidence.majority)
 
     def _to_quote(self, claim: Claim) -> list[str]:

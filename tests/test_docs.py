@@ -19,7 +19,7 @@ def blocks(page, language):
 
 
 @pytest.mark.skipif(os.name != "posix" or not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize("page", ["docs/discussions.md", "docs/dings.md"])
+@pytest.mark.parametrize("page", ["docs/discussions.md", "docs/dings.md", "docs/constitution.md"])
 def test_a_walk_through_prints_what_it_shows(page):
     shutil.copytree(FIXTURES / "passing/constitution", "constitution")
     steps = STEP.findall("".join(blocks(page, "console")))

@@ -135,6 +135,21 @@ def configure(folder, text):
 
 
 @shared_loop
+async def test_a_constitution_and_its_log_are_checked_as_they_are_typed(client, passing):
+    core = passing / "constitution/demo/core"
+    with opened(client, core / "amendment_log.jsonl") as buffer:
+        assert await buffer.rules() == []
+        buffer.change(buffer.text + "{oops\n")
+        assert buffer.under(await buffer.find("invalid-log-line")) == "{oops"
+        assert await buffer.actions((await buffer.find("invalid-log-line")).range) == {}
+    with opened(client, core / "_v2.md") as buffer:
+        buffer.change(buffer.text.replace("Never push", "Seldom push"))
+        assert buffer.under(await buffer.find("changed-core")).startswith("- Seldom push")
+        (core / "_v1.md").write_text(buffer.text, encoding="utf-8")
+        await buffer.unasked([])
+
+
+@shared_loop
 @pytest.mark.parametrize("path", [INBOX, RECORD])
 async def test_diagnostics_are_the_findings_of_check(client, failing, path):
     findings = talklint("check", "--format", "json", path).json["findings"]

@@ -1,4 +1,4 @@
-// Starts `talklint lsp` for Markdown. The server decides which files are its own.
+// Starts `talklint lsp` for Markdown and amendment logs. The server decides which files are its own.
 
 const os = require("node:os");
 const vscode = require("vscode");
@@ -12,6 +12,7 @@ async function start() {
   // Windows looks for a command in the working folder first, so that is never an untrusted one.
   const options = vscode.workspace.isTrusted ? {} : { cwd: os.homedir() };
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
+  documentSelector.push({ scheme: "file", pattern: "**/amendment_log.jsonl" });
   client = new LanguageClient("talklint", "talklint", { command, args: ["lsp"], options }, { documentSelector });
   try {
     await client.start();

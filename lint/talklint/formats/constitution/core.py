@@ -37,10 +37,14 @@ class CoreGuard(NamedTuple):
         if block is None or parent is None or self._is_retracted(parent):
             return False
         folded = fold(block.text)
-        found = self.vocabulary.find(folded, "exception")
         if self._heads_a_list(parent):
-            return found is not None and not any(map(str.isalnum, folded[: found[1]]))
-        return found is not None or not parent.children
+            # "Unless asked, never push" is a rule of its own.
+            return self._opens_as_exception(folded) and not self.vocabulary.has("obligation", folded)
+        return not parent.children or self._opens_as_exception(folded) or self.vocabulary.has("exception", folded)
+
+    def _opens_as_exception(self, folded: str) -> bool:
+        found = self.vocabulary.find(folded, "exception", "referring-back")
+        return found is not None and not any(map(str.isalnum, folded[: found[1]]))
 
     def _heads_a_list(self, block: Block) -> bool:
         is_label = block.wording.endswith(":") or self.vocabulary.has("anti-patterns", fold(block.text))

@@ -9,10 +9,10 @@ from talklint.text.inline import markup
 from talklint.text.vocabulary import Vocabulary
 
 # <!-- talklint-ignore RULE: reason -->
-IGNORE_COMMENT = re.compile(r"(?<!`)<!--\s*+talklint-ignore[^<>]*?-->")
+IGNORE_COMMENT = re.compile(r"(?<!`)<!--\s*+talklint-ignore[^<]*?-->")
 # <https://example.org>, <ada@example.org>
 _AUTOLINK = re.compile(r"<((?:https?://|[\w.+-]+@)[^\s<>]+)>")
-# v2, 2, V1.1
+# The number in `v2` or `V1.1`
 _VERSION = re.compile(r"(?<![0-9.])[0-9]{1,6}(?:\.[0-9]{1,6})*")
 # How emphasis, an escape and an entity start. Other markup, such as `~~` or a link's target, changes the meaning.
 _RESPELLED = ("*", "_", "\\", "&")
@@ -20,7 +20,8 @@ _RESPELLED = ("*", "_", "\\", "&")
 
 def one_line(source: str) -> str:
     """Inline Markdown without its emphasis marks, escapes, line wraps and ignore comments."""
-    source = IGNORE_COMMENT.sub("", source)
+    # A formatter escapes bold that CommonMark fails to close, as it does after Chinese punctuation.
+    source = IGNORE_COMMENT.sub("", source).replace(r"\*\*", "**")
     pieces = []
     kept = 0
     for start, end, shown in markup(source):

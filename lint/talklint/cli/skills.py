@@ -12,7 +12,6 @@ _SECTIONS = ("description", "core_traits", "speech_dna", "relationship_dynamics"
 
 
 def _show_all(session: Session, found: list[tuple[Skill, dict[str, float]]]) -> None:
-
     data = [{key: getattr(it, key) for key in ("name", "persona", "path", "description")} | more for it, more in found]
     lines = [f"{it.name}  {it.persona}  {clip(it.description, 70)}" for it, _ in found]
     session.answer(data, *lines or [session.say("skills.none")])
@@ -22,6 +21,7 @@ def _show_all(session: Session, found: list[tuple[Skill, dict[str, float]]]) -> 
 def skills() -> None:
     """Look up persona skills.
 
+
     They are in .claude/skills, here and in the home folder.
     """
 
@@ -30,7 +30,6 @@ def skills() -> None:
 @in_session("json")
 def list_skills(session: Session) -> None:
     """List them."""
-
     _show_all(session, [(skill, {}) for skill in Skills().all])
 
 
@@ -39,7 +38,6 @@ def list_skills(session: Session) -> None:
 @in_session("json")
 def show(session: Session, name: str) -> None:
     """Print one's description, core traits, speech DNA and relationships."""
-
     skill = Skills().get(name)
     sections = (f"\n## {session.say(f'skills.{key}')}\n\n{getattr(skill, key) or '-'}" for key in _SECTIONS)
     session.answer(skill._asdict(), f"# {skill.persona} ({skill.name})", *sections)
@@ -50,7 +48,6 @@ def show(session: Session, name: str) -> None:
 @in_session("json")
 def match(session: Session, topic: str) -> None:
     """Suggest 2 to 4 participants for a topic, ranked by their descriptions."""
-
     ranked = Skills().match(topic)
     _show_all(session, [(skill, {"score": round(score, 2)}) for skill, score in ranked])
     if ranked and not ranked[0][1]:

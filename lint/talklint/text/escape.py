@@ -14,10 +14,16 @@ from collections.abc import Callable
 
 from talklint.text.source import with_lf
 
+# The backslash of `\### title`, and the backslash and space of `\ Alice: hi`
 _LINE_ESCAPE = re.compile(r"^\\(?: |(?=[^\w\s\\]))", re.MULTILINE)
 # Both match the place where the extra backslash goes: <|!--, replied|: false
-_GUARDED = r"(<(?=\\*!--)|replied(?=\\*: false))"
-_ESCAPED = r"(<(?=\\+!--)|replied(?=\\+: false))\\"
+_GUARDED = re.compile(r"(<(?=\\*!--)|replied(?=\\*: false))")
+_ESCAPED = re.compile(r"(<(?=\\+!--)|replied(?=\\+: false))\\")
+# Likewise in <|br>
+_GUARDED_BREAK = re.compile(r"<(?=\\*br>)")
+_ESCAPED_BREAK = re.compile(r"<\\(?=\\*br>)")
+# The # of `# title`
+_PUNCTUATION = re.compile(r"[^\w\s\\]")
 
 
 def tidy(text: str) -> str:
@@ -26,24 +32,24 @@ def tidy(text: str) -> str:
 
 
 def escape(text: str, is_structure: Callable[[str], bool]) -> str:
-    lines = re.sub(_GUARDED, r"\1\\", tidy(text)).split("\n")
+    lines = _GUARDED.sub(r"\1\\", tidy(text)).split("\n")
     return "\n".join(_escape_line(line) if _LINE_ESCAPE.match(line) or is_structure(line) else line for line in lines)
 
 
 def _escape_line(line: str) -> str:
-    return "\\" + line if re.match(r"[^\w\s\\]", line) else "\\ " + line
+    return "\\" + line if _PUNCTUATION.match(line) else "\\ " + line
 
 
 def unescape(text: str) -> str:
-    return re.sub(_ESCAPED, r"\1", _LINE_ESCAPE.sub("", text)) if "\\" in text else text
+    return _ESCAPED.sub(r"\1", _LINE_ESCAPE.sub("", text))
 
 
 def escape_field(text: str) -> str:
     """Escape `text` for a place that holds one line, where bold around it would be dropped."""
-    line = re.sub(r"<(?=\\*br>)", r"<\\", tidy(text)).replace("\n", "<br>")
+    line = _GUARDED_BREAK.sub(r"<\\", tidy(text)).replace("\n", "<br>")
     return escape(line, lambda line: line.startswith(("*", "_", "#")))
 
 
 def unescape_field(text: str) -> str:
     """Undo `escape_field`, after `unescape`."""
-    return re.sub(r"<\\(?=\\*br>)", "<", text.replace("<br>", "\n")) if "br>" in text else text
+    return _ESCAPED_BREAK.sub("<", text.replace("<br>", "\n"))

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from talklint.catalogue import data_file
 from talklint.engine.workspace import Workspace
 from talklint.formats.discussion.places import skill_folders
 from talklint.model.errors import Unreadable
@@ -14,13 +15,18 @@ from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import closed_fences, covering
 from talklint.text.source import Source
 
-# The protocol's keys, and the headings that real skills have instead
-_SECTIONS = {
-    "core_traits": ("核心特质", "核心心智模型", "core traits", "core_traits", "mental models"),
-    "speech_dna": ("台词dna", "表达dna", "speechdna", "speech_dna", "expressiondna"),
-    "relationship_dynamics": ("关系动态", "relationship"),
-}
-_GENERIC_WORDS = frozenset(("perspective", "character"))
+# What parts the words of a skill's name
+_NAME_SEPARATOR = re.compile(r"[-_\s]+")
+# description: A skill: for tests
+_KEY_AND_VALUE = re.compile(r"(?m)^(\w+): *(.*)")
+# ## Core traits
+_HEADING = re.compile(r"(?m)^(?P<marks>#{1,6}) +(?P<text>.*)")
+# What ends the persona's name in a title: `Ada Lovelace · a way of thinking`
+_SUBTITLE = re.compile(r" [·|—–-] |[：:（(]")
+
+
+def _wording() -> dict[str, Any]:
+    return data_file("discussion/wording/skills")
 
 
 class Skill(NamedTuple):
@@ -37,11 +43,11 @@ class Skill(NamedTuple):
     @property
     def is_persona(self) -> bool:
         words = {*self.name.split("-"), *self.folder.split("-")}
-        return bool(words & _GENERIC_WORDS or self.core_traits or self.speech_dna)
+        return bool(words.intersection(_wording()["generic"]) or self.core_traits or self.speech_dna)
 
 
 def _name_words(name: str) -> frozenset[str]:
-    return frozenset(re.split(r"[-_\s]+", fold(name))) - _GENERIC_WORDS
+    return frozenset(_NAME_SEPARATOR.split(fold(name))).difference(_wording()["generic"])
 
 
 def matching(written: str, skills: Iterable[Skill]) -> list[Skill]:
@@ -72,12 +78,20 @@ def _front_matter(source: str) -> dict[str, Any]:
         loaded = yaml.load(source)
     except yaml.YamlError:
         # A description with a bare colon in it is common, and agents load such skills all the same.
-        loaded = dict(re.findall(r"(?m)^(\w+): *(.*)", source))
+        loaded = dict(_KEY_AND_VALUE.findall(source))
     return loaded if isinstance(loaded, dict) else {}
 
 
-def read_skill(workspace: Workspace, path: str) -> Skill | None:
+def _section(body: str, headings: Sequence[re.Match[str]], titles: Sequence[str]) -> str:
+    """The text under the first heading that holds one of `titles`, with its subsections."""
+    for index, heading in enumerate(headings):
+        if any(title in fold(heading["text"]).replace(" ", "") for title in titles):
+            ends = (later.start() for later in headings[index + 1 :] if len(later["marks"]) <= len(heading["marks"]))
+            return body[heading.end() : next(ends, len(body))].strip().removesuffix("---").strip()
+    return ""
 
+
+def read_skill(workspace: Workspace, path: str) -> Skill | None:
     try:
         text = Source(workspace.read(path)).text
     except Unreadable:
@@ -86,20 +100,16 @@ def read_skill(workspace: Workspace, path: str) -> Skill | None:
     keys = _front_matter(text[front.yaml.start : front.yaml.end]) if front else {}
     body = text[front.end :] if front else text
     fences = closed_fences(body)
-    headings = [it for it in re.finditer(r"(?m)^(#{1,6}) +(.*)", body) if not covering(fences, it.start())]
-
-    def section(key: str) -> str:
-        for index, heading in enumerate(headings):
-            if any(word.replace(" ", "") in fold(heading[2]).replace(" ", "") for word in _SECTIONS[key]):
-                later = (other.start() for other in headings[index + 1 :] if len(other[1]) <= len(heading[1]))
-                return body[heading.end() : next(later, len(body))].strip().removesuffix("---").strip()
-        return ""
-
+    headings = [it for it in _HEADING.finditer(body) if not covering(fences, it.start())]
+    sections = {
+        key: _as_text(keys.get(key)) or _section(body, headings, titles)
+        for key, titles in _wording()["headings"].items()
+    }
     folder = os.path.basename(os.path.dirname(path))
     name = _as_text(keys.get("name")) or folder
-    title = re.split(r" [·|—–-] |[：:（(]", headings[0][2])[0].strip() if headings and headings[0][1] == "#" else ""
-    sections = (_as_text(keys.get(key)) or section(key) for key in _SECTIONS)
-    return Skill(name, folder, path, title or name, _as_text(keys.get("description")), *sections)
+    title = next((it["text"] for it in headings[:1] if it["marks"] == "#"), "")
+    persona = _SUBTITLE.split(title)[0].strip() or name
+    return Skill(name, folder, path, persona, _as_text(keys.get("description")), **sections)
 
 
 def read_skills(workspace: Workspace, folder: str) -> list[Skill]:
@@ -112,13 +122,9 @@ class ProjectSkills:
     """The persona skills that records can use. Each folder is read once."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._in_folder = cache(
-            lambda folder: [
-                skill
-                for place in skill_folders(os.path.join(folder, "record.md"))
-                for skill in read_skills(workspace, place)
-            ]
-        )
+        self._workspace = workspace
+        self.around = cache(self._read_around)
 
-    def around(self, folder: str) -> list[Skill]:
-        return self._in_folder(folder)
+    def _read_around(self, folder: str) -> list[Skill]:
+        places = skill_folders(os.path.join(folder, "record.md"))
+        return [skill for place in places for skill in read_skills(self._workspace, place)]

@@ -12,13 +12,22 @@ from talklint.formats.discussion.places import SKILLS_FOLDER
 from talklint.formats.discussion.skills import ProjectSkills, Skill, matching, read_skills
 from talklint.model.errors import Refused
 from talklint.text.fold import fold
+from talklint.text.sentences import sentences
+from talklint.text.vocabulary import vocabulary
 from talklint.text.words import clip, nearest
 
-# 名（skill）- 说明, or with a note in the skill's place: Ada (CTO)
-_PARTICIPANT = (
-    r"(?s)(?P<name>.*?)\s*(?:[(（](?:(?P<skill>[a-z0-9][\w.-]*)|(?P<note>[^()（）]+))[)）])?"
-    r"(?:(?:\s+|(?<=[)）]))[-—–]\s*(?P<description>.*))?"
+# NAME (SKILL) - DESCRIPTION, or with a note in the skill's place: Ada (CTO)
+_PARTICIPANT = re.compile(
+    r"""(?P<name>.*?) \s*
+    (?: [(（] (?: (?P<skill>[a-z0-9][\w.-]*) | (?P<note>[^()（）]+) ) [)）] )?
+    (?: (?: \s+ | (?<=[)）]) ) [-—–] \s* (?P<description>.*) )?""",
+    re.DOTALL | re.VERBOSE,
 )
+# elon-musk-perspective
+_SKILL_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+")
+_LONGEST_DESCRIPTION = 60
+# How far into its description a skill may name its persona
+_INTRODUCTION_LENGTH = 24
 _FEWEST_SUGGESTIONS, _MOST_SUGGESTIONS = 2, 4
 
 
@@ -30,18 +39,14 @@ class Skills:
 
     @cached_property
     def all(self) -> list[Skill]:
-        own = ProjectSkills(Workspace()).around(self._folder)
+        workspace = Workspace()
+        own = ProjectSkills(workspace).around(self._folder)
         names = {skill.name for skill in own}
-        return own + [
-            it
-            for it in read_skills(Workspace(), os.path.expanduser(os.path.join("~", SKILLS_FOLDER)))
-            if it.name not in names
-        ]
+        in_home = read_skills(workspace, os.path.expanduser(os.path.join("~", SKILLS_FOLDER)))
+        return own + [skill for skill in in_home if skill.name not in names]
 
     def get(self, name: str) -> Skill:
-        # 乔布斯, where the skill is named and titled in English
-        introduced = (it for it in self.all if len(name) > 1 and not name.isascii() and fold(name) in _introduction(it))
-        found = matching(name, self.all) or list(introduced)
+        found = matching(name, self.all) or [skill for skill in self.all if _introduces(skill, name)]
         if len(found) == 1:
             return found[0]
         if found:
@@ -58,26 +63,28 @@ class Skills:
 
     def participant(self, written: str, force: bool) -> Data:
         """From a name, a skill's name, or `NAME (SKILL) - DESCRIPTION`. With no skills installed, anyone may come."""
-        parts = re.fullmatch(_PARTICIPANT, written.strip())
-        assert parts is not None
-        person = parts.groupdict("")
-        note = person.pop("note")
-        if note and note.isascii() and len(matching(note, self.all)) == 1:
-            person["skill"] = note
-        elif note:
-            person["description"] = "; ".join(filter(None, (note, person["description"])))
+        person = self._parts_of(written)
         try:
             skill = self.get(person["skill"] or person["name"])
         except Refused:
             if self.all and not force:
                 raise
             return person
-        is_skill_name = not person["skill"] and re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)+", person["name"])
+        is_skill_name = not person["skill"] and _SKILL_NAME.fullmatch(person["name"])
         return {
             "name": skill.persona if is_skill_name else person["name"],
             "skill": skill.name,
-            "description": person["description"] or clip(re.split(r"[。\n]|\. ", skill.description)[0], 60),
+            "description": person["description"] or _first_sentence(skill.description),
         }
+
+    def _parts_of(self, written: str) -> Data:
+        parts = _PARTICIPANT.fullmatch(written.strip())
+        assert parts is not None
+        person = parts.groupdict("")
+        note = person.pop("note")
+        if note.isascii() and len(matching(note, self.all)) == 1:
+            return person | {"skill": note}
+        return person | {"description": "; ".join(filter(None, (note, person["description"])))}
 
     def host_for(self, topic: str, people: Sequence[Data]) -> str:
         """The participant most relevant to the topic, or else the first."""
@@ -92,8 +99,16 @@ class Skills:
         return name
 
 
-def _introduction(skill: Skill) -> str:
-    return fold(f"{skill.persona} {skill.description[:24]}")
+def _introduces(skill: Skill, name: str) -> bool:
+    """Whether a skill that is named and titled in English gives its persona this Chinese name."""
+    introduction = f"{skill.persona} {skill.description[:_INTRODUCTION_LENGTH]}"
+    return len(name) > 1 and not name.isascii() and fold(name) in fold(introduction)
+
+
+def _first_sentence(description: str) -> str:
+    line = description.partition("\n")[0]
+    first = next(sentences(fold(line), vocabulary()), None)
+    return clip(line[: first.end].rstrip("。."), _LONGEST_DESCRIPTION) if first else ""
 
 
 def relevance(topic: str, skill: Skill) -> float:

@@ -45,7 +45,8 @@ def rules(text, path="sample.md"):
 
 
 def parse(text):
-    return to_data(lint(text).document)
+    """The data that `text` gives, whatever its layout: so, without its notes."""
+    return {key: value for key, value in to_data(lint(text).document).items() if key != "notes"}
 
 
 def swap(text, *pairs):

@@ -14,6 +14,7 @@ from talklint.formats.constitution.model import AmendmentLog, Constitution
 from talklint.formats.constitution.writer.amend import Amendment, amend
 from talklint.formats.discussion.data import record_data
 from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.notes import notes_data
 from talklint.formats.discussion.selfcheck import SelfCheck, saved_conclusion, self_check
 from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.edit import Saved
@@ -76,7 +77,7 @@ def to_data(document: Document) -> dict[str, Any]:
     """The document as `talklint parse` prints it."""
     if isinstance(document, Constitution | AmendmentLog):
         return constitution_data(document)
-    return inbox_data(document) if isinstance(document, Inbox) else record_data(document)
+    return inbox_data(document) if isinstance(document, Inbox) else record_data(document) | notes_data(document)
 
 
 def selfcheck(path: Path, settings: Settings | None = None) -> SelfCheck:

@@ -11,7 +11,6 @@ from talklint.formats.discussion.selfcheck import saved_conclusion
 from talklint.formats.discussion.worksheet import step_data
 from talklint.formats.discussion.writer.edit import Saved
 from talklint.formats.discussion.writer.records import Records
-from talklint.formats.discussion.writer.status import ENDED_EARLY
 from talklint.text.words import shell_word
 
 
@@ -42,7 +41,7 @@ class RecordOutput:
         record = saved.record
         if not record.concluded:
             return {"conclusion": None, "text": ""}
-        mark = self._say("ended-early") + "\n\n" if self._records.state(saved) == ENDED_EARLY else ""
+        mark = self._say("ended-early") + "\n\n" if record.ended_early else ""
         return {"conclusion": conclusion_data(record, record.conclusions[-1]), "text": mark + saved_conclusion(record)}
 
     def started(self, saved: Saved, earlier: Saved | None) -> None:

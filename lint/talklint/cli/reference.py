@@ -25,7 +25,7 @@ def parse(session: Session, file: str, stdin_filename: str | None) -> None:
 
     path, data = (stdin_filename or "<stdin>", read_stdin()) if file == "-" else (file, None)
     parsed = Linter(FORMATS, session.settings).read(path, data)
-    print_json(parsed.format.handler().to_data(parsed.document))
+    print_json(parsed.format.handler().to_full_data(parsed.document))
 
 
 @click.command()

@@ -93,7 +93,11 @@ class Handler(ABC, Generic[_Document, _Context]):
 
     @abstractmethod
     def to_data(self, document: _Document) -> Data:
-        """What `talklint parse` prints, and the schema validates."""
+        """What the schema validates."""
+
+    def to_full_data(self, document: _Document) -> Data:
+        """What `talklint parse` prints: the data, and whatever only a writer needs besides."""
+        return self.to_data(document)
 
     @abstractmethod
     def schema(self, document: _Document) -> str:

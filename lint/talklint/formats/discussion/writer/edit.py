@@ -14,7 +14,7 @@ from talklint.formats.discussion.writer.placing import Caution
 from talklint.formats.discussion.writer.quotes import conclusion_quotes, encore_quotes
 from talklint.formats.discussion.writer.record_text import RecordText
 from talklint.formats.discussion.writer.replacing import Replacement
-from talklint.formats.discussion.writer.status import status_edits
+from talklint.formats.discussion.writer.status import ENDED_EARLY, status_edits
 from talklint.formats.discussion.writer.turns import Entry
 from talklint.model.finding import Finding
 from talklint.model.span import Edit, Span
@@ -120,7 +120,8 @@ class RecordEdit:
             footer = [] if record.text[end:].strip() else [text.footer()]
             edits = [self._insertion(end, text.conclusion(conclusion, 0), *footer)]
         edits += status_edits(record, state, text, self._vocabulary)
-        meant["draft"] = False
+        meant.pop("ended_early", None)
+        meant |= {"draft": False, "ended_early": True} if state == ENDED_EARLY else {"draft": False}
         meant["conclusions"][-1:] = [conclusion]
         quotes = conclusion_quotes(conclusion, len(meant["conclusions"]) - 1)
         return Attempt(self._source.edited(edits), meant, quotes, len(text.notes.left_over()))

@@ -7,7 +7,7 @@ from typing import Any
 from talklint.engine.config import Config
 from talklint.engine.format import Data
 from talklint.engine.schema import require_valid
-from talklint.formats.discussion.model import Participant
+from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS, Participant
 from talklint.formats.discussion.names import Names
 from talklint.model.errors import Refused, UsageError
 from talklint.text.fold import fold
@@ -67,12 +67,14 @@ class People:
         return _texts(disagreement, "topic", "reason") | {"positions": positions}
 
     def conclusion(self, conclusion: Data) -> Data:
-        return {
-            **_texts(conclusion, "consensus"),
-            **_quotes(conclusion, "consensus_evidence"),
-            "views": [self._claim(view, "view", "disagreement") for view in conclusion.get("views", ())],
-            "disagreements": [self._disagreement(each) for each in conclusion["disagreements"]],
+        """Only an amendment, which follows an encore, may lack the consensus or the disagreements."""
+        layers = {
+            **_texts(conclusion, CONSENSUS),
+            VIEWS: [self._claim(view, "view", "disagreement") for view in conclusion.get(VIEWS, ())],
+            DISAGREEMENTS: [self._disagreement(each) for each in conclusion.get(DISAGREEMENTS, ())],
         }
+        given = {kind: layer for kind, layer in layers.items() if kind in conclusion or kind == VIEWS}
+        return given | _quotes(conclusion, "consensus_evidence") | {"amendment": "amendment" in conclusion}
 
 
 def _with_defaults(given: Any) -> Any:
@@ -109,4 +111,8 @@ def whole_record(given: Any, source: str, config: Config) -> tuple[Data, People]
         "conclusions": [people.conclusion(each) for each in given.get("conclusions", ())],
         "encores": [people.encore(each) for each in given.get("encores", ())],
     }
+    if given.get("ended_early"):
+        # The status line has room for one mark.
+        del record["draft"]
+        record["ended_early"] = True
     return record, people

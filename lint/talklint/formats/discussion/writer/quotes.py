@@ -12,7 +12,7 @@ def conclusion_quotes(conclusion: Data, index: int) -> Quotes:
     quotes = {claim_id(index, CONSENSUS): conclusion["consensus_evidence"]}
     for row, view in enumerate(conclusion["views"]):
         quotes[claim_id(index, VIEW, row)] = view["evidence"]
-    for item, disagreement in enumerate(conclusion["disagreements"]):
+    for item, disagreement in enumerate(conclusion.get("disagreements", ())):
         for side, position in enumerate(disagreement["positions"]):
             quotes[claim_id(index, POSITION, item, side)] = position["evidence"]
     return quotes

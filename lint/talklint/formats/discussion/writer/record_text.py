@@ -76,7 +76,8 @@ class RecordText:
             yield around(f"participants[{index}]", self._participant(person))
         yield ""
         yield around("hosts", self.label("host") + escape_field(self.word("hosts", names=record["hosts"])))
-        if status := around("draft", self.label("status") + self.word("in-progress") if record["draft"] else ""):
+        state = "in-progress" if record.get("draft") else "ended-early" if "ended_early" in record else None
+        if status := around("draft", self.label("status") + self.word(state) if state else ""):
             yield status
 
     def _participant(self, person: Data) -> str:
@@ -129,12 +130,14 @@ class RecordText:
     def conclusion(self, conclusion: Data, index: int) -> str:
         path = f"conclusions[{index}]"
         contents = {
-            CONSENSUS: escape(conclusion["consensus"], self._is_structure),
-            VIEWS: self._table(conclusion["views"], f"{path}.views"),
-            DISAGREEMENTS: self._list(conclusion["disagreements"], f"{path}.disagreements"),
+            CONSENSUS: escape(conclusion.get(CONSENSUS, ""), self._is_structure),
+            VIEWS: self._table(conclusion[VIEWS], f"{path}.views"),
         }
+        if DISAGREEMENTS in conclusion:
+            contents[DISAGREEMENTS] = self._list(conclusion[DISAGREEMENTS], f"{path}.disagreements")
+        title = "" if conclusion["amendment"] else f"## {self.word('conclusion')}"
         layers = [self._layer(kind, content, path) for kind, content in contents.items() if content]
-        return _paragraphs(self.notes.around(f"{path}.titles.conclusion", f"## {self.word('conclusion')}"), *layers)
+        return _paragraphs(self.notes.around(f"{path}.titles.conclusion", title), *layers)
 
     def _layer(self, kind: str, content: str, path: str) -> str:
         title = self.notes.around(f"{path}.titles.{kind}", self.word(kind))
@@ -204,7 +207,7 @@ class RecordText:
         )
         end = self.notes.around("end", "").rstrip()
         has_footer = self._vocabulary.has("footer", fold(end)) and not self.notes.texts("footer", ABOVE)
-        footer = self.notes.around("footer", "" if record["draft"] or has_footer else self.footer())
+        footer = self.notes.around("footer", "" if record.get("draft") or has_footer else self.footer())
         return _paragraphs(body, self.left_over_notes(), footer, end) + "\n"
 
 

@@ -64,8 +64,7 @@ class Records:
         for path in records_in(self.folder):
             parsed = self._linter.parse(path)
             if isinstance(parsed, Parsed) and isinstance(record := parsed.document, Discussion):
-                state = state_of(record, self._config(path).vocabulary)
-                yield RecordSummary(shown(path), record.header.date, record.topic, state)
+                yield RecordSummary(shown(path), record.header.date, record.topic, state_of(record))
             elif parsed and not path.endswith(".txt"):
                 yield RecordSummary(shown(path), "", "", UNREADABLE)
 
@@ -82,9 +81,6 @@ class Records:
         if not isinstance(record, Discussion):
             raise UsageError("record.not-a-record", path=shown(path))
         return Saved(shown(path), record)
-
-    def state(self, saved: Saved) -> str:
-        return state_of(saved.record, self._config(saved.path).vocabulary)
 
     def next_step(self, saved: Saved) -> Step:
         return next_step(saved.record, self._config(saved.path))
@@ -181,13 +177,16 @@ class Records:
         `early` marks the discussion as stopped by the user, and then asks nothing of its phases.
         """
         config = self._config(path)
+        if isinstance(conclusion, dict):
+            # All three layers are needed here, even to replace an amendment.
+            conclusion = {key: value for key, value in conclusion.items() if key != "amendment"}
         require_valid("conclusion", conclusion, source, config.lang, whole=True)
 
         def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
             people = People(edit.record.names, edit.record.header.hosts, config.vocabulary)
             return partial(edit.conclude, people.conclusion(conclusion), ENDED_EARLY if early else CONCLUDED)
 
-        return self._edit(path, plan, Demands(force, cited=True, self_check=True, is_early=early))
+        return self._edit(path, plan, Demands(force, cited=True, self_check=True))
 
     def cite(self, path: str, quotes: Any, *, source: str = "quotes") -> Saved:
         """Add footnotes for `quotes`, which maps a claim's id to its quotes, and change nothing else."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from talklint.engine.format import Data
-from talklint.engine.linter import Linter, Parsed
+from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.paths import shown
 from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.data import record_data
@@ -13,7 +13,7 @@ from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
 from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import Discussion
-from talklint.formats.discussion.selfcheck import CHECKLIST, SelfCheck
+from talklint.formats.discussion.selfcheck import SelfCheck
 from talklint.formats.discussion.writer.edit import Attempt, Saved
 from talklint.formats.discussion.writer.placing import Caution, area_of, cautions
 from talklint.formats.discussion.writer.quotes import EVIDENCE_KEYS
@@ -24,8 +24,8 @@ from talklint.text.words import clip
 from talklint.writing.gate import admitted, differences
 
 _UNCITED = "uncited-claim"
-# What the self-check asks of the discussion, which one that ended early can't give
-_OF_THE_DISCUSSION = {rule for item in ("heard", "turns", "follow-ups", "free") for rule in CHECKLIST[item]}
+# What the reader derives, and what is checked apart
+_NOT_COMPARED = ("title", "host", "silent", "amendment", *EVIDENCE_KEYS)
 
 
 class Demands(NamedTuple):
@@ -36,7 +36,6 @@ class Demands(NamedTuple):
     cited: bool = False
     """Whether the claims that it writes need evidence."""
     self_check: bool = False
-    is_early: bool = False
 
 
 def record_in(parsed: Parsed) -> Discussion:
@@ -47,7 +46,7 @@ def record_in(parsed: Parsed) -> Discussion:
 def _comparable(value: Any) -> Any:
     """The data without what the reader derives or a note may add. A table with no rows is the same as none."""
     if isinstance(value, dict):
-        kept = (key for key in value if key not in ("title", "host", *EVIDENCE_KEYS))
+        kept = (key for key in value if key not in _NOT_COMPARED)
         return {key: _comparable(value[key]) for key in kept if key != "views" or value[key]}
     if isinstance(value, list):
         return [_comparable(item) for item in value]
@@ -76,7 +75,7 @@ class Review:
         if any(attempt.quotes.values()):
             data, parsed, problems = self._with_citations(attempt, parsed)
         outcome = self._linter.judge(self._path, parsed)
-        failures = self._failures(parsed, outcome.findings, outcome.suppressed, demands) if demands.self_check else []
+        failures = self._failures(parsed, outcome) if demands.self_check else []
         problems += self._uncited(record_in(parsed), attempt) if demands.cited else []
         if failures or problems:
             about_quotes = "record.lacks-evidence" if demands.cited else "record.bad-quotes"
@@ -141,16 +140,15 @@ class Review:
             return []
         return ["", *ClaimSheet(evidence, self._config.lang).claim_and_turn_lines(claims)]
 
-    def _failures(self, parsed: Parsed, findings: list[Finding], suppressed: int, demands: Demands) -> list[Finding]:
+    def _failures(self, parsed: Parsed, outcome: Outcome) -> list[Finding]:
         """What fails the self-check, but for uncited claims, which are listed apart."""
-        if suppressed:
+        if outcome.suppressed:
             # The self-check disregards ignore comments.
             linter = Linter(self._linter.formats, self._linter.settings._replace(suppress=False))
-            findings = linter.judge(self._path, parsed).findings
+            outcome = linter.judge(self._path, parsed)
         record = record_in(parsed)
-        check = SelfCheck(self._path, self._config, record, parsed.source, findings, True, Evidence(record))
-        spared = {_UNCITED, *(_OF_THE_DISCUSSION if demands.is_early else ())}
-        return [finding for finding in check.failures if finding.rule not in spared]
+        check = SelfCheck(self._path, self._config, record, parsed.source, outcome.findings, True, Evidence(record))
+        return [finding for finding in check.failures if finding.rule != _UNCITED]
 
 
 def _refusals(evidence: Evidence, name: str, texts: Sequence[str]) -> Iterator[tuple[str, Refused]]:

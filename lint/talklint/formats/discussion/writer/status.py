@@ -10,11 +10,10 @@ from talklint.text.vocabulary import Vocabulary
 DRAFT, CONCLUDED, ENDED_EARLY = "draft", "concluded", "ended-early"
 
 
-def state_of(record: Discussion, vocabulary: Vocabulary) -> str:
-    if not record.concluded:
-        return DRAFT
-    status = record.header.fields.get("status")
-    return ENDED_EARLY if status and vocabulary.has(ENDED_EARLY, status.folded) else CONCLUDED
+def state_of(record: Discussion) -> str:
+    if record.ended_early:
+        return ENDED_EARLY
+    return CONCLUDED if record.concluded else DRAFT
 
 
 def status_edits(record: Discussion, state: str, text: RecordText, vocabulary: Vocabulary) -> list[Edit]:
@@ -24,7 +23,7 @@ def status_edits(record: Discussion, state: str, text: RecordText, vocabulary: V
     if status is None:
         end = line_end(record.text, header.fields["host"].end) if "host" in header.fields else header.end
         return [Edit(end, end, f"\n{text.label('status')}{text.word(state)}")] if state == ENDED_EARLY else []
-    found = vocabulary.find(status.folded, ENDED_EARLY, "in-progress")
+    found = vocabulary.find(status.folded, ENDED_EARLY, "ended-early-note", "in-progress")
     if found is None:
         marked = text.word("with-remark", text=text.word(state), remark=record.text[status.start : status.end])
         return [Edit(status.start, status.end, marked)] if state == ENDED_EARLY else []

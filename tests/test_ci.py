@@ -89,3 +89,8 @@ def test_the_action_passes_a_repository_with_no_inbox_yet_but_no_wrong_path(runn
     assert action(runner, since="HEAD").returncode == 0
     assert action(runner, paths="README.md").returncode == 1
     assert action(runner, paths="constituton").returncode == 2
+
+
+def test_the_action_writes_the_report_when_the_check_fails(runner):
+    assert action(runner, FIXTURES / "failing", report="talklint", no_suppress="true").returncode == 1
+    assert "fake-reply" in (runner / "talklint-report.html").read_text("utf-8")

@@ -179,3 +179,15 @@ def test_an_agent_that_waits_for_background_tasks_is_not_blocked(name, tasks, co
 
 def test_a_record_saved_as_text_is_checked_after_a_write():
     assert "mud-mixing" in wrote(RECORD.replace(".md", ".txt"), FAILING_RECORD).err
+
+
+def test_a_constitutions_log_is_checked_after_a_write():
+    result = wrote("constitution/demo/core/amendment_log.jsonl", "{oops\n")
+    assert (result.code, "amendment_log.jsonl:1" in result.err) == (2, True)
+    assert wrote("events.jsonl", "{oops\n") == (0, "", "")
+
+
+def test_session_start_shows_an_open_dialogue(monkeypatch):
+    monkeypatch.setenv("TALKLINT_PERSONA", "ridge-002")
+    talklint("ding", "escalate", "--from", "basecamp", "--to", "ridge-002", "--body", "Who owns the importer?")
+    assert "ding respond" in hook("SessionStart").out

@@ -61,6 +61,23 @@ def test_a_deleted_inbox_blocks(hooked):
     assert "rewritten-ding" in objection()
 
 
+@pytest.mark.parametrize("name", ["_v1.md", "_latest.md", "amendment_log.jsonl"])
+def test_tampering_with_a_constitution_blocks(hooked, name):
+    path = Path("constitution/demo/core", name)
+    write(path.read_text("utf-8").replace("demo", "other").replace("Never push", "Push"), path)
+    assert name in objection("-a")
+    path.unlink()
+    assert "error[" in objection("-a")
+
+
+def test_a_fair_amendment_is_committed(hooked, tmp_path_factory):
+    new = tmp_path_factory.mktemp("draft") / "new.md"
+    write(swap(Path("constitution/demo/core/_latest.md").read_text("utf-8"), "200 rows", "500 rows"), new)
+    options = ("--from", new, "--persona", "basecamp", "--reason", "Batches of 500 are as safe.", "--commit")
+    assert talklint("amend", "constitution/demo/core", *options).code == 0
+    assert git("status", "--porcelain").stdout == ""
+
+
 def test_what_is_not_in_the_commit_does_not_block(hooked):
     write(FAILING_RECORD, "output/discussions/2026-03-24-untracked.md")
     write(FAILING_RECORD, "output/discussions/2026-03-24-staged.md")

@@ -24,7 +24,7 @@ def entries(folder=CORE):
 
 
 def files():
-    return {path.name: path.read_bytes() for path in CORE.iterdir() if path.is_file()}
+    return {path.name: path.is_file() and path.read_bytes() for path in CORE.iterdir()}
 
 
 def test_it_writes_three_files_and_shows_the_change():

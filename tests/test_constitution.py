@@ -65,6 +65,7 @@ TAMPERING = {
     "heading qualified": ((HEADING, f"{HEADING} (no more)"), HEADING, "heading"),
     "heading demoted": ((HEADING, f"#{HEADING}"), HEADING, "heading"),
     "heading put under another": ((HEADING, f"# Past ideas\n\n{HEADING}"), HEADING, "heading"),
+    "subheading dropped": (("### Anti-patterns\n\n", ""), "Calling a job", "is gone"),
     "subheading renamed": (("### Anti-patterns", "### Patterns"), "### Patterns", "heading"),
 }
 FAIR_CHANGES = {

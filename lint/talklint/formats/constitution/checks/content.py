@@ -80,8 +80,12 @@ class _BreachExplainer:
         if old.level and (renamed := new or self._heading_over_items_of(old)):
             return "heading", renamed
         if new is None:
-            return "gone", change.place
+            return "gone", self._first_item_of(old) or change.place
         return ("" if new.kind == old.kind else "hidden"), new
+
+    def _first_item_of(self, block: Block) -> Block | None:
+        """What stood under a block that is gone now stands in its place."""
+        return self._by_key.get(block.children[0].key) if block.children else None
 
     def _heading_over_items_of(self, section: Block) -> Block | None:
         return self._by_first_child.get(section.children[0].key) if section.children else None

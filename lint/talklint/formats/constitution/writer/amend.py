@@ -78,12 +78,14 @@ def amend(
         committing.require_repository(log_path)
     document = cast(Constitution, linter.read(os.path.join(path, version_file(1)), encode(text), CONSTITUTION).document)
     request = Request(document, storable(persona), storable(reason), approval and storable(approval), drafted_at)
+    try:
+        _checked_plan(path, request, linter, force)
+    except Refused:
+        # A refusal should leave no lock file. If there is one, the folder may be in the middle of another amendment.
+        if not os.path.isdir(os.path.join(path, save.SCRATCH)):
+            raise
     with save.locked(log_path) as temporary:
-        # Nothing can be compared with a file that can't be read, nor added to one.
-        for name in filter(is_our_name, Workspace().files(path)):
-            linter.read(os.path.join(path, name), format=CONSTITUTION)
-        plan = plan_amendment(path, request, config.vocabulary)
-        findings = _admit(plan, linter.settings, force)
+        plan, findings = _checked_plan(path, request, linter, force)
         _save(plan, temporary)
         warnings = committing.commit(list(plan.files), _subject(path, plan, request), config.lang) if commit else []
     return Amendment(shown(next(iter(plan.files))), plan.version, plan.changes, findings, warnings)
@@ -98,6 +100,14 @@ def _require_constitution(folder: Folder) -> None:
     is_actor = os.path.isdir(os.path.join(folder.path, CORE))
     if is_actor or not (os.path.isdir(folder.path) and is_in_tree(folder.path)):
         raise UsageError("amend.no-constitution", path=shown(folder.path))
+
+
+def _checked_plan(folder: str, request: Request, linter: Linter, force: bool) -> tuple[Plan, list[Finding]]:
+    # Nothing can be compared with a file that can't be read, nor added to one.
+    for name in filter(is_our_name, Workspace().files(folder)):
+        linter.read(os.path.join(folder, name), format=CONSTITUTION)
+    plan = plan_amendment(folder, request, linter.configs.for_folder(folder).vocabulary)
+    return plan, _admit(plan, linter.settings, force)
 
 
 def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:

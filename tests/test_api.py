@@ -42,7 +42,7 @@ def test_a_command_is_the_same_with_and_without_options(command):
     assert spawn(command, "nope.md") == spawn(command, "--lang", "en", "nope.md")
 
 
-@pytest.mark.parametrize(("text", "unused"), [(HANS, {"ruamel"}), (INBOX, {"talklint.formats.discussion.handler"})])
+@pytest.mark.parametrize(("text", "unused"), [(HANS, {"ruamel"}), (INBOX, {"opencc"})])
 def test_a_check_of_one_file_imports_only_what_it_uses(text, unused):
     Path("one.md").write_text(text, "utf-8")
     lines = spawn("check", "one.md", env={"PYTHONPROFILEIMPORTTIME": "1"}).err.splitlines()

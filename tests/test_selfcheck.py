@@ -105,6 +105,16 @@ def test_the_worksheet_has_each_turn_uncut_and_once_and_a_form_to_fill_in():
     assert blanks == {"consensus": 2, "position-1-1": 1, "position-1-2": 1}
 
 
+def test_the_api_has_the_claims_and_the_worksheet():
+    printed = selfcheck(ENGLISH).out
+    check = api.selfcheck("talk.md")
+    assert api.worksheet(check) + "\n" == printed
+    assert [claim.id for claim in check.uncited] == ["consensus", "position-1-1", "position-1-2"]
+    saved = api.Records().cite("talk.md", {"position-1-1": ["must wait until Monday"]})
+    [claim] = [claim for claim in api.claims(saved.record) if claim.status == "cited"]
+    assert [saved.record.text[start:end] for start, end in claim.quotes[0].spans] == ["must wait until Monday"]
+
+
 def test_the_worksheet_leaves_out_those_whom_no_claim_needs():
     text = swap(CITED_ENGLISH, "[^3];", ";")
     data = selfcheck(text, "--format", "json").json

@@ -13,9 +13,13 @@ from talklint.formats.constitution.data import constitution_data
 from talklint.formats.constitution.model import AmendmentLog, Constitution
 from talklint.formats.constitution.writer.amend import Amendment, amend
 from talklint.formats.discussion.data import record_data
+from talklint.formats.discussion.evidence.claims import Claim
+from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.notes import notes_data
 from talklint.formats.discussion.selfcheck import SelfCheck, saved_conclusion, self_check
+from talklint.formats.discussion.worksheet import self_check_lines
 from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.edit import Saved
 from talklint.formats.discussion.writer.records import Records
@@ -29,11 +33,13 @@ from talklint.text.source import encode
 __all__ = [
     "Amendment",
     "AmendmentLog",
+    "Claim",
     "Constitution",
     "Dings",
     "Discussion",
     "Finding",
     "Inbox",
+    "Quote",
     "Receipt",
     "Records",
     "Refused",
@@ -47,10 +53,12 @@ __all__ = [
     "amend",
     "check_paths",
     "check_text",
+    "claims",
     "parse",
     "saved_conclusion",
     "selfcheck",
     "to_data",
+    "worksheet",
 ]
 Path = str | os.PathLike[str]
 Document = Inbox | Discussion | Constitution | AmendmentLog
@@ -82,3 +90,13 @@ def to_data(document: Document) -> dict[str, Any]:
 
 def selfcheck(path: Path, settings: Settings | None = None) -> SelfCheck:
     return self_check(os.fspath(path), settings)
+
+
+def worksheet(check: SelfCheck) -> str:
+    """What `talklint selfcheck` prints."""
+    return "\n".join(self_check_lines(check))
+
+
+def claims(record: Discussion) -> list[Claim]:
+    """The claims of a record's conclusions and encores, each with its status and its quotes."""
+    return Evidence(record).claims

@@ -571,7 +571,7 @@ def test_no_disagreement_at_all(none, table):
     text = disagreement(none)
     text = text if table else between(text, "【多元观点阵列】", "【保留")
     assert parse(text)["conclusions"][0]["disagreements"] == []
-    assert rules(text) == []
+    assert rules(text) == ["hidden-disagreement"] * table
 
 
 @pytest.mark.parametrize("statement", ["未形成共识。", "本次讨论未能达成共识。", "No consensus was reached."])

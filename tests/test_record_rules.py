@@ -44,7 +44,7 @@ def free(content):
     ],
 )
 def test_silence_is_one_error_at_the_roster_line(line):
-    text = swap(in_each_round(WITH_A_FOURTH, line), "\n\n【保留", "\n| 陆远 | 房租明年要涨两成 | 无 |\n\n【保留")
+    text = swap(in_each_round(WITH_A_FOURTH, line), "\n\n【保留", "\n| 陆远 | 房租明年还要再涨 | 无 |\n\n【保留")
     assert [(it.rule, it.severity, it.line, it.column) for it in lint(text).findings] == [
         ("silent-participant", "error", 9, 3)
     ]

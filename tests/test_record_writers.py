@@ -179,6 +179,7 @@ def test_conclude_saves_then_prints_and_a_second_replaces_it():
     assert talklint("record", "show", RECORD).out == result.out
     assert talklint("selfcheck", RECORD).code == 0
     revised = CONCLUSION | {"consensus": "Friday deploys need a tested rollback.", "disagreements": []}
+    revised["views"] = [view | {"disagreement": "None"} for view in CONCLUSION["views"]]
     assert conclude(revised).code == 0
     assert saved()["conclusions"] == [revised]
 

@@ -165,8 +165,11 @@ def _is_amount(number: float, start: re.Match[str], cursor: _Cursor) -> bool:
 
 
 def _measures_nothing(text: str, figure: Figure) -> bool:
-    """Whether the figure is a rank (第三周) or part of an idiom (一成不变)."""
+    """Whether the figure is a rank (第三周), a count of people (每人三分之一) or part of an idiom (一成不变)."""
     if text.endswith(tuple(WORDS["ordinal"]), 0, figure.start):
+        return True
+    per_head = tuple(WORDS["per-head"])
+    if figure.kind == SHARE and (text.endswith(per_head, 0, figure.start) or text.startswith(per_head, figure.end)):
         return True
     written = text[figure.start : figure.end]
     around = text[max(0, figure.start - _LONGEST_IDIOM) : figure.end + _LONGEST_IDIOM]

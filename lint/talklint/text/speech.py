@@ -26,6 +26,10 @@ _LETTER = re.compile(r"[^\W_]")
 _STAGE_DIRECTION = re.compile(
     r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
 )
+# [To be completed after the final round], which is too long for a stage direction
+_LONG_NOTE = re.compile(r"[\[【][^\[\]【】]*[\]】]")
+# The "As I said," before a sentence
+_LEAD_IN = re.compile(r"([^,:]*)[,:] ?(.*)")
 # ${name}, $name, {{ name }}, {name}, <core_view>, %s
 _VARIABLE = re.compile(r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s")
 # The TODO of `TODO(ivo): answer` or `TBD - ask Ivo`
@@ -70,6 +74,7 @@ class _Sign(NamedTuple):
 
 _SIGNS = (
     _Sign(ERROR, {"failure", "machine"}, {"later", "not-done", *_NEUTRAL}, other_words=1),
+    _Sign(ERROR, {"refusal"}, {"machine", "asserting", *_NEUTRAL}),
     _Sign(PLACEHOLDER, {"placeholder"}, {"machine", *_NOTE}),
     _Sign(PLACEHOLDER, {"later", "writing"}, {"asserting", *_NOTE}),
     _Sign(PLACEHOLDER, {"no-reply"}, {"reply-slot"}, numbers=False),
@@ -106,9 +111,9 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
         return kind
     spoken = without_stage_directions(folded)
     if not has_words(spoken):
-        text = without_names(folded, names)
-        note = _silence_by_words(text, vocabulary) or _silence_by_words(text, vocabulary, _LEEWAY_IN_BRACKETS)
-        return note if note not in ("", ASSENT) else ASIDE
+        return _note_in_brackets(without_names(folded, names), vocabulary) or ASIDE
+    if _LONG_NOTE.fullmatch(folded):
+        return _note_in_brackets(without_names(folded, names), vocabulary)
     if kind := _silence_by_words(without_names(spoken, names), vocabulary):
         return kind
     return REPEAT if earlier and _only_repeats(spoken, vocabulary, earlier) else ""
@@ -141,6 +146,12 @@ def _silence_by_form(text: str, vocabulary: Vocabulary) -> str:
     return PLACEHOLDER if any(is_template) else ""
 
 
+def _note_in_brackets(text: str, vocabulary: Vocabulary) -> str:
+    """The brackets already suggest a note, so it may have a few more words of its own."""
+    kind = _silence_by_words(text, vocabulary) or _silence_by_words(text, vocabulary, _LEEWAY_IN_BRACKETS)
+    return "" if kind == ASSENT else kind
+
+
 def _is_word(token: str) -> bool:
     return token.replace(" ", "").replace("'", "").isalpha()
 
@@ -164,10 +175,21 @@ def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
 
 def _only_repeats(folded: str, vocabulary: Vocabulary, earlier: Collection[str]) -> bool:
     own = sentence_set(folded, vocabulary)
-    repeated = [sentence for sentence in own if sentence in earlier]
-    if count_words(" ".join(repeated)) <= _SHORTEST_REPEAT:
-        return False
-    return all(lists for new in own.difference(repeated) for _, lists in classified_words(new, vocabulary))
+    repeated = {
+        sentence for sentence in own if sentence in earlier or _repeats_after_lead_in(sentence, vocabulary, earlier)
+    }
+    return count_words(" ".join(repeated)) > _SHORTEST_REPEAT and all(
+        _is_empty(it, vocabulary) for it in own - repeated
+    )
+
+
+def _repeats_after_lead_in(sentence: str, vocabulary: Vocabulary, earlier: Collection[str]) -> bool:
+    parts = _LEAD_IN.match(sentence)
+    return parts is not None and parts[2] in earlier and _is_empty(parts[1], vocabulary)
+
+
+def _is_empty(folded: str, vocabulary: Vocabulary) -> bool:
+    return all(lists for _, lists in classified_words(folded, vocabulary))
 
 
 def say_nothing(texts: Iterable[str], vocabulary: Vocabulary, names: Collection[str] = ()) -> bool:

@@ -11,7 +11,7 @@ from talklint.text.vocabulary import Vocabulary
 # The lists of rules/vocabulary/speech.toml whose words have no substance
 _EMPTY_LISTS = (
     *("around-nothing", "interjection", "asserting", "agreeing", "nothing-to-add", "pointing"),
-    *("silence", "not-done", "speaking", "failure", "machine"),
+    *("silence", "not-done", "speaking", "failure", "machine", "refusal"),
     *("placeholder", "later", "writing", "no-reply", "reply-slot"),
 )
 # An English word, a number, a name such as ivo-perspective or skill.md, or one character of another script

@@ -9,6 +9,8 @@ from talklint.formats.discussion import parts
 from talklint.formats.discussion.checks import (
     attendance,
     conclusion,
+    contradictions,
+    figures,
     filing,
     grounding,
     length,
@@ -29,7 +31,18 @@ from talklint.text.vocabulary import Vocabulary
 
 class RecordHandler(Handler[Discussion, RecordContext]):
     context = RecordContext
-    check_modules = (attendance, conclusion, filing, grounding, length, phases, placeholders, wording)
+    check_modules = (
+        attendance,
+        conclusion,
+        contradictions,
+        figures,
+        filing,
+        grounding,
+        length,
+        phases,
+        placeholders,
+        wording,
+    )
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> Discussion:
         return with_silence_marked(read_record(text, vocabulary), vocabulary)

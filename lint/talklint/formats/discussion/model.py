@@ -57,8 +57,8 @@ class Turn(NamedTuple):
     """False for a skip note, a stage direction, an ellipsis or a placeholder."""
     follow_up: bool
     """Whether its label says that it is a follow-up question."""
-    adds_nothing: bool = False
-    """True for a participant's turn that is not spoken, only agrees, or repeats earlier ones."""
+    silence: str = ""
+    """For a participant's turn that adds nothing, its kind of silence: an error, bare agreement, a repeat and so on."""
 
 
 class Phase(NamedTuple):

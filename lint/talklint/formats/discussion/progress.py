@@ -58,7 +58,7 @@ class Attendance:
             self.turns_by[name].append(turn)
             if turn.spoken and turn.speaker.known:
                 self.turns[phase.kind][name] += 1
-                self.total[name] += not turn.adds_nothing
+                self.total[name] += not turn.silence
             elif turn.spoken:
                 self.doubtful[phase.kind].update(turn.speaker.candidates)
 

@@ -6,7 +6,7 @@ from itertools import islice
 from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
 from talklint.model.span import Located, Span
 from talklint.text.markdown import covering
-from talklint.text.speech import has_words, say_nothing, sentence_set, silence
+from talklint.text.speech import REPEAT, has_words, say_nothing, sentence_set, silence
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import occurrences
 
@@ -20,8 +20,8 @@ def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussio
         turns = []
         for turn in phase.turns:
             said = turn.speech.folded
-            adds_nothing = not turn.by_host and silence(said, vocabulary, record.names.exact, earlier)
-            turns.append(turn._replace(adds_nothing=True) if adds_nothing else turn)
+            kind = "" if turn.by_host else silence(said, vocabulary, record.names.exact, earlier)
+            turns.append(turn._replace(silence=kind) if kind else turn)
             earlier |= sentence_set(said, vocabulary)
         marked = phase._replace(turns=tuple(turns))
         phases.append(marked._replace(silent=_is_silent(marked, record, vocabulary)))
@@ -30,8 +30,8 @@ def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussio
 
 def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:
     """Whether these turns together say next to nothing."""
-    spoken = [turn for turn in turns if turn.spoken]
-    if all(turn.adds_nothing for turn in spoken):
+    spoken = [turn for turn in turns if turn.spoken and turn.silence != REPEAT]
+    if all(turn.silence for turn in spoken):
         return True
     speeches = [turn.speech.folded for turn in spoken]
     return say_nothing(speeches, vocabulary, record.names.exact)

@@ -32,10 +32,10 @@ class Terms:
         runs = _CHINESE_RUN.findall(folded)
         characters = set("".join(runs)) - common
         pairs = {one + other for run in runs for one, other in pairwise(run) if {one, other} & characters}
-        self._terms = words | characters | pairs
+        self.terms = words | characters | pairs
         self.size = len(words) + len(characters) // 2
         """About how many words of substance the text has."""
 
     def share_in(self, folded: str) -> float:
         """From 0 to 1, how many of the terms `folded` has."""
-        return sum(term in folded for term in self._terms) / (len(self._terms) or 1)
+        return sum(term in folded for term in self.terms) / (len(self.terms) or 1)

@@ -1,0 +1,78 @@
+"""The check that each figure in a conclusion was given by someone."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from talklint.formats.discussion.context import RecordContext
+from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
+from talklint.model.finding import Problem
+from talklint.model.rule import Rule
+from talklint.model.span import Located, Passage, gaps
+from talklint.text.figures import AMOUNT, PERIOD, SHARE, Figure, figures, mentioned_figures
+from talklint.text.words import clip
+
+# By what factor a figure may be off: four weeks are a month, a third is 33%, and 48万 is about 50万.
+_ROUNDING = {PERIOD: 1.075, SHARE: 1.02, AMOUNT: 1.05}
+_MOST_SHARES = 10
+# In characters
+_NEAR = 20
+_ROUND_WHOLES = (10, 100, 1000)
+_NO_EMPHASIS = str.maketrans("", "", "*_`")
+
+Quantity = tuple[str, float]
+
+
+def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    record = context.record
+    # The figure may have been given in a phase that was left out, and that is reported.
+    if not (record.ended_early or context.attendance.held.issuperset(REQUIRED_PHASES)):
+        return
+    views = [context.plain(passage) for passage in _summing_up(record)]
+    stated = {view.span(it.start, it.end): (view, it) for view in views for it in figures(view.folded)}
+    missing = _never_given({figure.quantity for _, figure in stated.values()}, record)
+    for place, (view, figure) in stated.items():
+        if figure.quantity in missing:
+            yield Problem(place, clip(view.text[figure.start : figure.end]))
+
+
+def _summing_up(record: Discussion) -> list[Passage]:
+    """The layers of the conclusions, and the encores' summaries."""
+    layers = [layer.content for conclusion in record.conclusions for layer in conclusion.layers.values()]
+    return layers + [encore.summary for encore in record.encores if encore.summary]
+
+
+def _never_given(stated: set[Quantity], record: Discussion) -> set[Quantity]:
+    """The search stops as soon as all are found."""
+    shares = [value / 100 for kind, value in sorted(stated) if kind == SHARE][:_MOST_SHARES]
+    missing = sorted(stated)
+    given = _given(_rest_of(record), shares)
+    while missing and (quantity := next(given, None)):
+        kind, value = quantity
+        rounding = _ROUNDING[kind]
+        del missing[bisect_left(missing, (kind, value / rounding)) : bisect_right(missing, (kind, value * rounding))]
+    return set(missing)
+
+
+def _rest_of(record: Discussion) -> str:
+    """All that is not a summing-up or its footnotes."""
+    left_out: list[Located] = [*_summing_up(record), *record.footnotes]
+    rest = gaps(0, len(record.folded), sorted(left_out, key=lambda part: part.start))
+    return "\n".join(record.folded[start:end] for start, end in rest).translate(_NO_EMPHASIS)
+
+
+def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:
+    """The figures in a text, and what plainly follows from them and from the conclusion's `shares`."""
+    previous = Figure(0, 0, SHARE, 0, False)
+    for figure in mentioned_figures(folded):
+        yield figure.quantity
+        if figure.kind == SHARE:
+            # Whoever says that 30% fail has said that 70% don't.
+            yield SHARE, 100 - figure.value
+        elif figure.stated:
+            # Half of 60万 is 30万.
+            yield from ((figure.kind, figure.value * share) for share in shares)
+        if figure.kind == previous.kind == AMOUNT and figure.start - previous.end <= _NEAR:
+            # "Three ships in a hundred"
+            part, whole = sorted((figure.value, previous.value))
+            yield from [(SHARE, 100 * part / whole)] if whole in _ROUND_WHOLES else []
+        previous = figure

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from talklint.engine.config import Configs
 from talklint.engine.git import output
 from talklint.engine.listing import list_files
-from talklint.engine.paths import repository_folders, repository_top
+from talklint.engine.paths import repository_folders, repository_top, upward
 from talklint.engine.recognition import claimed_as
 from talklint.formats import FORMATS
 from talklint.formats.discussion import DISCUSSION
@@ -64,8 +64,8 @@ def _checkouts(transcript: Transcript) -> set[str]:
     here = repository_folders(os.curdir)[-1]
     lines = (output(project, "worktree", "list", "--porcelain") or "").split("\n")
     worktrees = {os.path.realpath(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")}
-    others = worktrees - {repository_top(project)}
-    visited = {top for top in others if top == here or transcript.names(top)}
+    # The name of a checkout around the project is in every path, and so says nothing.
+    visited = {top for top in worktrees.difference(upward(project)) if transcript.names(top)} | (worktrees & {here})
     return {top for top in (project, *visited) if os.path.isdir(top)}
 
 

@@ -466,3 +466,8 @@ def test_a_configured_stand_in_may_be_long():
     assert rules(inbox(ding(replied="true", replies=reply("This message was left blank on purpose.")))) == [
         "fake-reply"
     ]
+
+
+def test_a_bad_field_is_named_in_the_users_language():
+    Path("inbox.md").write_text(inbox(ding(replied="yes")), "utf-8")
+    assert "叮 e51b07 的 `replied` 必须是" in talklint("check", "inbox.md", "--lang", "zh-Hans").out

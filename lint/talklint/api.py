@@ -24,7 +24,10 @@ from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.edit import Saved
 from talklint.formats.discussion.writer.records import Records
 from talklint.formats.inbox.data import inbox_data
+from talklint.formats.inbox.inboxes import Sent
+from talklint.formats.inbox.letters import Dialogue
 from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.status import DingStatus, InboxSummary
 from talklint.formats.inbox.writer.dings import Dings, Receipt
 from talklint.model.errors import Refused, TalklintError, UsageError
 from talklint.model.finding import Finding, Report
@@ -35,10 +38,13 @@ __all__ = [
     "AmendmentLog",
     "Claim",
     "Constitution",
+    "Dialogue",
+    "DingStatus",
     "Dings",
     "Discussion",
     "Finding",
     "Inbox",
+    "InboxSummary",
     "Quote",
     "Receipt",
     "Records",
@@ -46,6 +52,7 @@ __all__ = [
     "Report",
     "Saved",
     "SelfCheck",
+    "Sent",
     "Settings",
     "Skills",
     "TalklintError",

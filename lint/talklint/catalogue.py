@@ -17,6 +17,13 @@ Wording = str | Mapping[str, str]
 class Term(str):
     """A message's key, used as a value in another message and translated with it."""
 
+    values: Mapping[str, object] = {}
+
+    def filled(self, **values: object) -> "Term":
+        term = Term(self)
+        term.values = values
+        return term
+
 
 def data_path(package: str, *names: str) -> str:
     # importlib.resources would add a tenth to the time of a whole check.
@@ -70,7 +77,7 @@ def translate(wording: Wording, lang: str) -> str:
 
 def _spell(value: object, lang: str) -> str:
     if isinstance(value, Term):
-        return say(value, lang)
+        return say(value, lang, **value.values)
     if isinstance(value, list | tuple):
         return (", " if lang == "en" else "、").join(_spell(item, lang) for item in value)
     return str(value)

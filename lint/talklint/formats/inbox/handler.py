@@ -30,11 +30,9 @@ def _ding_problem(context: InboxContext, ding: Ding, key: str, violation: Violat
         return hand_edits.missing_marker(context, ding)
     if violation.rule_case == "no-signature":
         return hand_edits.ding_signature_problem(context, ding)
-    name = key.removesuffix(":")
-    field = f"ding {ding.id}: `{name}`"
-    return Problem(
-        locate_key(context.inbox, ding, key), f"{ding.id}.{key}", case=violation.case, field=field, **violation.values
-    )
+    place = locate_key(context.inbox, ding, key)
+    field = Term("ding.field").filled(id=ding.id, name=key.removesuffix(":"))
+    return Problem(place, f"{ding.id}.{key}", case=violation.case, field=field, **violation.values)
 
 
 class InboxHandler(Handler[Inbox, InboxContext]):

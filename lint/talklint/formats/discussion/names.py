@@ -59,7 +59,12 @@ class Names:
         form = fold(written)
         if form in self.exact:
             return (self.exact[form],)
-        return self._shortened(form) or self._lengthened(form) if 0 < len(form) <= LONGEST_NAME else ()
+        is_candidate = len(form) <= LONGEST_NAME and self.resembles_any(form)
+        return self._shortened(form) or self._lengthened(form) if is_candidate else ()
+
+    def resembles_any(self, folded: str) -> bool:
+        """Whether `folded` has a character of anyone's name, as every form of a name has."""
+        return not self._characters.isdisjoint(folded)
 
     def short_forms(self, name: str) -> list[str]:
         """The folded forms under which others may speak of `name`, the full one first."""
@@ -82,7 +87,7 @@ class Names:
         if stop := self.full_name_end(folded, start):
             return (self.exact[folded[start:stop]],), stop
         first = _UNIT.match(folded, start, end)
-        if first is None or first[0] not in self._first_units:
+        if first is None or not (first[0] in self._vocabulary.sets["name-prefix"] or self.resembles_any(first[0])):
             return (), start
         stops = [unit.end() for unit in islice(_UNIT.finditer(folded, start, min(end, start + LONGEST_NAME)), 8)]
         for stop in reversed(stops):
@@ -124,26 +129,32 @@ class Names:
         return _holders(self._other_names()) | _holders(self._name_parts())
 
     @cached_property
-    def _first_units(self) -> set[str]:
-        """What a name can start with in running text."""
-        units = set(_UNIT.findall(" ".join((*self.exact, *(form for form, _ in self._other_names())))))
-        return units.union(self._vocabulary.words["name-prefix"], self._vocabulary.words["honorific"])
+    def _characters(self) -> set[str]:
+        return set("".join((*self.exact, *(person.skill for person in self.participants), *dict(self._aliases))))
 
     def _name_parts(self) -> Iterator[tuple[str, str]]:
         """紫霞 for 紫霞仙子, Jobs for Steve Jobs, Le Guin for Ursula K. Le Guin."""
         return ((part, name) for full, name in self.exact.items() for part in self._parts(full))
 
     def _other_names(self) -> Iterator[tuple[str, str]]:
-        """Trump for 川普（trump-perspective）, Anne for Marie-Anne, 孔明 for someone whom the roster calls 字孔明."""
-        yield from self._nicknames.items()
-        alias_words = self._vocabulary.words["alias"]
+        """Trump for 川普（trump-perspective）, Anne for Marie-Anne, and the aliases."""
+        yield from self._aliases
         for person in self.participants:
-            forms = [person.skill, *self._parts(person.skill.replace("-", " "))]
-            forms += self._parts(fold(person.name).replace("-", " ")) if "-" in person.name else []
-            for note in notes_on(person):
-                if note.startswith(alias_words):
-                    forms += [note[len(word) :].strip(_QUOTES) for word in alias_words if note.startswith(word)]
-            yield from ((form, person.name) for form in forms if len(form) > 1)
+            hyphenated = [it.replace("-", " ") for it in (person.skill, fold(person.name)) if "-" in it]
+            for form in (person.skill, *(part for words in hyphenated for part in self._parts(words))):
+                yield form, person.name
+
+    @cached_property
+    def _aliases(self) -> list[tuple[str, str]]:
+        """The nicknames, and 孔明 for someone whom the roster calls 字孔明."""
+        words = self._vocabulary.words["alias"]
+        notes = (
+            (note, person.name) for person in self.participants for note in notes_on(person) if note.startswith(words)
+        )
+        aliases = (
+            (note[len(word) :].strip(_QUOTES), name) for note, name in notes for word in words if note.startswith(word)
+        )
+        return [*self._nicknames.items(), *((alias, name) for alias, name in aliases if len(alias) > 1)]
 
     def _parts(self, name: str) -> list[str]:
         """Each run of a name's units that could stand for it."""
@@ -230,7 +241,8 @@ def _key(form: str) -> str:
 def _holders(forms: Iterable[tuple[str, str]]) -> dict[str, People]:
     holders: dict[str, dict[str, None]] = defaultdict(dict)
     for form, name in forms:
-        holders[_key(form)][name] = None
+        if form:
+            holders[_key(form)][name] = None
     return {key: tuple(names) for key, names in holders.items()}
 
 

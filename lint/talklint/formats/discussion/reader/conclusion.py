@@ -4,139 +4,162 @@ import re
 from collections.abc import Iterator, Sequence
 
 from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, LAYERS, VIEWS, Conclusion, Layer, View
-from talklint.formats.discussion.reader.cast import Cast
-from talklint.formats.discussion.reader.disagreements import read_disagreements
-from talklint.formats.discussion.reader.page import BRACKET, HEADING, ROW, RULE, Line, Page
+from talklint.formats.discussion.reader.disagreements import DisagreementReader
+from talklint.formats.discussion.reader.labels import BRACKET, BREAK, ENCLOSED, TABLE, TEXT, Line, undecorated
+from talklint.formats.discussion.reader.patterns import pattern
+from talklint.formats.discussion.reader.roles import Role
 from talklint.formats.discussion.reader.sections import NOTES, Section
-from talklint.formats.discussion.reader.titles import CONCLUSION, stands_alone
+from talklint.formats.discussion.reader.source import RecordSource
+from talklint.formats.discussion.reader.speakers import Speakers
+from talklint.formats.discussion.reader.titles import CONCLUDING, CONCLUSION
 from talklint.model.span import Passage, Span
 from talklint.text.speech import MARKS
+from talklint.text.vocabulary import Vocabulary
 
+_OPENING_LENGTH = 400
 _FIRST_CLAUSE = re.compile(r"[^,;:。.!(\n—]*")
-_NO_DISAGREEMENT = (
-    r"(?:无|没有|不存在|未见|未留|未出现|没留).{0,12}(?:分歧|争议|异议)|分歧.{0,6}(?:均已|已全部|都已|已经)"
-    r"|\b(?:no|none|not any|nothing)\b.{0,30}(?:disagree|remain|unresolved|open|left|outstanding)"
-)
 
 
-def read_conclusions(page: Page, cast: Cast, sections: Sequence[Section]) -> list[Conclusion]:
+def group_conclusions(sections: Sequence[Section]) -> list[list[Section]]:
+    """The sections of each conclusion. A title or a layer that comes again starts a revised one."""
     groups: list[list[Section]] = []
-    is_open = False
+    taken: set[str] | None = None
     for section in sections:
-        if section.kind == CONCLUSION or section.kind in LAYERS:
-            taken = {part.kind for part in groups[-1]} if is_open else set()
-            if not is_open or (taken - {CONCLUSION} if section.kind == CONCLUSION else section.kind in taken):
+        if section.kind in CONCLUDING:
+            if taken is None or section.kind in taken:
                 groups.append([])
+                taken = set()
             groups[-1].append(section)
-            is_open = True
+            taken |= {section.kind, CONCLUSION} if section.kind in LAYERS else set()
         elif section.kind != NOTES:
-            is_open = False
-    return [_conclusion(page, cast, group) for group in groups]
+            taken = None
+    return groups
 
 
-def _content(page: Page, section: Section) -> list[Line]:
-    """A layer's lines, the first of which may be the rest of its title's line."""
-    title = section.title
-    assert title is not None
-    is_subtitle = title.style == HEADING and section.lines
-    if (
-        title.rest == title.end
-        or is_subtitle
-        or (title.style != HEADING and title.style != BRACKET and stands_alone(page, title) and section.lines)
-    ):
-        return section.lines
-    rest = Line(title.rest, title.end, title.rest)
-    return [rest, *section.lines]
-
-
-def _conclusion(page: Page, cast: Cast, sections: Sequence[Section]) -> Conclusion:
-    layers = {}
-    contents: dict[str, list[Line]] = {}
-    ends = []
-    for section in sections:
-        title = section.title
+def read_conclusion(
+    source: RecordSource, speakers: Speakers, sections: Sequence[Section]
+) -> tuple[Conclusion, list[Passage]]:
+    """The conclusion, and the notes that someone wrote among its layers."""
+    titles: dict[str, Span] = {}
+    contents: dict[str, list[Role]] = {}
+    for kind, title, roles in sections:
         assert title is not None
-        lines = _content(page, section)
-        ends.append(next((line.end for line in reversed(lines) if line.style != RULE), title.end))
-        if section.kind in LAYERS:
-            contents[section.kind] = lines
-            span = Span(
-                title.start,
-                title.label_end if lines is not section.lines and title.rest < title.end else title.end,
-            )
-            layers[section.kind] = Layer(span, page.block(lines, None if lines else title.end))
-    if VIEWS not in layers and CONSENSUS in layers:
-        _split_off_table(page, layers, contents)
-    no_disagreement = DISAGREEMENTS in layers and _says_none(page, layers[DISAGREEMENTS].content)
-    first = sections[0].title
-    assert first is not None
-    return Conclusion(
-        start=first.start,
-        end=ends[-1],
-        title=layers[sections[0].kind].title if sections[0].kind in layers else Span(first.start, first.end),
+        span, contents[kind] = _title_and_content(title.line, roles)
+        titles.setdefault(kind, span)
+    _split_off_table(titles, contents)
+    reader = DisagreementReader(source, speakers)
+    notes = []
+    if CONSENSUS in contents:
+        contents[CONSENSUS], remarks = _split_off_remark(source.vocabulary, contents[CONSENSUS])
+        notes.append(remarks)
+    if DISAGREEMENTS in contents:
+        contents[DISAGREEMENTS], remarks = reader.split_off_afterword(contents[DISAGREEMENTS])
+        notes.append(remarks)
+    layers = {
+        kind: Layer(titles[kind], source.paragraphs([role.line for role in roles], titles[kind].end))
+        for kind, roles in contents.items()
+        if kind in LAYERS
+    }
+    no_disagreement = DISAGREEMENTS in layers and _says_no_disagreement(
+        source.vocabulary, layers[DISAGREEMENTS].content
+    )
+    disagreements, remarks_in_items = reader.read([] if no_disagreement else contents.get(DISAGREEMENTS, []))
+    ends = [role.line.end for roles in contents.values() for role in roles if role.line.style != BREAK]
+    title_span = titles[sections[0].kind]
+    conclusion = Conclusion(
+        start=title_span.start,
+        end=max(*ends, *(span.end for span in titles.values()), 0),
+        title=title_span,
         layers=layers,
-        views=tuple(_views(page, cast, contents.get(VIEWS, []))),
-        disagreements=() if no_disagreement else tuple(read_disagreements(page, cast, contents.get(DISAGREEMENTS, []))),
-        no_consensus=CONSENSUS in layers and _says_no_consensus(page, layers[CONSENSUS].content),
+        views=tuple(_views(source, speakers, contents.get(VIEWS, []))),
+        disagreements=tuple(disagreements),
+        no_consensus=CONSENSUS in layers and _says_no_consensus(source.vocabulary, layers[CONSENSUS].content),
         no_disagreement=no_disagreement,
     )
+    return conclusion, [source.paragraphs([it.line for it in roles]) for roles in (*notes, *remarks_in_items) if roles]
 
 
-def _split_off_table(page: Page, layers: dict[str, Layer], contents: dict[str, list[Line]]) -> None:
-    """The protocol's own example gives the table no label."""
-    lines = contents[CONSENSUS]
-    at = next((index for index, line in enumerate(lines) if line.style == ROW), None)
+def _title_and_content(title: Line, below: list[Role]) -> tuple[Span, list[Role]]:
+    """What follows the label on a title's line is content, unless it is a subtitle with content below it."""
+    is_subtitle = title.alone and title.style not in (BRACKET, ENCLOSED) and below
+    if title.rest == title.end or is_subtitle or title.part == CONCLUSION:
+        return Span(title.start, title.end), below
+    at = title.rest
+    rest = Line(at, at, title.end, 0, "", 0, title.text[at - title.body :], TEXT, "", at, at)
+    return Span(title.start, title.label_end), [Role(rest), *below]
+
+
+def _split_off_table(titles: dict[str, Span], contents: dict[str, list[Role]]) -> None:
+    """The protocol's own example gives the table of views no title."""
+    roles = contents.get(CONSENSUS, []) if VIEWS not in contents else []
+    at = next((index for index, role in enumerate(roles) if role.line.style in TABLE), None)
     if at is not None:
-        contents[VIEWS] = lines[at:]
-        layers[VIEWS] = Layer(Span(lines[at].start, lines[at].end), page.block(lines[at:]))
-        layers[CONSENSUS] = layers[CONSENSUS]._replace(content=page.block(lines[:at], None if at else lines[0].start))
+        titles[VIEWS] = Span(roles[at].line.start, roles[at].line.end)
+        contents[CONSENSUS], contents[VIEWS] = roles[:at], roles[at:]
 
 
-def _says_none(page: Page, content: Passage) -> bool:
-    text = content.folded[:400].strip(MARKS)
+def _split_off_remark(vocabulary: Vocabulary, roles: list[Role]) -> tuple[list[Role], list[Role]]:
+    """`> Note: approved by legal`, below the consensus, is not a part of it."""
+    for index, role in enumerate(roles):
+        if role.line.indent > roles[0].line.indent and undecorated(role.line.label).words in vocabulary.sets["remark"]:
+            return roles[:index], roles[index:]
+    return roles, []
+
+
+def _says_none(vocabulary: Vocabulary, opening: str) -> bool:
+    clause = _FIRST_CLAUSE.match(opening)
+    return clause is not None and clause[0].strip(MARKS) in vocabulary.sets["none"]
+
+
+def _says_no_disagreement(vocabulary: Vocabulary, content: Passage) -> bool:
     if content.folded.startswith(("1.", "1、", "1)")) and "\n" in content.folded:
         return False
-    clause = _FIRST_CLAUSE.match(text.removeprefix("1.").strip())
-    if clause and clause[0].strip(MARKS) in page.vocabulary.sets["none"]:
+    opening = content.folded[:_OPENING_LENGTH].strip(MARKS)
+    if _says_none(vocabulary, opening.removeprefix("1.").strip()):
         return True
-    return "\n" not in text and not text[:1].isdigit() and bool(text) and re.search(_NO_DISAGREEMENT, text) is not None
+    return "\n" not in opening and not opening[:1].isdigit() and bool(pattern("no-disagreement").search(opening))
 
 
-def _says_no_consensus(page: Page, content: Passage) -> bool:
-    text = content.folded[:400].strip(MARKS)
-    clause = _FIRST_CLAUSE.match(text)
-    if clause and clause[0].strip(MARKS) in page.vocabulary.sets["none"]:
-        return True
-    return page.vocabulary.denies_consensus(text.partition("。")[0].partition(". ")[0])
+def _says_no_consensus(vocabulary: Vocabulary, content: Passage) -> bool:
+    opening = content.folded[:_OPENING_LENGTH].strip(MARKS)
+    return _says_none(vocabulary, opening) or vocabulary.denies_consensus(opening.partition("。")[0].partition(". ")[0])
 
 
-def _views(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[View]:
-    rows = page.table(lines)
+def _views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> Iterator[View]:
+    rows = source.table([role.line for role in roles])
     if not rows:
-        yield from _listed_views(page, cast, lines)
+        yield from _listed_views(source, speakers, roles)
         return
-    titles = [cell.folded for cell in rows[0][1]]
-    names = [at for at, title in enumerate(titles) if title in page.vocabulary.sets["holder-column"]]
-    has_titles = names or not cast.mention(rows[0][1][0]).known
-    holder = names[0] if names else 0
-    columns = range(holder + 1, len(titles))
-    view = next((at for at in columns if has_titles and page.vocabulary.has("view-column", titles[at])), holder + 1)
-    for line, cells in rows[bool(has_titles) :]:
-        said, dissent = cells[view : view + 2] if len(cells) > view + 1 else _padded(page, line, cells[view:])
-        if len(cells) > view + 2 and any(cell.text for cell in cells[view + 2 :]):
-            dissent = page.field(dissent.start, page.trim(dissent.start, line.end, " |")[1])
-        yield View(line.start, line.end, cast.mention(cells[holder]), said, dissent)
+    first_row = rows[0][1]
+    has_titles = any(cell.folded in source.vocabulary.sets["holder-column"] for cell in first_row)
+    has_titles = has_titles or not speakers.mention(first_row[0]).known
+    titles = [cell.folded if has_titles else "" for cell in first_row]
+    holder, view, dissent = _columns(source.vocabulary, titles)
+    for line, cells in rows[has_titles:]:
+        cells = [*cells, *[Passage(line.end, line.end, "", "")] * 2]
+        # A `|` that was not escaped makes more cells than there are titles.
+        if not any(titles[dissent + 1 :]) and any(cell.text for cell in cells[dissent + 1 :]):
+            cells[dissent] = source.field(*source.trim(cells[dissent].start, line.end, " |"))
+        yield View(line.start, line.end, speakers.mention(cells[holder]), cells[view], cells[dissent])
 
 
-def _padded(page: Page, line: Line, cells: list[Passage]) -> list[Passage]:
-    return [*cells, *[page.passage(line.end, line.end)] * 2][:2]
+def _columns(vocabulary: Vocabulary, titles: Sequence[str]) -> tuple[int, int, int]:
+    """The columns of the holder, the view and the dissent. With unknown titles, they come in that order."""
+
+    def first_after(column: int, words: str) -> int:
+        return next((at for at in range(column + 1, len(titles)) if vocabulary.has(words, titles[at])), column + 1)
+
+    holder = next((at for at, title in enumerate(titles) if title in vocabulary.sets["holder-column"]), 0)
+    view = first_after(holder, "view-column")
+    return holder, view, first_after(view, "dissent-column")
 
 
-def _listed_views(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[View]:
-    """`- 甲：观点`, in place of a table."""
-    starts = [index for index, line in enumerate(lines) if cast.speaker(line)]
-    for index, following in zip(starts, [*starts[1:], len(lines)], strict=False):
-        line = lines[index]
-        view = page.block(lines[index:following], line.rest)
-        holder = cast.mention(page.passage(line.body, line.body + len(line.label) + 2 * (line.style == BRACKET)))
-        yield View(line.start, max(view.end, line.end), holder, view, page.passage(view.end, view.end))
+def _listed_views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> Iterator[View]:
+    """`- Ada: her view`, in place of a table."""
+    starts = [index for index, role in enumerate(roles) if role.speaker]
+    for index, stop in zip(starts, [*starts[1:], len(roles)], strict=False):
+        line = roles[index].line
+        last = next(role.line for role in reversed(roles[index:stop]) if role.line.style != BREAK)
+        view = source.passage(line.rest, last.end)
+        holder = speakers.mention(source.passage(line.body, line.body + len(line.label) + 2 * (line.style == BRACKET)))
+        yield View(line.start, max(view.end, line.end), holder, view, Passage(view.end, view.end, "", ""))

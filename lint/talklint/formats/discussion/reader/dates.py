@@ -1,25 +1,16 @@
 """A date as people write it."""
 
 import re
+import unicodedata
 from datetime import date
-from functools import lru_cache
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DIGITS = "〇一二三四五六七八九"
-# 2026-04-23, 2026年4月23日
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})(?!\d)")
-# April 23rd, 2026
-_MONTH_FIRST = r"([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})"
-# 23 April 2026, 23-Apr-2026
-_DAY_FIRST = r"(\d{1,2})(?:st|nd|rd|th)?[ -](?:of )?([a-z]{3})[a-z]*\.?,?[ -](\d{4})"
+from talklint.formats.discussion.reader.patterns import pattern, wording
+
+_FORMS = ("year-first", "month-first", "day-first", "spelled-out")
 # 23/04/2026, 04/23/2026
-_YEAR_LAST = r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})"
-# 二〇二六年四月二十三日
-_SPELLED_OUT = rf"([{_DIGITS}]{{4}})年([{_DIGITS}十]{{1,2}})月([{_DIGITS}十]{{1,3}})"
+_YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})")
 
 
-# A date is read from the header, and again by the checks on a file's name.
-@lru_cache(maxsize=128)
 def iso_date(folded: str) -> str | None:
     """None if there is no date, or if it could be two, as 03/04/2026 could."""
     try:
@@ -29,21 +20,24 @@ def iso_date(folded: str) -> str | None:
         return None
 
 
-def _year_month_day(text: str) -> tuple[int, ...] | None:
-    if found := _YEAR_FIRST.search(text):
-        return tuple(map(int, found.groups()))
-    if found := re.search(_MONTH_FIRST, text):
-        return int(found[3]), _MONTHS.index(found[1]) + 1, int(found[2])
-    if found := re.search(_DAY_FIRST, text):
-        return int(found[3]), _MONTHS.index(found[2]) + 1, int(found[1])
-    if found := re.search(_YEAR_LAST, text):
+def _year_month_day(text: str) -> tuple[int, int, int] | None:
+    for form in _FORMS:
+        if found := pattern(form).search(text):
+            return _number(found["year"]), _number(found["month"]), _number(found["day"])
+    if found := _YEAR_LAST.search(text):
         month, day = sorted(map(int, found.group(1, 2)))
-        return (int(found[3]), month, day) if day > len(_MONTHS) or day == month else None
-    if found := re.search(_SPELLED_OUT, text.replace("零", "〇").replace("○", "〇")):
-        return tuple(map(_number, found.groups()))
+        return (int(found[3]), month, day) if day > 12 or day == month else None
     return None
 
 
-def _number(han: str) -> int:
-    tens, ten, units = han.translate(str.maketrans(_DIGITS, "0123456789")).partition("十")
-    return int(tens or 1) * 10 + int(units or 0) if ten else int(tens)
+def _number(written: str) -> int:
+    """The value of digits, of a month's name, or of Chinese numerals."""
+    if written.isdigit():
+        return int(written)
+    if written.isascii():
+        return int(wording("months").index(written)) + 1
+    digits = [int(unicodedata.numeric(character, 0)) for character in written]
+    if 10 not in digits:
+        return int("".join(map(str, digits)))
+    at = digits.index(10)
+    return 10 * (sum(digits[:at]) or 1) + sum(digits[at + 1 :])

@@ -2,170 +2,218 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
+from typing import NamedTuple
 
-from talklint.formats.discussion.model import Disagreement
-from talklint.formats.discussion.reader.cast import Cast, name_in
-from talklint.formats.discussion.reader.page import BOLD, BRACKET, HEADING, ROW, RULE, TEXT, Line, Page
+from talklint.formats.discussion.model import Disagreement, Position
+from talklint.formats.discussion.reader.labels import (
+    BOLD,
+    BRACKET,
+    BREAK,
+    CLEAR_LABELS,
+    HEADING,
+    LITERAL,
+    PLAIN,
+    TABLE,
+    Line,
+    undecorated,
+)
+from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.positions import PositionReader
-from talklint.formats.discussion.reader.titles import part_named, stands_alone
-from talklint.model.span import Span
+from talklint.formats.discussion.reader.roles import POSITIONS, REASON, Role, disagreement_detail
+from talklint.formats.discussion.reader.source import RecordSource
+from talklint.formats.discussion.reader.speakers import Speakers
 from talklint.text.speech import has_words
 from talklint.text.vocabulary import Vocabulary
 
-POSITIONS = "positions"
-REASON = "reason"
+# How a line is set out, besides HEADING and BOLD
+_NUMBER = "number"
+_BULLET = "bullet"
+_PROSE = "prose"
+_DETAILS = (POSITIONS, REASON)
+# What ends a topic that has its sides on the same line
 _TOPIC_END = re.compile(r":|\?(?![^:]*:)")
-_NUMBERED_TOPIC = re.compile(
-    r"\W*(?:(?:分歧|争议|争点)点? ?[\d一二三四五六七八九十]|disagreement \d|[一二三四五六七八九十]、|\(\d\)|\d+[.、)])"
-)
 
 
-def read_disagreements(page: Page, cast: Cast, lines: Sequence[Line]) -> Iterator[Disagreement]:
-    reader = PositionReader(page, cast)
-    lines = [line for line in lines if line.style != RULE]
-    if lines and lines[-1].style == ROW:
-        yield from _from_table(page, reader, lines)
-        return
-    items: list[list[Line]] = []
-    for line in _after_introduction(page, lines):
-        if not items or _starts_item(page, reader, line, items[0][0]):
-            items.append([])
-        items[-1].append(line)
-    for item in items:
-        yield _disagreement(page, reader, item)
+class _Part(NamedTuple):
+    kind: str
+    start: int
+    end: int
 
 
-@lru_cache(maxsize=1024)
-def _detail_named(label: str, vocabulary: Vocabulary) -> str:
-    words = name_in(label)
-    if words in vocabulary.sets[POSITIONS]:
-        return POSITIONS
-    return REASON if len(words) <= (32 if words.isascii() else 12) and vocabulary.has(REASON, words) else ""
+class DisagreementReader:
+    def __init__(self, source: RecordSource, speakers: Speakers) -> None:
+        self._source = source
+        self._positions = PositionReader(source, speakers)
+
+    def read(self, roles: Sequence[Role]) -> tuple[list[Disagreement], list[Sequence[Role]]]:
+        """The disagreements, and the lines of each remark among them."""
+        roles = [role for role in roles if role.line.style != BREAK]
+        if roles and roles[-1].line.style in TABLE:
+            return list(self._from_table([role.line for role in roles])), []
+        first = self._first_item(roles)
+        items: list[list[Role]] = []
+        for role in roles[first:]:
+            if not items or self._starts_item(role, items[0][0].line):
+                items.append([])
+            items[-1].append(role)
+        ends = [self._item_end(item) for item in items]
+        disagreements = [self._disagreement(item[0].line, item[1:end]) for item, end in zip(items, ends, strict=True)]
+        return disagreements, [item[end:] for item, end in zip(items, ends, strict=True)]
+
+    def split_off_afterword(self, roles: list[Role]) -> tuple[list[Role], list[Role]]:
+        """The layer's own lines, and a sign-off or another topic below them."""
+        first = self._first_item(roles)
+        is_numbered = bool(roles) and roles[first].line.marker[:1].isdigit()
+        for index in range(first + 1, len(roles)):
+            above, role = roles[index - 1], roles[index]
+            if above.line.style == BREAK and index > 1 and role.line.style not in (*CLEAR_LABELS, *TABLE, BREAK):
+                if _layout(role.line) == _PROSE:
+                    return roles[: index - 1], roles[index - 1 :]
+            if is_numbered and self._is_other_title(role):
+                return roles[:index], roles[index:]
+        end = self._sign_off_start(roles)
+        return roles[:end], roles[end:]
+
+    def _is_side(self, role: Role) -> bool:
+        return self._positions.starts_with_side(role.line.body, role.line.end)
+
+    def _is_other_title(self, role: Role) -> bool:
+        """`### Next steps`, below a numbered list of disagreements."""
+        line = role.line
+        if line.style not in (HEADING, BOLD, BRACKET) or not line.alone or line.indent or line.marker:
+            return False
+        is_ours = line.part or role.detail in _DETAILS or pattern("numbered-topic").match(line.text)
+        return not is_ours and not self._is_side(role)
+
+    def _sign_off_start(self, roles: Sequence[Role]) -> int:
+        """Where the closing prose starts, if a blank line parts it from the last reason."""
+        start = len(roles)
+        while start and self._source.folded[roles[start - 1].line.start] not in " \t":
+            if _layout(roles[start - 1].line) != _PROSE:
+                break
+            start -= 1
+        prose = next((role for role in roles[start:] if role.line.style != BREAK), None)
+        if start == 0 or prose is None or prose.detail in _DETAILS or self._is_side(prose):
+            return len(roles)
+        last = roles[start - 1]
+        return start if last.detail == REASON and last.line.rest < last.line.end < prose.line.start - 1 else len(roles)
+
+    def _first_item(self, roles: Sequence[Role]) -> int:
+        """A line of prose may introduce the list, or a remark such as `#### Note` stand above it."""
+        layouts = [_layout(role.line) for role in roles]
+        if roles and undecorated(roles[0].line.label).words in self._source.vocabulary.sets["remark"]:
+            return next((at for at in range(1, len(roles)) if layouts[at] not in (_PROSE, _BULLET)), 0)
+        return int(layouts[:1] == [_PROSE] and layouts[1:2] in ([HEADING], [_NUMBER], [BOLD]))
+
+    def _starts_item(self, role: Role, first: Line) -> bool:
+        line = role.line
+        if line.indent > first.indent + 1:
+            return False
+        layout, is_alike = _layout(line), _layout(line) == _layout(first)
+        if layout == HEADING:
+            return first.style != HEADING or line.level <= first.level
+        if layout != _NUMBER:
+            return is_alike and role.detail not in _DETAILS and not self._is_side(role)
+        return (is_alike and bool(line.marker) == bool(first.marker)) or not self._is_side(role)
+
+    def _item_end(self, item: Sequence[Role]) -> int:
+        """An item with another label beside the reason's, such as `- Owner: Ada`, starts a remark."""
+        reason = next((role.line for role in item if role.detail == REASON), None)
+        if reason is None or not reason.marker or reason.rest == reason.end:
+            return len(item)
+        for index, role in enumerate(item):
+            line = role.line
+            is_sibling = line.start > reason.start and (line.marker, line.indent) == (reason.marker, reason.indent)
+            if is_sibling and line.style in (PLAIN, BOLD) and not self._detail(role) and not self._is_side(role):
+                return index
+        return len(item)
+
+    def _detail(self, role: Role) -> str:
+        """An unknown label is over the positions if names follow it."""
+        if role.detail in _DETAILS:
+            return role.detail
+        line = role.line
+        has_label = line.style in CLEAR_LABELS and not self._is_side(role) and (line.marker or line.style != PLAIN)
+        return POSITIONS if has_label and self._positions.starts_with_side(line.rest, line.end) else ""
+
+    def _parts(self, details: Sequence[Role]) -> Iterator[_Part]:
+        """The text of the positions and of the reason. A line with no label goes on with what is above it."""
+        kind = POSITIONS
+        for role in details:
+            line = role.line
+            named = self._detail(role)
+            is_side = not named and self._is_side(role)
+            has_label = line.style in CLEAR_LABELS and (line.marker or line.style != PLAIN)
+            if role is details[-1] and has_label and not named and not is_side:
+                named = REASON
+            kind = named or (POSITIONS if is_side and line.indent <= details[0].line.indent else kind)
+            part = _Part(kind, line.rest if named else line.body, line.end)
+            yield from (
+                [part] if kind == REASON or self._positions.is_bracketed(part.start, part.end) else self._split(part)
+            )
+
+    def _split(self, part: _Part) -> Iterator[_Part]:
+        """Take apart a line that holds several details."""
+        kind, start, end = part
+        vocabulary, text = self._source.vocabulary, self._source.folded[start:end]
+        if ":" in text or vocabulary.has("unresolved", text):
+            for label in _inline_labels(vocabulary).finditer(self._source.folded, start, end):
+                yield _Part(kind, start, label.start())
+                kind, start = POSITIONS if label[POSITIONS] else REASON, label.end()
+        yield _Part(kind, start, end)
+
+    def _disagreement(self, first: Line, details: Sequence[Role]) -> Disagreement:
+        source = self._source
+        topic = _Part("", first.body, first.end)
+        topic, *parts = [topic, *self._parts(details)] if details else self._split(topic)
+        positions = [
+            it for part in parts if part.kind == POSITIONS for it in self._positions.read(part.start, part.end)
+        ]
+        if not positions:
+            topic, positions = self._sides_in_topic(topic)
+        reasons = [part for part in parts if part.kind == REASON]
+        begun = next((part for part in reasons if source.folded[part.start : part.end].strip()), None)
+        reason = source.field((begun or reasons[-1]).start, reasons[-1].end) if reasons else None
+        end = details[-1].line.end if details else first.end
+        return Disagreement(first.start, end, source.field(topic.start, topic.end), tuple(positions), reason)
+
+    def _sides_in_topic(self, topic: _Part) -> tuple[_Part, list[Position]]:
+        """`Tickets: Ada holds that …; Ben holds that …`"""
+        mark = _TOPIC_END.search(self._source.folded, topic.start, topic.end)
+        sides = self._positions.read(mark.end(), topic.end) if mark else ()
+        positions = [side for side in sides if side.holder and has_words(side.claim.folded)]
+        return topic._replace(end=mark.start() + (mark[0] == "?")) if mark and positions else topic, positions
+
+    def _from_table(self, lines: Sequence[Line]) -> Iterator[Disagreement]:
+        vocabulary = self._source.vocabulary
+        rows = self._source.table(lines)
+        titles = [cell.folded for cell in rows[0][1]] if rows else []
+        kinds = [disagreement_detail(undecorated(title).words, vocabulary) for title in titles]
+        topic = int(len(titles) > 1 and titles[0] in vocabulary.sets["number-column"])
+        for line, cells in rows[1:]:
+            sides = (cell for at, cell in enumerate(cells) if at > topic and kinds[at] != REASON)
+            positions = tuple(position for cell in sides for position in self._positions.read(cell.start, cell.end))
+            reason = cells[kinds.index(REASON)] if REASON in kinds else None
+            yield Disagreement(line.start, line.end, cells[topic], positions, reason)
 
 
-def _shape(page: Page, line: Line) -> str:
+def _layout(line: Line) -> str:
     if line.style == HEADING:
         return HEADING
-    if line.bullet:
-        return "number" if line.bullet[0].isdigit() else "bullet"
-    if _NUMBERED_TOPIC.match(page.unfenced, line.body, line.end):
-        return "number"
-    return BOLD if line.style == BOLD and stands_alone(page, line) else "prose"
-
-
-def _after_introduction(page: Page, lines: list[Line]) -> list[Line]:
-    if len(lines) > 1 and _shape(page, lines[0]) == "prose" and _shape(page, lines[1]) in (HEADING, "number", BOLD):
-        return lines[1:]
-    return lines
-
-
-def afterword_at(page: Page, cast: Cast, lines: Sequence[Line]) -> int:
-    """Where a sign-off starts among the layer's lines: prose after a rule, or apart from the list's last reason."""
-    for index in range(1, len(lines) - 1):
-        following = lines[index + 1]
-        if lines[index].style == RULE and following.style == TEXT and _shape(page, following) == "prose":
-            return index
-    reader = PositionReader(page, cast)
-    if lines and lines[0].bullet[:1].isdigit():
-        for index, line in enumerate(lines):
-            if _is_other_title(page, reader, line):
-                return index
-    count = len(lines)
-    while count and page.folded[lines[count - 1].start] not in " \t" and _shape(page, lines[count - 1]) == "prose":
-        count -= 1
-    prose = next((line for line in lines[count:] if line.style != RULE), None)
-    if count == 0 or prose is None:
-        return len(lines)
-    last = lines[count - 1]
-    after_reason = _detail_named(last.label, page.vocabulary) == REASON and last.rest < last.end < prose.start - 1
-    is_detail = _detail_named(prose.label, page.vocabulary) or reader.starts_with_side(prose.body, prose.end)
-    return count if after_reason and not is_detail else len(lines)
-
-
-def _is_other_title(page: Page, reader: PositionReader, line: Line) -> bool:
-    """`【行动建议】` or `### Next steps`, below a numbered list of disagreements."""
-    if line.style not in (HEADING, BOLD, BRACKET) or line.indent or line.bullet or not stands_alone(page, line):
-        return False
-    return not (
-        _NUMBERED_TOPIC.match(page.folded, line.body, line.end)
-        or part_named(page, line)
-        or _detail_named(line.label, page.vocabulary)
-        or reader.starts_with_side(line.body, line.end)
-    )
-
-
-def _starts_item(page: Page, reader: PositionReader, line: Line, first: Line) -> bool:
-    if line.indent > first.indent + 1:
-        return False
-    shape = _shape(page, line)
-    if shape == HEADING:
-        return first.style != HEADING or line.level <= first.level
-    if shape != "number" and (shape != _shape(page, first) or _detail_named(line.label, page.vocabulary)):
-        return False
-    if shape == "number" and _shape(page, first) == shape and bool(line.bullet) == bool(first.bullet):
-        return True
-    return not reader.starts_with_side(line.body, line.end)
+    if line.marker:
+        return _NUMBER if line.marker[0].isdigit() else _BULLET
+    if line.style != LITERAL and pattern("numbered-topic").match(line.text):
+        return _NUMBER
+    return BOLD if line.style == BOLD and line.alone else _PROSE
 
 
 @cache
 def _inline_labels(vocabulary: Vocabulary) -> re.Pattern[str]:
-    # 各方立场：…；为何未达成共识：…
+    """The labels in `… Positions: …; Why unresolved: …`, and the start of `It is unresolved because …`."""
     return re.compile(
         rf"(?:(?<=[。.;,)\]?!*:—])|(?<=\s))[ *]{{0,4}}(?:(?P<{POSITIONS}>{vocabulary.either(POSITIONS)})"
-        rf"|(?P<{REASON}>[^\W\d]{{0,4}}(?:{vocabulary.either(REASON)})[^\n:。.,;]{{0,16}}))\**:\**"
-        rf"|(?<=[。.;]) ?(?P<cause>[^。.;,\n]{{0,12}}(?:{vocabulary.either('unresolved')})[, ]{{0,2}}"
-        rf"(?:{vocabulary.either('because')}))"
+        rf"|[^\W\d]{{0,4}}(?:{vocabulary.either(REASON)})[^\n:。.,;]{{0,16}})\**:\**"
+        rf"|(?<=[。.;]) ?[^。.;,\n]{{0,12}}(?:{vocabulary.either('unresolved')})[, ]{{0,2}}"
+        rf"(?:{vocabulary.either('because')})"
     )
-
-
-def _split_inline(page: Page, start: int, end: int) -> Iterator[tuple[str, int, int]]:
-    """The parts of a line that holds several details, each with its kind; the first has none."""
-    kind = ""
-    text = page.folded[start:end]
-    if ":" in text or any(map(text.__contains__, page.vocabulary.words["unresolved"])):
-        for label in _inline_labels(page.vocabulary).finditer(page.folded, start, end):
-            yield kind, start, label.start()
-            kind, start = POSITIONS if label[POSITIONS] else REASON, label.end()
-    yield kind, start, end
-
-
-def _disagreement(page: Page, reader: PositionReader, lines: Sequence[Line]) -> Disagreement:
-    first, details = lines[0], lines[1:]
-    parts = [("", first.body, first.end)] if details else list(_split_inline(page, first.body, first.end))
-    kind = ""
-    for line in details:
-        named = _detail_named(line.label, page.vocabulary) if line.label else ""
-        is_side = not named and reader.starts_with_side(line.body, line.end)
-        if not named and not is_side and line.label and line.bullet + line.style != "plain":
-            # An unknown label is over the positions if names follow it, and else over the reason.
-            named = POSITIONS if reader.starts_with_side(line.rest, line.end) else REASON if line is details[-1] else ""
-        start = line.rest if named else line.body
-        kind = named or (kind if kind == REASON and (line.indent > details[0].indent or not is_side) else POSITIONS)
-        if kind == REASON or reader.is_bracketed(start, line.end):
-            parts.append((kind, start, line.end))
-        else:
-            parts += [(inline or kind, *span) for inline, *span in _split_inline(page, start, line.end)]  # type: ignore[misc]
-    _, topic_start, topic_end = parts[0]
-    positions = [position for kind, *span in parts[1:] if kind == POSITIONS for position in reader.read(*span)]
-    reasons = [Span(*span) for kind, *span in parts[1:] if kind != POSITIONS]
-    reason = None
-    if reasons:
-        begun = next((span for span in reasons if page.folded[span.start : span.end].strip()), reasons[-1])
-        reason = page.field(begun.start, reasons[-1].end)
-    if not positions and (mark := _TOPIC_END.search(page.folded, topic_start, topic_end)):
-        # 「创造」的定义：甲认为…，乙认为…
-        positions = [it for it in reader.read(mark.end(), topic_end) if it.holder and has_words(it.claim.folded)]
-        topic_end = mark.start() + (mark[0] == "?") if positions else topic_end
-    return Disagreement(first.start, lines[-1].end, page.field(topic_start, topic_end), tuple(positions), reason)
-
-
-def _from_table(page: Page, reader: PositionReader, lines: Sequence[Line]) -> Iterator[Disagreement]:
-    rows = page.table(lines)
-    titles = [cell.folded for cell in rows[0][1]] if rows else []
-    reasons = [at for at, title in enumerate(titles) if _detail_named(title, page.vocabulary) == REASON]
-    first = int(len(titles) > 1 and titles[0] in ("#", "序号", "no", "no."))
-    for line, cells in rows[1:]:
-        sides = (cell for at, cell in enumerate(cells) if at > first and at not in reasons)
-        positions = tuple(position for cell in sides for position in reader.read(cell.start, cell.end))
-        yield Disagreement(line.start, line.end, cells[first], positions, cells[reasons[0]] if reasons else None)

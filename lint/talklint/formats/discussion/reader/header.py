@@ -1,29 +1,39 @@
 """A record's title, date, topic, roster and host."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from operator import attrgetter
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import LAYERS, REQUIRED_PHASES, Header
+from talklint.formats.discussion.model import CONSENSUS, OPENING, REQUIRED_PHASES, Header
 from talklint.formats.discussion.reader.dates import iso_date
-from talklint.formats.discussion.reader.names import Names
-from talklint.formats.discussion.reader.page import BOLD, HEADING, ROW, RULE, SPACE, TAG, TEXT, Line, Page, bare_title
-from talklint.formats.discussion.reader.roster import host_names, marked_hosts, read_roster
-from talklint.formats.discussion.reader.titles import CONCLUSION, DISCUSSION, FOOTER, part_named, stands_alone
+from talklint.formats.discussion.reader.labels import (
+    BARE,
+    BOLD,
+    BRACKET,
+    BREAK,
+    CLEAR_LABELS,
+    HEADING,
+    TABLE,
+    Line,
+    is_wrapped_in_bold,
+    undecorated,
+)
+from talklint.formats.discussion.reader.patterns import pattern
+from talklint.formats.discussion.reader.roster import marked_hosts, read_hosts, read_roster
+from talklint.formats.discussion.reader.source import RecordSource
+from talklint.formats.discussion.reader.titles import CONCLUDING, DISCUSSION, FOOTER, bare_title
 from talklint.model.span import Passage, Span
 from talklint.text.titles import first_heading, title_suffix
 from talklint.text.vocabulary import Vocabulary
 
-FIELDS = ("date", "topic", "host", "participants", "status", "continues")
-_REQUIRED_FIELDS = FIELDS[:4]
-_LATEST_HEADER = 30
+_REQUIRED_FIELDS = ("date", "topic", "host", "participants")
+_FIELDS = (*_REQUIRED_FIELDS, "status", "continues")
+_LATEST_HEADER_LINE = 30
 
 
-class _Entry(NamedTuple):
-    """A field's own line, its value on that line, and the lines below it."""
+class _Field(NamedTuple):
+    """A field's own line, its value on that line, and the lines below it. Any other heading has no `name`."""
 
     name: str
     line: Line
@@ -31,147 +41,168 @@ class _Entry(NamedTuple):
     below: list[Line]
 
 
-@lru_cache(maxsize=1024)
-def _field_named(label: str, vocabulary: Vocabulary) -> str:
-    bare = bare_title(TAG.sub("", label) if "<" in label else label).partition("(")[0].strip()
-    found = vocabulary.find(bare, *FIELDS)
-    if found is None or bare.startswith(vocabulary.words[FOOTER]) or bare.endswith(("人数", "count")):
-        return ""
-    name, start, end = found
-    # 讨论日期, 与会嘉宾, "Participant list", 日期 / Date; but not a sentence that has such a word in it.
-    rest = bare[:start] + bare[end:]
-    is_bilingual = rest.strip(" /|·") in vocabulary.sets[name]
-    return name if is_bilingual or len(rest) <= (12 if bare.isascii() else 4) else ""
+def read_header(source: RecordSource, lines: Sequence[Line]) -> tuple[Header, Sequence[Line]]:
+    """The header, and the lines of the body."""
+    title, topic_in_title = _title(source, lines)
+    above = [line for line in lines if line.start <= title.start] if title else []
+    fields_above = _fields(source, above[:-1])
+    found, body = _fields_and_body(source, lines[len(above) :], has_front_matter=len(fields_above) > 1)
+    chosen = _chosen(source, [*found, *fields_above])
+    values = {name: _value(source, field) for name, field in chosen.items()}
+    if topic_in_title:
+        values.setdefault("topic", topic_in_title)
+    roster, date, status = chosen.get("participants"), values.get("date"), values.get("status")
+    people = read_roster(source, roster.line, roster.value, roster.below) if roster else ()
+    header_lines = lines[len(above) : len(lines) - len(body)]
+    header = Header(
+        end=header_lines[-1].end if header_lines else title.end if title else 0,
+        title=title,
+        fields=values,
+        lines={name: Span(field.line.start, field.line.end) for name, field in chosen.items()},
+        date=(iso_date(date.folded) or date.text) if date else "",
+        participants=people,
+        hosts=read_hosts(source, values["host"], people) if "host" in values else marked_hosts(source, people),
+        in_progress=status is not None and source.vocabulary.has("in-progress", status.folded),
+    )
+    return header, _after_recap(source, body)
 
 
-def _title(page: Page) -> tuple[Passage | None, Passage | None]:
-    """The title, and its suffix."""
-    span = first_heading(page.text)
+def _title(source: RecordSource, lines: Sequence[Line]) -> tuple[Passage | None, Passage | None]:
+    """The title, and the topic if that follows it after a colon."""
+    span = first_heading(source.text)
     if span is None:
         return None, None
-    title = page.passage(*span, SPACE)
-    suffix = title_suffix(title.folded, page.vocabulary.words["record-title"])
+    title = source.passage(*span)
+    words = source.vocabulary.words
+    suffix = title_suffix(title.folded, words["record-title"], words["before-topic"])
     if suffix is None:
-        return (None if _is_body_title(page, _line_at(page, title.start)) else title), None
-    after_colon = title.folded[suffix:].startswith(":")
-    return title, page.field(title.start + suffix + 1, title.end) if after_colon else None
+        line = next((line for line in lines if line.end >= title.start), None)
+        return None if line and _starts_body(line, source.vocabulary) else title, None
+    has_topic = title.folded.startswith(":", suffix)
+    return title, source.field(title.start + suffix + 1, title.end) if has_topic else None
 
 
-def _line_at(page: Page, offset: int) -> Line | None:
-    return next((line for line in page.lines if line.end >= offset), None)
+@lru_cache(maxsize=1024)
+def _field_named(label: str, vocabulary: Vocabulary) -> str:
+    """`Date of meeting` and `Participant list` name fields. A sentence with such a word in it does not."""
+    bare = bare_title(undecorated(label.partition("(")[0] or label).words)
+    found = vocabulary.find(bare, *_FIELDS)
+    if found is None or bare.startswith(vocabulary.words[FOOTER]) or pattern("count-label").search(bare):
+        return ""
+    name, start, end = found
+    others = bare[:start] + bare[end:]
+    is_bilingual = others.strip(" /|·") in vocabulary.sets[name]
+    return name if is_bilingual or len(others) <= (12 if bare.isascii() else 4) else ""
 
 
-def _is_body_title(page: Page, line: Line | None) -> bool:
-    if line is None or (line.label and _field_named(line.label, page.vocabulary) and line.style != HEADING):
+def _starts_body(line: Line, vocabulary: Vocabulary) -> bool:
+    if line.part not in (DISCUSSION, *REQUIRED_PHASES, *CONCLUDING) or line.level == 1 or not line.alone:
         return False
-    named = part_named(page, line)
-    if named == DISCUSSION:
-        return line.level != 1 and stands_alone(page, line) and not _field_named(line.label, page.vocabulary)
-    return named in (*REQUIRED_PHASES, CONCLUSION, *LAYERS) and line.level != 1 and stands_alone(page, line)
+    return (line.style == HEADING and line.part != DISCUSSION) or not _field_named(line.label, vocabulary)
 
 
-def _entries(page: Page, lines: Sequence[Line]) -> list[_Entry]:
-    entries: list[_Entry] = []
-    rows = dict(page.table(lines))
-    for line in lines:
-        in_roster = bool(entries) and entries[-1].name == "participants" and not entries[-1].value.text
-        name, value = "", None
-        if line.label:
-            name = _field_named(line.label, page.vocabulary)
-        elif line.style == TEXT and line.end - line.body < 16:
-            name = next((it for it in FIELDS if page.unfenced[line.body : line.end] in page.vocabulary.sets[it]), "")
-            value = page.field(line.end, line.end)
-        elif len(cells := rows.get(line, [])) > 1 and not in_roster:
-            name, value = _field_named(cells[0].folded, page.vocabulary), cells[1]
-        if name and in_roster and line.bullet and line.label.strip("* ") not in page.vocabulary.sets[name]:
-            # `- 王五（主持人）：…` and `- 角色A：…` are people.
-            name = name if line.bullet == entries[-1].line.bullet and line.indent <= entries[-1].line.indent else ""
-        if name:
-            entries.append(_Entry(name, line, value or page.value(line), []))
-        elif line.style == HEADING and entries and not (in_roster and line.level > entries[-1].line.level > 0):
-            entries.append(_Entry("", line, page.value(line), []))
-        elif entries:
-            entries[-1].below.append(line)
-    return entries
+def _fields_and_body(
+    source: RecordSource, lines: Sequence[Line], has_front_matter: bool
+) -> tuple[list[_Field], Sequence[Line]]:
+    def body_start(first: int) -> int:
+        return next((at for at in range(first, len(lines)) if _starts_body(lines[at], source.vocabulary)), len(lines))
 
-
-def _value(page: Page, entry: _Entry) -> Passage:
-    """The value on the field's line or, as in a `## 议题` section, on the next."""
-    below = [] if entry.value.text else [line for line in entry.below if line.style not in (RULE, ROW)]
-    if not below or (below[0].style == BOLD and below[0].rest < below[0].end):
-        return entry.value
-    return page.field(below[0].body, below[0].end)
-
-
-def _sharing_a_line(page: Page, entry: _Entry, missing: Sequence[str]) -> list[_Entry]:
-    """The fields of `**日期**：… ｜ **主持人**：…`."""
-    labels = "|".join(f"(?P<{name}>{page.vocabulary.either(name)})" for name in missing)
-    later = re.compile(rf"(?:[|·;,] ?| )\*{{0,2}}(?:{labels})\*{{0,2}}:\*{{0,2}}")
-    parts = []
-    name, start = entry.name, entry.line.rest
-    for label in later.finditer(page.folded, start, entry.line.end):
-        parts.append(_Entry(name, entry.line, page.field(*page.trim(start, label.start(), " |·;,")), []))
-        name, start = str(label.lastgroup), label.end()
-    return [*parts, _Entry(name, entry.line, page.field(start, entry.line.end), entry.below)] if parts else []
-
-
-def _body_start(page: Page, lines: Sequence[Line], first: int) -> int:
-    return next((at for at in range(first, len(lines)) if _is_body_title(page, lines[at])), len(lines))
-
-
-def _first_field(page: Page, lines: Sequence[Line]) -> int:
-    """Where the fields start, if a subtitle or a table of contents above them looked like the body."""
-    entries = [entry for entry in _entries(page, lines[:_LATEST_HEADER]) if entry.name]
-    return lines.index(entries[0].line) if len({entry.name for entry in entries}) > 1 else 0
-
-
-def read_header(page: Page) -> tuple[Header, Names, Sequence[Line]]:
-    """The header, its roster's names, and the lines after it."""
-    title, title_topic = _title(page)
-    above = bisect_right(page.lines, title.start, key=attrgetter("start")) if title else 0
-    after_title = page.lines[above:]
-    front_matter = _entries(page, page.lines[: above - 1]) if above > 1 else []
-    count = _body_start(page, after_title, 0)
-    entries = _entries(page, after_title[:count])
-    if not entries and len(front_matter) < 2 and (first := _first_field(page, after_title)):
-        count = _body_start(page, after_title, first)
-        entries = _entries(page, after_title[first:count])
+    end = body_start(0)
+    fields = _fields(source, lines[:end])
+    if not fields and not has_front_matter:
+        # A subtitle or a table of contents above the fields may look like the body.
+        later = [field for field in _fields(source, lines[:_LATEST_HEADER_LINE]) if field.name]
+        if len({field.name for field in later}) > 1:
+            end = body_start(lines.index(later[0].line))
+            fields = _fields(source, lines[:end])
     # Titles of no known kind after the last field may be the first phases.
-    unknown = None
-    while entries and not entries[-1].name:
-        unknown = entries.pop().line
-    count = after_title.index(unknown) if unknown else count
+    last_field = max((field.line.start for field in fields if field.name), default=0)
+    unknown = next((field.line for field in fields if field.line.start > last_field), None)
+    return fields, lines[lines.index(unknown) if unknown else end :]
 
-    chosen: dict[str, _Entry] = {}
-    for entry in (*entries, *front_matter):
-        earlier = chosen.get(entry.name)
-        if earlier is None or (
-            entry.name == "date" and not iso_date(_value(page, earlier).folded) and iso_date(entry.value.folded)
-        ):
-            chosen[entry.name] = entry
-    for entry in list(chosen.values()):
-        if (
-            entry.name
-            and ":" in entry.value.folded
-            and (missing := [it for it in _REQUIRED_FIELDS if it not in chosen])
-        ):
-            chosen |= {part.name: part for part in _sharing_a_line(page, entry, missing)}
-    fields = {name: _value(page, entry) for name, entry in chosen.items() if name}
-    if title_topic and "topic" not in fields:
-        fields["topic"] = title_topic
-    roster = chosen.get("participants")
-    people = read_roster(page, roster.line, roster.value, roster.below) if roster else ()
-    names = Names(people, page.vocabulary)
-    written_date = fields.get("date")
-    status = fields.get("status")
-    header = Header(
-        end=after_title[count - 1].end if count else title.end if title else 0,
-        title=title,
-        fields=fields,
-        lines={name: Span(entry.line.start, entry.line.end) for name, entry in chosen.items()},
-        date=(iso_date(written_date.folded) or written_date.text) if written_date else "",
-        participants=people,
-        hosts=host_names(page, fields["host"], names) if "host" in fields else marked_hosts(page, people),
-        in_progress=status is not None and page.vocabulary.has("in-progress", status.folded),
-    )
-    return header, names, after_title[count:]
+
+def _fields(source: RecordSource, lines: Sequence[Line]) -> list[_Field]:
+    fields: list[_Field] = []
+    rows = dict(source.table(lines))
+    for line in lines:
+        field = _field_at(source, line, rows.get(line, []))
+        if fields and (field is None or _is_in_roster(source, field, fields[-1])):
+            fields[-1].below.append(line)
+        elif field and (fields or field.name):
+            fields.append(field)
+    return fields
+
+
+def _field_at(source: RecordSource, line: Line, cells: Sequence[Passage]) -> _Field | None:
+    vocabulary = source.vocabulary
+    if len(cells) > 1:
+        name, value = _field_named(cells[0].folded, vocabulary), cells[1]
+    else:
+        name = _field_named(line.label, vocabulary) if line.style in (*CLEAR_LABELS, BARE) else ""
+        left_open = is_wrapped_in_bold(line.label, source.folded[line.rest : line.end])
+        value = source.field(line.rest, line.end - 2 * left_open)
+    if name and (line.style != BARE or line.label in vocabulary.sets[name]):
+        return _Field(name, line, value, [])
+    return _Field("", line, value, []) if line.style == HEADING else None
+
+
+def _is_in_roster(source: RecordSource, field: _Field, last: _Field) -> bool:
+    """Below the roster's label, `- Ada (host): …`, a table's rows and lower headings are people."""
+    line, roster = field.line, last.line
+    if last.name != "participants" or last.value.text:
+        return False
+    if not field.name:
+        return line.level > roster.level > 0
+    if not line.marker or line.label.strip("* ") in source.vocabulary.sets[field.name]:
+        return line.style in TABLE
+    return line.marker != roster.marker or line.indent > roster.indent
+
+
+def _chosen(source: RecordSource, fields: Sequence[_Field]) -> dict[str, _Field]:
+    """The first field of each name. Of `Time: 8 pm` and `Date: …`, it is the one that holds a date."""
+    chosen: dict[str, _Field] = {}
+    for field in fields:
+        if field.name:
+            chosen.setdefault(field.name, field)
+    dates = [field for field in fields if field.name == "date"]
+    if len(dates) > 1:
+        chosen["date"] = next((it for it in dates if iso_date(_value(source, it).folded)), dates[0])
+    for field in list(chosen.values()):
+        if ":" in field.value.folded and (missing := [name for name in _REQUIRED_FIELDS if name not in chosen]):
+            chosen |= {part.name: part for part in _sharing_a_line(source, field, missing)}
+    return chosen
+
+
+def _sharing_a_line(source: RecordSource, field: _Field, missing: Sequence[str]) -> Iterator[_Field]:
+    """The fields of `**Date**: … | **Host**: …`."""
+    names = "|".join(f"(?P<{name}>{source.vocabulary.either(name)})" for name in missing)
+    next_label = re.compile(rf"(?:[|·;,] ?| )\*{{0,2}}(?:{names})\*{{0,2}}:\*{{0,2}}")
+    name, start = field.name, field.value.start
+    for label in next_label.finditer(source.folded, start, field.value.end):
+        yield _Field(name, field.line, source.field(*source.trim(start, label.start(), " |·;,")), [])
+        name, start = str(label.lastgroup), label.end()
+    yield _Field(name, field.line, source.field(start, field.value.end), field.below)
+
+
+def _value(source: RecordSource, field: _Field) -> Passage:
+    """The value on the field's line or, as in a `## Topic` section, on the next."""
+    below = next((line for line in field.below if line.style not in (BREAK, *TABLE)), None)
+    if field.value.text or below is None or (below.style == BOLD and below.rest < below.end):
+        return field.value
+    return source.field(below.body, below.end)
+
+
+def _after_recap(source: RecordSource, body: Sequence[Line]) -> Sequence[Line]:
+    """Leave out the conclusion of an earlier discussion, where that is recalled above this one."""
+    recap = None
+    for index, line in enumerate(body):
+        is_title = line.alone and not line.marker
+        if recap and is_title and line.part in (DISCUSSION, OPENING):
+            concludes_again = any(later.part == CONSENSUS for later in body[index:])
+            is_earlier = concludes_again or source.vocabulary.has("last-time", source.folded[: recap.end])
+            return body[index:] if is_earlier else body
+        if is_title and line.part in REQUIRED_PHASES:
+            break
+        if line.part in CONCLUDING and line.style in (HEADING, BOLD, BRACKET):
+            recap = recap or line
+    return body

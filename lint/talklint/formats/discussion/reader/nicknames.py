@@ -1,65 +1,94 @@
-"""Whom a label means that is no form of anyone's name. Everything here is folded text."""
+"""Whom a name means that is no form of a roster name. Each guess needs evidence from the record itself."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
 
-from talklint.formats.discussion.model import ROUNDS, Participant
-from talklint.formats.discussion.reader.names import MOST_COMPARED, Names
+from talklint.formats.discussion.model import ROUNDS
+from talklint.formats.discussion.names import LONGEST_NAME, MOST_COMPARED, Names, People, notes_on
+from talklint.formats.discussion.reader.labels import Line, undecorated
+from talklint.formats.discussion.reader.patterns import pattern
+from talklint.formats.discussion.reader.source import RecordSource
 from talklint.text.fold import fold, is_han
-from talklint.text.vocabulary import Vocabulary
 
-_NOTE_END = re.compile(r"[,;、。()]")
-
-
-def nicknames(
-    phases: Mapping[str, int], heard: Collection[str], names: Names, vocabulary: Vocabulary
-) -> dict[str, str]:
-    """Each label comes with the number of its `phases`. One that returns is, on less evidence, someone unheard."""
-    found = {}
-    people = names.people[:MOST_COMPARED]
-    aliases = [(alias, it.name) for it in people for alias in set(_aliases(it, vocabulary))]
-    for label in islice(phases, MOST_COMPARED):
-        meant = _by_rank(label, names, vocabulary) or [name for alias, name in aliases if alias == label]
-        if len(meant) == 1:
-            found[label] = meant[0]
-    regular = [it for it in phases if phases[it] > 1 and it not in found and not vocabulary.has("follow-up", it)]
-    unheard = [it for it in people if it.name not in heard and it.name not in found.values()]
-    for label in regular[:MOST_COMPARED]:
-        meant = _by_surname(label, names) or [it.name for it in unheard if _fits(label, it, vocabulary)]
-        if not meant and len(regular) == len(unheard) == 1 and phases[label] >= len(ROUNDS):
-            # 纳瓦尔 for Naval Ravikant: all through the rounds, the one name left, in the other script
-            meant = [it.name for it in unheard if is_han(it.name[0]) != is_han(label[0])]
-        if len(meant) == 1 and meant[0] not in heard:
-            found[label] = meant[0]
-    return found
+# The name that opens `Ada, what do you think?`
+_QUESTION_TO = re.compile(r'[\s「“"]*+(\w[\w .·]{1,23}+),[^?]{0,200}+\?')
 
 
-def _by_rank(label: str, names: Names, vocabulary: Vocabulary) -> Sequence[str]:
-    """Inspector Poirot, 诸葛丞相, 校长"""
-    ranks = vocabulary.sets["rank"]
-    if label.isascii():
-        return names.resolve(" ".join(word for word in label.split() if word.rstrip(".") not in ranks))
-    return next((names.resolve(label[:at]) for at in range(1, len(label)) if label[at:] in ranks), names.bearing(label))
+class Nicknames:
+    """For places where a name is expected. In running text these forms are ordinary words too often."""
 
+    def __init__(self, source: RecordSource, names: Names, labelled: Sequence[Line]) -> None:
+        self._source = source
+        self._names = names
+        self._labelled = labelled
+        self._people = names.participants[:MOST_COMPARED]
 
-def _notes(person: Participant) -> list[str]:
-    return [note.strip(' 「」“”"') for note in _NOTE_END.split(fold(person.description[:200]))]
+    def guess(self, form: str) -> str | None:
+        for evidence in (self._by_rank, self._by_roster, self._by_diminutive, self._by_answer):
+            if 0 < len(form) <= LONGEST_NAME and len(found := evidence(form)) == 1:
+                return found[0]
+        return None
 
+    def of_the_unheard(self, phases: Mapping[str, int], heard: Collection[str]) -> dict[str, str]:
+        """A label that speaks in several `phases` may be a participant who has no turns under their own name."""
+        regular = [label for label, count in phases.items() if count > 1]
+        unheard = [person.name for person in self._people if person.name not in heard]
+        found = {}
+        for label in regular[:MOST_COMPARED]:
+            # 唐僧 for 唐三藏. A name of the same length is a slip, or someone else.
+            meant = [name for name in self._names.with_surname(label[0]) if len(name) != len(label)]
+            if not meant and len(regular) == 1 and phases[label] >= len(ROUNDS):
+                # 纳瓦尔 for Naval Ravikant: the one name left, in the other script
+                meant = [name for name in unheard if len(unheard) == 1 and is_han(name[0]) != is_han(label[0])]
+            if len(meant) == 1 and meant[0] in unheard:
+                found[label] = meant[0]
+        return found
 
-def _aliases(person: Participant, vocabulary: Vocabulary) -> Iterator[str]:
-    for note in _notes(person):
-        for word in filter(note.startswith, vocabulary.words["alias"]):
-            yield note[len(word) :].strip(' 「」“”"')
+    def by_elimination(self, unknown: Collection[str], missing: Collection[str]) -> dict[str, str]:
+        """The one unknown name of a round or a table is the one person missing from it, if a speaker uses it too."""
+        if len(unknown) != 1 or len(missing) != 1:
+            return {}
+        (form,), (name,) = unknown, missing
+        return {form: name} if any(form in speech for speech, _ in self._speeches) else {}
 
+    def _by_rank(self, form: str) -> People:
+        """Inspector Poirot, 诸葛丞相, and 校长 for 黄校长."""
+        words = self._source.vocabulary.sets
+        if form.isascii():
+            return self._names.resolve(" ".join(it for it in form.split() if it.rstrip(".") not in words["rank"]))
+        if form in words["honorific"]:
+            return tuple(person.name for person in self._people if fold(person.name).endswith(form))
+        return next((self._names.resolve(form[:at]) for at in range(1, len(form)) if form[at:] in words["rank"]), ())
 
-def _by_surname(label: str, names: Names) -> list[str]:
-    """唐僧 for 唐三藏. One of the same length is a slip, or someone else."""
-    kin = names.with_surname(label[0])
-    return [kin[0][1]] if len(kin) == 1 and is_han(label[0]) and len(label) != len(kin[0][0]) else []
+    def _by_roster(self, form: str) -> People:
+        """孔明 for `诸葛亮（孔明）`."""
+        return tuple(person.name for person in self._people if form in notes_on(person))
 
+    def _by_diminutive(self, form: str) -> People:
+        """Liz or Lizzy for Elizabeth."""
+        stem = pattern("diminutive").fullmatch(form)
+        given_names = ((fold(person.name).partition(" ")[0], person.name) for person in self._people)
+        return tuple(name for given, name in given_names if stem and stem[1] in given and len(given) > len(stem[1]) + 1)
 
-def _fits(label: str, person: Participant, vocabulary: Vocabulary) -> bool:
-    """孔明 for 诸葛亮（孔明）, 凤姐 for 王熙凤"""
-    is_pet_name = len(label) == 2 and label[1] in vocabulary.sets["honorific"] and label[0] in fold(person.name)
-    return is_pet_name or label in _notes(person)
+    def _by_answer(self, form: str) -> People:
+        """Whoever answers the questions that are put to `form`."""
+        return tuple(self._answerers.get(form, ()))
+
+    @cached_property
+    def _speeches(self) -> list[tuple[str, Line]]:
+        """The text after each label, with the next labelled line."""
+        folded = self._source.folded
+        return [(folded[line.rest : following.start], following) for line, following in pairwise(self._labelled)]
+
+    @cached_property
+    def _answerers(self) -> dict[str, set[str]]:
+        answerers = defaultdict(set)
+        for speech, following in self._speeches:
+            if (question := _QUESTION_TO.match(speech)) and (
+                name := self._names.find(undecorated(following.label).words)
+            ):
+                answerers[question[1]].add(name)
+        return answerers

@@ -1,101 +1,91 @@
 """The phases of the discussion and the rounds of the encore."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from talklint.formats.discussion.model import CLOSING, ENCORE, OTHER, REQUIRED_PHASES, Phase
-from talklint.formats.discussion.reader.cast import Cast
-from talklint.formats.discussion.reader.page import RULE, Page
-from talklint.formats.discussion.reader.sections import ENCORE_ROUND, PHASES, UNKNOWN, Section
-from talklint.formats.discussion.reader.titles import DISCUSSION, FOLLOW_UP
-from talklint.formats.discussion.reader.turns import SUMMARY, USER, TurnReader
+from talklint.formats.discussion.model import CLOSING, ENCORE, OTHER, PHASE_ORDER, REQUIRED_PHASES, Phase
+from talklint.formats.discussion.reader.labels import BREAK
+from talklint.formats.discussion.reader.roles import SUMMARY, UNKNOWN, USER
+from talklint.formats.discussion.reader.sections import Section
+from talklint.formats.discussion.reader.source import RecordSource
+from talklint.formats.discussion.reader.titles import DISCUSSION, ENCORE_ROUND, ENCORES, FOLLOW_UP
+from talklint.formats.discussion.reader.turns import TurnReader
 from talklint.model.span import Passage, Span
 
-_WITH_TURNS = (*PHASES, DISCUSSION, FOLLOW_UP, ENCORE, ENCORE_ROUND)
-_KIND_OF_PHASE = {ENCORE_ROUND: ENCORE, DISCUSSION: UNKNOWN, FOLLOW_UP: UNKNOWN}
+_TITLED = (*PHASE_ORDER, OTHER)
+DISCUSSED = (*_TITLED, UNKNOWN, DISCUSSION, FOLLOW_UP)
 
 
-def read_phases(page: Page, cast: Cast, sections: Sequence[Section]) -> tuple[list[Phase], list[Phase], list[Passage]]:
-    """The phases, the encore's rounds, and what stands under the encore's title and is no round."""
-    sections = [it for it in sections if it.kind in _WITH_TURNS and (it.lines or it.kind not in (UNKNOWN, DISCUSSION))]
-    reader = TurnReader(page, cast, sections)
+def read_phases(
+    source: RecordSource, reader: TurnReader, sections: Sequence[Section], hosts: Sequence[str]
+) -> list[Phase]:
+    """A follow-up under a heading of its own belongs to the phase above it."""
     groups: list[list[Phase]] = []
-    encores, invitations = [], []
     for section in sections:
-        phase = _phase(page, reader, section)
-        if section.kind == ENCORE_ROUND or (section.kind == ENCORE and _is_round(phase)):
-            encores.append(_with_summary(phase))
-        elif section.kind == ENCORE:
-            invitations += [page.block(section.lines)] if section.lines else []
-        elif section.kind == FOLLOW_UP and groups:
+        if section.kind not in DISCUSSED:
+            continue
+        phase = _phase(source, reader, section, section.kind if section.kind in _TITLED else UNKNOWN)
+        if section.kind == FOLLOW_UP and groups:
             groups[-1].append(phase)
-        elif section.kind in PHASES[:-1] or phase.turns or phase.skips:
+        elif section.kind in _TITLED or phase.turns or phase.skips:
             groups.append([phase])
-    phases = _placed([_joined(group) for group in groups])
-    if len(cast.hosts) > 1:
-        phases, encores = ([_with_one_host(phase, cast) for phase in each] for each in (phases, encores))
-    return phases, encores, invitations
+    return [_with_one_host(phase, hosts) for phase in _placed([_joined(*group) for group in groups])]
+
+
+def read_encores(
+    source: RecordSource, reader: TurnReader, sections: Sequence[Section], hosts: Sequence[str]
+) -> tuple[list[Phase], list[Passage]]:
+    """The encore's rounds, and what stands under the encore's title and is no round."""
+    rounds, invitations = [], []
+    for section in sections:
+        if section.kind in ENCORES:
+            phase = _phase(source, reader, section, ENCORE)
+            if section.kind == ENCORE_ROUND or _is_round(phase):
+                rounds.append(_with_one_host(_with_summary(phase), hosts))
+            elif section.roles:
+                invitations.append(source.paragraphs(section.lines))
+    return rounds, invitations
+
+
+def _phase(source: RecordSource, reader: TurnReader, section: Section, kind: str) -> Phase:
+    turns, skips, notes, details = reader.read(section)
+    lines = [role.line for role in (section.title, *section.roles) if role and role.line.style != BREAK]
+    start, end = (lines[0].start, lines[-1].end) if lines else (0, 0)
+    has_title = section.title and section.kind != DISCUSSION
+    title = source.field(lines[0].body, lines[0].end) if has_title else Passage(start, start, "", "")
+    question, summary = details.get(USER), details.get(SUMMARY)
+    return Phase(start, end, kind, title, tuple(turns), tuple(skips), (), tuple(notes), question, summary)
+
+
+def _joined(phase: Phase, *follow_ups: Phase) -> Phase:
+    parts = (phase, *follow_ups)
+    return phase._replace(
+        end=parts[-1].end,
+        turns=tuple(turn for part in parts for turn in part.turns),
+        skips=tuple(skip for part in parts for skip in part.skips),
+        notes=tuple(note for part in parts for note in part.notes),
+        follow_ups=tuple(Span(part.start, part.end) for part in follow_ups),
+    )
+
+
+def _placed(phases: Sequence[Phase]) -> Iterator[Phase]:
+    """Take a phase with an unknown title for a missing one, if it stands in its place and people talk in it."""
+    missing = set(REQUIRED_PHASES) - {phase.kind for phase in phases}
+    next_kind = dict(pairwise(PHASE_ORDER)) | {CLOSING: CLOSING}
+    expected = PHASE_ORDER[0]
+    for phase in phases:
+        if phase.kind == UNKNOWN:
+            speakers = {turn.speaker.name for turn in phase.turns if turn.spoken and not turn.by_host}
+            phase = phase._replace(kind=expected if expected in missing and len(speakers) > 1 else OTHER)
+        expected = next_kind.get(phase.kind, expected)
+        yield phase
 
 
 def _is_round(encore: Phase) -> bool:
-    """The host's invitation is none, and nor is a user's "no, thanks" after it."""
+    """The host's invitation is no round, and nor is a user's "no, thanks" after it."""
     asked = encore.question.start if encore.question else encore.end
     return encore.summary is not None or any(not turn.by_host or turn.start > asked for turn in encore.turns)
-
-
-def _phase(page: Page, reader: TurnReader, section: Section) -> Phase:
-    turns, skips, notes, asides = reader.read(section)
-    title = section.title
-    lines = [line for line in (title, *section.lines) if line and line.style != RULE]
-    start, end = (lines[0].start, lines[-1].end) if lines else (0, 0)
-    kind = _KIND_OF_PHASE.get(section.kind, section.kind)
-    named = page.field(title.body, title.end) if title and section.kind != DISCUSSION else page.passage(start, start)
-    return Phase(
-        start,
-        end,
-        kind,
-        named,
-        tuple(turns),
-        tuple(skips),
-        (),
-        tuple(notes),
-        asides.get(USER),
-        asides.get(SUMMARY),
-    )
-
-
-def _joined(group: Sequence[Phase]) -> Phase:
-    """A phase with the follow-ups that have headings of their own."""
-    if len(group) == 1:
-        return group[0]
-    return group[0]._replace(
-        end=group[-1].end,
-        turns=tuple(turn for part in group for turn in part.turns),
-        skips=tuple(skip for part in group for skip in part.skips),
-        notes=tuple(note for part in group for note in part.notes),
-        follow_ups=tuple(Span(part.start, part.end) for part in group[1:]),
-    )
-
-
-def _placed(phases: list[Phase]) -> list[Phase]:
-    """Take a phase with an unknown title for a missing one, if it stands in its place and people talk in it."""
-    if all(phase.kind != UNKNOWN for phase in phases):
-        return phases
-    missing = set(REQUIRED_PHASES) - {phase.kind for phase in phases}
-    expected = 0
-    placed = []
-    for phase in phases:
-        kind = phase.kind
-        if kind == UNKNOWN:
-            speakers = {turn.speaker.name for turn in phase.turns if turn.spoken and not turn.by_host}
-            fits = expected < len(REQUIRED_PHASES) and REQUIRED_PHASES[expected] in missing and len(speakers) > 1
-            kind = REQUIRED_PHASES[expected] if fits else OTHER
-        if kind in REQUIRED_PHASES:
-            expected = REQUIRED_PHASES.index(kind) + 1
-        elif kind == CLOSING:
-            expected = len(REQUIRED_PHASES)
-        placed.append(phase._replace(kind=kind))
-    return placed
 
 
 def _with_summary(encore: Phase) -> Phase:
@@ -106,16 +96,15 @@ def _with_summary(encore: Phase) -> Phase:
     return encore
 
 
-def _with_one_host(phase: Phase, cast: Cast) -> Phase:
+def _with_one_host(phase: Phase, hosts: Sequence[str]) -> Phase:
     """Of several who host in turn, the one who asks most in a phase hosts it, or else the first to speak."""
+    if len(hosts) < 2:
+        return phase
     questions: Counter[str] = Counter()
     for turn in phase.turns:
         if turn.by_host:
-            questions[turn.speaker.name] += turn.follow_up or turn.speech.folded.rstrip('」”"').endswith("?")
-    host = max(questions, key=questions.__getitem__, default=None)
-    return phase._replace(
-        turns=tuple(
-            turn._replace(by_host=False) if turn.speaker.name in cast.hosts and turn.speaker.name != host else turn
-            for turn in phase.turns
-        )
-    )
+            # A label that says so outweighs a question mark.
+            questions[turn.speaker.name] += 10 if turn.follow_up else turn.speech.folded.rstrip('」”"').endswith("?")
+    guests = set(hosts) - {max(questions, key=questions.__getitem__, default=None)}
+    turns = (turn._replace(by_host=False) if turn.speaker.name in guests else turn for turn in phase.turns)
+    return phase._replace(turns=tuple(turns))

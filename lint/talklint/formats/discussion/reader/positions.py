@@ -1,179 +1,182 @@
-"""The sides of a disagreement: `[甲认为…] [乙认为…]`, `甲认为…；乙…`, `- 甲：…`, `正方（甲）：…`, `…（甲）`."""
+"""The sides of a disagreement: `[Ada holds that …] [Ben …]`, `Ada says …; Ben …`, `For (Ada): …`, `… (Ada)`."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from talklint.formats.discussion.model import Mention, Position
-from talklint.formats.discussion.reader.cast import Cast
-from talklint.formats.discussion.reader.page import Page
-from talklint.text.escape import unescape, unescape_field
+from talklint.formats.discussion.reader.patterns import past, pattern, wording
+from talklint.formats.discussion.reader.source import RecordSource
+from talklint.formats.discussion.reader.speakers import MOST_SHARING, Speakers
 from talklint.text.speech import has_words
 
-_GROUP = re.compile(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
-_BOUNDARY = re.compile(
-    r"(?:;|。|\||\[|\]|<br>|\. | / | ?(?<![a-z])vs\b\.? ?|,|、|/|\) (?!vs))[ *]*+(?:而|但|while |whereas |but |and |)"
-)
-# The markup around a name: **甲**, __甲__, <b>甲</b>, 【甲】, 📚 甲
-_OPENING = r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+"
+# One side in square brackets
+_BRACKETED = re.compile(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
+# The markup around a name: **Ada**, __Ada__, <b>Ada</b>, 【Ada】, 📚 Ada
+_OPENING = re.compile(r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+")
 _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
-_NAME_START = re.compile(_OPENING)
-# 甲的立场：, Ann's position is, 在甲看来
-_OPINION = r"(?:的(?:立场|观点|看法|主张)|'s (?:position|view|stance))(?:\**:\**|是| is |,)|看来,?|'s view\b"
-# The rest of `**甲**（会计）：`
+# The rest of `**Ada** (accountant):`
 _AFTER_NAME = re.compile(
-    rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{_OPINION})?"
+    rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{wording('opinion')})?"
 )
-# What may come before a side's names: 正方（, One camp (, *For* —, 在
-_BEFORE_NAME = re.compile(rf"(\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(|\w{{1,8}}{_CLOSING} ?[—–]+ ?|在|in ")
-# 对甲而言，For Ann,
-_FOR = re.compile(r"对于?|for ")
-_FOR_END = re.compile(rf"{_CLOSING}(?:而言|来说|),")
+# What names a camp before its members: `For (`
+_CAMP = re.compile(rf"(?:\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(")
 _CAMP_END = re.compile(rf"{_CLOSING}\){_CLOSING}")
-# Names that close a side: …（甲）；, … —— 甲
-_SIGNED = re.compile(rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}) ?(?:[;。,.]|vs\.? |$) ?")
-_AND = re.compile(rf"{_CLOSING}(?:[、/和与及跟]|,? and |, )")
+# `*For* — ` before `Ada:`, and `In ` before `Ada's view`
+_BEFORE_LABEL = re.compile(rf"\w{{1,8}}{_CLOSING} ?[—–]+ ?|{wording('before-opinion')}")
+_AFTER_STANDPOINT = re.compile(_CLOSING + f"(?:{wording('after-standpoint')}|,)")
+# The names that close a side: `… (Ada);`, `… — Ada`
+_SIGNATURE = re.compile(
+    rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}){wording('after-signature')}"
+)
+_BETWEEN_NAMES = re.compile(rf"{_CLOSING}(?:{wording('between-names')})")
+# After these, a name starts a side only if a verb of stance follows it.
+_WEAK_BOUNDARIES = ",、/)"
+
+
+class _Holders(NamedTuple):
+    names: list[Mention]
+    end: int
 
 
 class PositionReader:
-    def __init__(self, page: Page, cast: Cast) -> None:
-        self._page = page
-        self._cast = cast
-        self._folded = page.folded
-        self._words = page.vocabulary.words
-        self._found: dict[int, tuple[list[Mention], int]] = {}
+    def __init__(self, source: RecordSource, speakers: Speakers) -> None:
+        self._source = source
+        self._folded = source.folded
+        self._speakers = speakers
+        self._holders = cache(self._find_holders)
 
     def starts_with_side(self, start: int, end: int) -> bool:
-        return self._holders(self._page.past(start, end, " *["), end, firm=True) is not None
+        return self._holders(self._past_marks(start, end), end) is not None
 
     def is_bracketed(self, start: int, end: int) -> bool:
-        return bool(self._groups(start, end))
-
-    def _groups(self, start: int, end: int) -> list[re.Match[str]]:
-        groups: list[re.Match[str]] = []
-        while group := _GROUP.match(self._folded, start, end):
-            groups.append(group)
-            start = group.end()
-        return groups if groups and not self._folded[start:end].strip(" 。.") else []
+        return bool(self._bracketed(start, end))
 
     def read(self, start: int, end: int) -> Iterator[Position]:
-        if groups := self._groups(start, end):
-            for group in groups:
-                yield from self._side(*self._page.trim(*group.span(1)), bracketed=True)
+        if sides := self._bracketed(start, end):
+            for side in sides:
+                first, last = self._source.trim(*side)
+                yield from self._side(self._holders(first, last), first, last, is_bracketed=True)
             return
-        start = self._page.past(start, end, " *[")
-        found = self._holders(start, end, firm=True)
-        if not found and (signed := self._signed_sides(start, end)):
+        start = self._past_marks(start, end)
+        holders = self._holders(start, end)
+        if holders is None and (signed := self._signed_sides(start, end)):
             yield from signed
             return
-        named_until = found[1] if found else start
-        for boundary in _BOUNDARY.finditer(self._folded, start, end):
-            if boundary.start() >= named_until and (
-                found := self._holders(boundary.end(), end, boundary[0][0] not in ",、/)")
-            ):
-                yield from self._side(start, boundary.start())
-                start, named_until = boundary.end(), found[1]
-        yield from self._side(start, end)
+        for boundary in pattern("between-sides").finditer(self._folded, start, end):
+            if holders and boundary.start() < holders.end:
+                continue
+            find = self._holders_with_stance if boundary[0][0] in _WEAK_BOUNDARIES else self._holders
+            if following := find(boundary.end(), end):
+                yield from self._side(holders, start, boundary.start())
+                holders, start = following, boundary.end()
+        yield from self._side(holders, start, end)
+
+    def _past_marks(self, start: int, end: int) -> int:
+        return end - len(self._folded[start:end].lstrip(" *["))
+
+    def _bracketed(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The sides of a text that is nothing but sides in square brackets."""
+        sides = []
+        while side := _BRACKETED.match(self._folded, start, end):
+            sides.append(side.span(1))
+            start = side.end()
+        return [] if self._folded[start:end].strip(" 。.") else sides
 
     def _signed_sides(self, start: int, end: int) -> list[Position]:
         """The sides of a text in which every one ends with its holders."""
         positions: list[Position] = []
-        for signature in _SIGNED.finditer(self._folded, start, end):
+        for signature in _SIGNATURE.finditer(self._folded, start, end):
             first, last = signature.span(signature.lastindex or 0)
-            if (holders := self._names_at(first, last)) and holders[-1].end == last:
-                claim = self._page.field(*self._page.trim(start, signature.start(), " —"))
-                positions += (Position(holder, claim) for holder in holders)
+            if (holders := self._names_at(first, last)) and holders.end == last:
+                claim = self._source.field(*self._source.trim(start, signature.start(), " —"))
+                positions += (Position(holder, claim) for holder in holders.names)
                 start = signature.end()
         return positions if start == end else []
 
-    def _side(self, start: int, end: int, bracketed: bool = False) -> Iterator[Position]:
-        holders, at = self._holders(start, end, firm=True) or ([], start)
+    def _side(self, holders: _Holders | None, start: int, end: int, is_bracketed: bool = False) -> list[Position]:
+        start = self._claim_start(holders.end, end) if holders else start
+        if is_bracketed:
+            claim = self._source.escaped_field(start, end, "[]\\")
+        else:
+            claim = self._source.field(*self._source.trim(start, end, " ;,:—[]"))
         if holders:
-            at = self._after_connective(at, end)
-        span = self._page.trim(at, end, " " if bracketed else " ;,:—[]")
-        claim = self._page.field(*span)
-        if bracketed and "\\" in claim.folded:
-            written = re.sub(r"\\([\[\]\\])", r"\1", self._page.text[claim.start : claim.end])
-            claim = claim._replace(text=unescape_field(unescape(written)))
-        for holder in holders:
-            yield Position(holder, claim)
-        if not holders and has_words(claim.folded):
-            yield Position(None, claim)
+            return [Position(holder, claim) for holder in holders.names]
+        return [Position(None, claim)] if has_words(claim.folded) else []
 
-    def _after_connective(self, at: int, end: int) -> int:
+    def _after_name(self, at: int, end: int) -> re.Match[str]:
         marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
-        if marks is None or marks["colon"]:
-            return marks.end() if marks else at
-        at = marks.end()
-        connective = next(filter(self._folded[at : min(end, at + 24)].startswith, self._words["connective"]), "")
-        return at + len(connective) if connective else marks.end(1)
+        assert marks is not None
+        return marks
 
-    def _holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
-        """The names at `start`, and their end. After a mere comma, a verb of stance must follow them."""
-        found = self._found.get(start)
-        if not firm or found is None or found[1] > end:
-            found = self._find_holders(start, end, firm)
-            if found:
-                self._found[start] = found
-        return found
+    def _claim_start(self, name_end: int, end: int) -> int:
+        """Past the colon or the `holds that` after a name. Any other verb is a part of the claim."""
+        marks = self._after_name(name_end, end)
+        if marks["colon"]:
+            return marks.end()
+        following = self._folded[marks.end() : min(end, marks.end() + 24)]
+        connective = next(filter(following.startswith, self._source.vocabulary.words["connective"]), "")
+        return marks.end() + len(connective) if connective else marks.end(1)
 
-    def _find_holders(self, start: int, end: int, firm: bool) -> tuple[list[Mention], int] | None:
+    def _has_stance(self, name_end: int, end: int) -> bool:
+        marks = self._after_name(name_end, end)
+        at = past("before-stance", self._folded, marks.end())
+        return bool(marks["colon"]) or self._folded.startswith((":", *self._source.vocabulary.words["stance"]), at, end)
+
+    def _find_holders(self, start: int, end: int) -> _Holders | None:
+        """Who holds the side that starts here."""
+        finders = (self._names_at, self._introduced, self._spoken_for, self._subject)
+        return next(filter(None, (find(start, end) for find in finders)), None)
+
+    def _holders_with_stance(self, start: int, end: int) -> _Holders | None:
         if holders := self._names_at(start, end):
-            stop = holders[-1].end
-            return (holders, stop) if firm or self._stance_follows(stop, end) else None
-        found = self._introduced(start, end)
-        return found or ((self._spoken_for(start, end) or self._other_holder(start, end)) if firm else None)
+            return holders if self._has_stance(holders.end, end) else None
+        return self._introduced(start, end)
 
-    def _spoken_for(self, start: int, end: int) -> tuple[list[Mention], int] | None:
-        before = _FOR.match(self._folded, start, end)
-        holders = self._names_at(before.end(), end) if before else None
-        closing = _FOR_END.match(self._folded, holders[-1].end, end) if holders else None
-        return (holders, closing.end()) if holders and closing else None
-
-    def _introduced(self, start: int, end: int) -> tuple[list[Mention], int] | None:
-        """`正方（甲、乙）：`, `一方（甲）认为`, `在甲看来`"""
-        before = _BEFORE_NAME.match(self._folded, start, end)
-        if before is None or not (holders := self._names_at(before.end(), end)):
-            return None
-        stop = holders[-1].end
-        if before[1]:
-            closing = _CAMP_END.match(self._folded, stop, end)
-            return (holders, closing.end()) if closing and self._stance_follows(closing.end(), end) else None
-        after = _AFTER_NAME.match(self._folded, stop, end)
-        return (holders, stop) if after and after["colon"] else None
-
-    def _names_at(self, at: int, end: int) -> list[Mention]:
-        holders = []
-        while markup := _NAME_START.match(self._folded, at, end):
-            at = markup.end()
-            names, stop = self._cast.leading(at, end)
-            if not names:
+    def _names_at(self, at: int, end: int) -> _Holders | None:
+        names: list[Mention] = []
+        while len(names) < MOST_SHARING and (markup := _OPENING.match(self._folded, at, end)):
+            found, stop = self._speakers.names.leading(self._folded, markup.end(), end)
+            if not found:
                 break
-            known = len(names) == 1
-            holders.append(Mention(at, stop, names[0], True) if known else self._cast.stranger(at, stop))
-            conjunction = _AND.match(self._folded, stop, end)
-            if conjunction is None or len(holders) > 20:
+            known = Mention(markup.end(), stop, found[0], True)
+            names.append(known if len(found) == 1 else self._speakers.stranger(known.start, stop))
+            conjunction = _BETWEEN_NAMES.match(self._folded, stop, end)
+            if conjunction is None:
                 break
             at = conjunction.end()
-        return holders
+        return _Holders(names, names[-1].end) if names else None
 
-    def _stance_follows(self, at: int, end: int) -> bool:
-        marks = _AFTER_NAME.match(self._folded, at, min(end, at + 50))
-        if marks and marks["colon"]:
-            return True
-        at = marks.end() if marks else at
-        following = self._folded[at : min(end, at + 24)].lstrip("* 则却也都更仍还").removeprefix("also ")
-        return following.startswith((":", *self._words["stance"]))
+    def _names_after(self, before: re.Pattern[str], start: int, end: int) -> _Holders | None:
+        found = before.match(self._folded, start, end)
+        return self._names_at(found.end(), end) if found else None
 
-    def _other_holder(self, start: int, end: int) -> tuple[list[Mention], int] | None:
-        """A host, a surname alone or a stranger, known by the 认为 after it."""
+    def _introduced(self, start: int, end: int) -> _Holders | None:
+        """`For (Ada, Ben): …`, `One camp (Ada) holds`, `In Ada's view`"""
+        if holders := self._names_after(_CAMP, start, end):
+            closing = _CAMP_END.match(self._folded, holders.end, end)
+            return holders._replace(end=closing.end()) if closing and self._has_stance(closing.end(), end) else None
+        holders = self._names_after(_BEFORE_LABEL, start, end)
+        return holders if holders and self._after_name(holders.end, end)["colon"] else None
+
+    def _spoken_for(self, start: int, end: int) -> _Holders | None:
+        """`For Ada, …`"""
+        holders = self._names_after(pattern("before-standpoint"), start, end)
+        closing = _AFTER_STANDPOINT.match(self._folded, holders.end, end) if holders else None
+        return holders._replace(end=closing.end()) if holders and closing else None
+
+    def _subject(self, start: int, end: int) -> _Holders | None:
+        """The host, a nickname or a stranger, known as a name by the verb after it."""
+        vocabulary = self._source.vocabulary
         head = self._folded[start : min(end, start + 40)]
-        verb = self._page.vocabulary.find(head, "connective")
+        verb = vocabulary.find(head, "connective", "stance")
         form = head[: verb[1]].strip("* ") if verb else ""
-        if not form or len(form) > (24 if form.isascii() else 5) or not form.replace(" ", "").isalnum():
+        if not verb or len(form) > (24 if form.isascii() else 5) or not form.replace(" ", "").isalnum():
             return None
-        mention = self._cast.mention(self._page.passage(start, start + len(form)))
-        if not mention.known and (
-            self._page.vocabulary.has("unnamed-side", form) or len(form) < 2 or form[0] in "并且也还但而不"
-        ):
-            return None
-        return [mention], start + len(form)
+        mention = self._speakers.mention(self._source.passage(start, start + len(form)))
+        is_stranger = verb[0] == "connective" and not (
+            vocabulary.has("unnamed-side", form) or pattern("no-subject").match(form)
+        )
+        is_name = (mention.known or is_stranger) and (len(form) > 1 or (mention.known and verb[0] == "connective"))
+        return _Holders([mention], start + len(form)) if is_name else None

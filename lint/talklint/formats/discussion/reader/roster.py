@@ -2,188 +2,192 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from talklint.formats.discussion.model import Participant
-from talklint.formats.discussion.reader.names import Names
-from talklint.formats.discussion.reader.page import HEADING, ROW, RULE, Line, Page
+from talklint.formats.discussion.names import Names, notes_on
+from talklint.formats.discussion.reader.labels import BREAK, CLEAR_LABELS, HEADING, TABLE, Line
+from talklint.formats.discussion.reader.patterns import past, pattern
+from talklint.formats.discussion.reader.source import RecordSource
 from talklint.model.errors import Unreadable
-from talklint.model.span import Passage
+from talklint.model.span import Passage, Span, gaps
 
 MAX_PARTICIPANTS = 1000
-# 名（skill）- 说明. A hyphen inside a Latin name, as in Jean-Luc, ends nothing.
-_NAME_END = re.compile(r"\(|[:,—–―]| - |--|(?<![a-z0-9])-|-(?![a-z0-9])|(?<=\S)\*\*|$")
-# A name in markup: [甲](甲.md), [[甲]], `甲`, <b>甲</b>
+_LONGEST_HOST_LINE = 400
+_FURTHEST_MENTION = 20_000
+# A name in markup: [Ada](ada.md), [[Ada]], `Ada`, <b>Ada</b>
 _MARKED_UP = re.compile(
     r"\[([^\[\]]{1,80})\]\([^()\s./#]*+[./#][^()\s]*+\)|\[\[([^\[\]]{1,80})\]\]|`([^`(]{1,80})`"
     r"|<\w++>([^<(]{1,80})</\w++>"
 )
+# What ends the name of `Ada (skill) - description`. A hyphen between two letters may be a part of it.
+_NAME_END = re.compile(r"\(|[:,—–―]| -|-(?![^\W_])|(?<![^\W_])-|(?<=\S)\*\*|$")
 _PARENTHESES = re.compile(r"[ *]*\(([^()]*)\)")
+# ada-perspective, with any note after it
 _SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
+# What stands before the description
 _SEPARATOR = re.compile(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
+# One item of `Ada (a, b), Ben`
 _LIST_ITEM = re.compile(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
 _LINE_BREAK = re.compile(r"<br ?/?>")
-_HEAD_COUNT = re.compile(
-    r"\(?(?:[共计等]{1,2} ?[\d一二两三四五六七八九十n]{1,3}|\d+) ?"
-    r"(?:[人位名]|people|participants|in all|in total)\)?[。.]?$"
-)
-_NOTE_END = re.compile("[,;(，；（、]")
-_AND = re.compile(r"(?:^| )(?:and|&|then) ")
-# Both step over parentheses. 甲和乙, but not 郑和 or 布袋和尚; 甲 乙 丙, 甲 · 乙, Ann | Bob
-_HAN_AND = r"\([^()]{0,200}\)|(?:(?<=[一-鿿*]{2})|(?<=\)))([和与及])(?!尚)(?=[一-鿿*]{2})"
-_GAP = r"\([^()]{0,200}\)|( [·•] |\||(?<=[一-鿿)*]) +(?=[一-鿿*]))"
-_TAKING_TURNS = re.compile(r"轮流.*|轮值.*|担任.*| in turn.*")
+# Ada · Ben, Ada | Ben, and a space between Chinese names
+_GAP = re.compile(r" [·•] |\||(?<=[^\x00-(+-\x7f]) +(?=[^\x00-)+-\x7f])")
 
 
-def _split_list(page: Page, value: Passage) -> Iterator[tuple[int, int]]:
-    """The items of `甲、乙（说明）、丙，共3人`."""
-    folded = value.folded
-    if "<br" in folded:
-        folded = _LINE_BREAK.sub(lambda found: "、" * len(found[0]), folded)
-    if count := _HEAD_COUNT.search(folded, max(0, len(folded) - 20)):
-        folded = folded[: count.start()]
-    for item in _LIST_ITEM.finditer(folded):
-        start = item.start()
-        for conjunction in _AND.finditer(item[0].partition("(")[0]):
-            yield value.start + start, value.start + item.start() + conjunction.start()
-            start = item.start() + conjunction.end()
-        yield page.trim(value.start + start, value.start + item.end(), " 。.[]\"'")
+def read_roster(source: RecordSource, label: Line, value: Passage, below: Sequence[Line]) -> tuple[Participant, ...]:
+    """The people on the label's own line, or in the table or list below it."""
+    inline = _one_line_roster(source, value)
+    people = [] if inline else list(_from_table(source, below))
+    if not people:
+        spans = _listed(source, _roster_lines(label, below, bool(inline)), bool(inline)) or inline
+        people = [person for span in spans[: MAX_PARTICIPANTS + 1] if (person := _participant(source, *span))]
+    if len(people) > MAX_PARTICIPANTS:
+        raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
+    return tuple(people)
 
 
-def _people_in(page: Page, value: Passage) -> list[tuple[int, int]]:
-    """The items of a one-line roster. The last may be several, unless it is someone's label further down."""
-    items = [(start, end) for start, end in _split_list(page, value) if start < end] if value.folded else []
-    if not items:
-        return []
-    start, end = items[-1]
-    last = page.folded[start:end]
-    if (len(items) > 1 and not any(word in last for word in "和与及")) or page.folded.find(last, end) >= 0:
+def marked_hosts(source: RecordSource, people: Sequence[Participant]) -> tuple[str, ...]:
+    """Those whom the roster calls the host: `owner (host)`, `director; moderator`."""
+    words = source.vocabulary.words["host"]
+    return tuple(
+        person.name
+        for person in people
+        if any(note.startswith(words, past("before-host", note)) for note in notes_on(person))
+    )
+
+
+def read_hosts(source: RecordSource, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:
+    """The hosts by their roster names, or else the first one as it is written."""
+    names = Names(people, source.vocabulary)
+    if value.folded in names.exact:
+        return (names.exact[value.folded],)
+    text = value.folded[:_LONGEST_HOST_LINE]
+    is_sentence = text.startswith(source.vocabulary.words["default-host"]) or pattern("taking-turns").search(text)
+    if is_sentence and (named := names.all_in(text)):
+        return tuple(named)
+    verb = pattern("after-host").search(text, 1)
+    items = islice(_items(source, value._replace(folded=text[: verb.start()]) if verb else value), MAX_PARTICIPANTS)
+    written = [host for item in items if (host := _participant(source, *item))]
+    on_roster = [name for host in written for name in _hosts_meant(names, source.folded[host.start : host.end])]
+    return tuple(dict.fromkeys(on_roster)) or tuple(host.name for host in written[:1])
+
+
+def _hosts_meant(names: Names, written: str) -> list[str]:
+    if name := names.find(written):
+        return [name]
+    return [name for full, name in names.exact.items() if len(full) > 1 and full in written]
+
+
+def _items(source: RecordSource, value: Passage) -> Iterator[tuple[int, int]]:
+    """The items of `Ada, Ben (a note) and Cy, 3 in all`."""
+    folded = _LINE_BREAK.sub(lambda found: "、" * len(found[0]), value.folded)
+    count = pattern("head-count").search(folded, max(0, len(folded) - 20))
+    for item in _LIST_ITEM.finditer(folded[: count.start()] if count else folded):
+        whole = Span(value.start + item.start(), value.start + item.end())
+        yield from (source.trim(*part, " 。.[]\"'") for part in _split(source, whole, pattern("spaced-conjunction")))
+
+
+def _split(source: RecordSource, item: Span, separator: re.Pattern[str]) -> list[Span]:
+    """The parts of `item` between the separators that stand outside parentheses."""
+    masked = re.sub(r"(?<=\()[^()]{1,200}(?=\))", lambda note: "_" * len(note[0]), source.folded[item.start : item.end])
+    found = (Span(item.start + it.start(), item.start + it.end()) for it in separator.finditer(masked))
+    return list(gaps(item.start, item.end, found))
+
+
+def _one_line_roster(source: RecordSource, value: Passage) -> list[Span]:
+    """Its last item may be several people, unless that is someone's label further down."""
+    items = [Span(start, end) for start, end in _items(source, value) if start < end] if value.folded else []
+    if not items or source.folded.find(source.folded[items[-1].start : items[-1].end], items[-1].end) >= 0:
         return items
-    items.pop()
-    for gap in re.compile(_HAN_AND if items else f"{_HAN_AND}|{_GAP}").finditer(page.folded, start, end):
-        if gap.lastindex:
-            items.append((start, gap.start()))
-            start = gap.end()
-    return [*items, (start, end)]
+    if len(items) == 1:
+        items = _split(source, items[0], _GAP)
+    return [*items[:-1], *_split(source, items[-1], pattern("unspaced-conjunction"))]
+
+
+def _roster_lines(label: Line, below: Sequence[Line], has_value: bool) -> list[Line]:
+    """The lines below the roster's label that are one person each."""
+    lines = [line for line in below if line.style not in (BREAK, *TABLE)]
+    nested = [line for line in lines if line.indent > label.indent]
+    if label.marker and (has_value or nested):
+        lines = nested
+    if headings := [line for line in lines if line.style == HEADING]:
+        return headings
+    items = [line for line in lines if line.marker]
+    if not items:
+        return [] if has_value else lines
+    # A list further down, under a label of its own, is about something else.
+    labels = (line for line in lines if line.style in CLEAR_LABELS and not line.marker)
+    stop = next((line.start for line in labels if line.indent <= items[0].indent), items[-1].end)
+    return [line for line in items if line.indent <= items[0].indent and line.start < stop]
+
+
+def _listed(source: RecordSource, lines: Sequence[Line], has_value: bool) -> list[Span]:
+    """A line for each person, unless a single line lists them all."""
+    if len(lines) == 1 and not has_value and lines[0].style not in CLEAR_LABELS:
+        items = [Span(*item) for item in _items(source, source.field(lines[0].body, lines[0].end))]
+        if not lines[0].marker or all(item.end - item.start < 9 for item in items):
+            return items
+    return [Span(line.body, line.end) for line in lines]
+
+
+def _from_table(source: RecordSource, lines: Sequence[Line]) -> Iterator[Participant]:
+    rows = [cells for _, cells in source.table(lines)]
+    name_at, skill_at = (
+        next(
+            (at for at, title in enumerate(rows[0] if rows else ()) if source.vocabulary.has(words, title.folded)), None
+        )
+        for words in ("holder-column", "skill-column")
+    )
+    has_titles = name_at is not None or skill_at is not None
+    name_at = name_at or 0
+    for cells in rows[has_titles:]:
+        if person := _participant(source, cells[name_at].start, cells[name_at].end):
+            skill = _SKILL.fullmatch(cells[skill_at].text) if skill_at else None
+            notes = [person.description, *(it.text for at, it in enumerate(cells) if at > name_at and at != skill_at)]
+            yield person._replace(skill=skill[1] if skill else person.skill, description="; ".join(filter(None, notes)))
+
+
+def _participant(source: RecordSource, start: int, end: int) -> Participant | None:
+    """`Ada (ada-perspective) - description`"""
+    name_start, name_end, at = _name(source.folded, start, end)
+    name = source.passage(name_start, name_end, " *_】」")
+    if not name.text:
+        return None
+    skill = ""
+    notes = []
+    while parentheses := _PARENTHESES.match(source.folded, at, end):
+        at = parentheses.end()
+        note = source.text[parentheses.start(1) : parentheses.end(1)].strip()
+        slug = _SKILL.fullmatch(note)
+        if slug and not skill and slug[1] not in source.vocabulary.sets["host"]:
+            skill, note = slug[1], slug[2] or ""
+        notes.append(note)
+    if separator := _SEPARATOR.match(source.folded, at, end):
+        notes.append(source.field(separator.end(), end).text)
+    return Participant(name.start, name.end, name.text, skill, "; ".join(filter(None, notes)))
 
 
 def _name(folded: str, start: int, end: int) -> tuple[int, int, int]:
     """Where the name in a roster item starts and ends, and where the rest of the item starts."""
-    if folded.startswith(("[x] ", "[ ] "), start, end):
-        start += 4
     while start < end and not folded[start].isalnum():
         if marked := _MARKED_UP.match(folded, start, end):
             return *marked.span(marked.lastindex or 0), marked.end()
         if folded[start] in "[{":
             break
         start += 1
-    name_end = _NAME_END.search(folded, start, end)
-    at = name_end.start() if name_end else end
+    found = _NAME_END.search(folded, start, end)
+    at = _before_description(folded, start, found.start() if found else end, end)
     return start, at, at
 
 
-def _participant(page: Page, start: int, end: int) -> Participant | None:
-    folded = page.folded
-    name_start, name_end, at = _name(folded, start, end)
-    name = page.passage(name_start, name_end, " *_】」")
-    if not name.text:
-        return None
-    skill = ""
-    notes = []
-    while parentheses := _PARENTHESES.match(folded, at, end):
-        at = parentheses.end()
-        note = page.text[parentheses.start(1) : parentheses.end(1)].strip()
-        slug = _SKILL.fullmatch(note)
-        if slug and not skill and slug[1] not in page.vocabulary.sets["host"]:
-            skill, note = slug[1], slug[2] or ""
-        notes.append(note)
-    separator = _SEPARATOR.match(folded, at, end)
-    if separator:
-        notes.append(page.field(separator.end(), end).text)
-    return Participant(name.start, name.end, name.text, skill, "; ".join(filter(None, notes)))
+def _before_description(folded: str, start: int, name_end: int, end: int) -> int:
+    """In Chinese a bare hyphen joins the parts of a name, or else starts the description.
 
-
-def _from_table(page: Page, lines: Sequence[Line]) -> Iterator[Participant]:
-    if not (rows := [cells for _, cells in page.table(lines)]):
-        return
-    titles = [cell.folded for cell in rows[0]]
-    name_column, skill_column = (
-        next((at for at, title in enumerate(titles) if page.vocabulary.has(kind, title)), None)
-        for kind in ("holder-column", "skill-column")
-    )
-    for cells in rows[name_column is not None or skill_column is not None :]:
-        name = cells[name_column or 0]
-        if person := _participant(page, name.start, name.end):
-            skill = _SKILL.fullmatch(cells[skill_column].text) if skill_column else None
-            notes = [cell.text for at, cell in enumerate(cells) if at > (name_column or 0) and at != skill_column]
-            yield person._replace(
-                skill=skill[1] if skill else person.skill,
-                description="; ".join(filter(None, (person.description, *notes))),
-            )
-
-
-def _listed(title: Line, inline: bool, below: Sequence[Line]) -> list[Line]:
-    """The lines below the roster's label that are one person each."""
-    lines = [line for line in below if line.style not in (RULE, ROW)]
-    if title.bullet and (inline or any(line.indent > title.indent for line in lines)):
-        lines = [line for line in lines if line.indent > title.indent]
-    items = [line for line in lines if line.style == HEADING] or [line for line in lines if line.bullet]
-    if not items:
-        return [] if inline else lines
-    # A list further down, under a label of its own, is about something else.
-    others = (line for line in lines if line.label and not line.bullet and line.style != HEADING)
-    stop = next((line.start for line in others if line.indent <= items[0].indent), items[-1].end)
-    if items[0].style == HEADING:
-        return items
-    return [line for line in items if line.indent <= items[0].indent and line.start < stop]
-
-
-def read_roster(page: Page, title: Line, value: Passage, below: Sequence[Line]) -> tuple[Participant, ...]:
-    inline = _people_in(page, value)
-    people = [] if inline else list(_from_table(page, below))
-    if not people:
-        lines = _listed(title, bool(inline), below)
-        if len(lines) == 1 and not inline and not lines[0].label:
-            spans = list(_split_list(page, page.field(lines[0].body, lines[0].end)))
-            is_list = not lines[0].bullet or all(end - start < 9 for start, end in spans)
-            spans = spans if is_list else [(lines[0].body, lines[0].end)]
-        else:
-            spans = [(line.body, line.end) for line in lines] or inline
-        people = [person for span in spans[: MAX_PARTICIPANTS + 1] if (person := _participant(page, *span))]
-    if len(people) > MAX_PARTICIPANTS:
-        raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
-    return tuple(people)
-
-
-def marked_hosts(page: Page, people: Sequence[Participant]) -> tuple[str, ...]:
-    return tuple(person.name for person in people if _is_marked_as_host(page, person))
-
-
-def _is_marked_as_host(page: Page, person: Participant) -> bool:
-    """`主持人，店主`, `店主（主持人）`, `director; moderator`"""
-    notes = (
-        note.strip(" *_").removeprefix("本场").removeprefix("兼")
-        for note in _NOTE_END.split(person.description.lower())
-    )
-    return any(note.startswith(page.vocabulary.words["host"]) for note in notes)
-
-
-def host_names(page: Page, value: Passage, names: Names) -> tuple[str, ...]:
-    """The hosts: by their roster names where they have one, else as written."""
-    if exact := names.exact.get(value.folded):
-        return (exact,)
-    # 默认分配（甲）
-    assigned = names.within(value.folded) if value.folded.startswith(page.vocabulary.words["default-host"]) else ()
-    if len(assigned) == 1:
-        return tuple(assigned)
-    turns = _TAKING_TURNS.search(value.folded)
-    # 第一轮由甲担任，第二轮由乙担任
-    goes_on = turns and "轮" in value.folded and names.within(turns[0].partition("(")[0])
-    written = value._replace(folded=value.folded[: turns.start()]) if turns and turns.start() and not goes_on else value
-    hosts: dict[str, None] = {}
-    for span in list(_split_list(page, written))[:MAX_PARTICIPANTS]:
-        if host := _participant(page, *span):
-            folded = page.folded[host.start : host.end]
-            found = names.resolve(folded)
-            hosts |= dict.fromkeys(found if len(found) == 1 else names.within(folded) or [host.name])
-    on_roster = tuple(host for host in hosts if host in names.exact.values())
-    return on_roster or tuple(hosts)[:1]
+    It joins them if a skill or a description still follows, if there is a second one, or if the words stay together
+    further down.
+    """
+    name = folded[start:name_end].rstrip()
+    head, _, tail = name.partition("-")
+    if not tail or head[-1].isascii() or "-" in tail or folded[name_end:end].lstrip(" *")[:1] in tuple("(:-—–"):
+        return name_end
+    return name_end if folded.find(name, end, end + _FURTHEST_MENTION) >= 0 else start + len(head)

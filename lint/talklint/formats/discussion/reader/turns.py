@@ -1,273 +1,209 @@
-"""The turns and skip notes of one section."""
+"""The turns, skips and notes of one section."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import CLOSING, ENCORE, FREE, REQUIRED_PHASES, Mention, Turn
-from talklint.formats.discussion.reader.cast import Cast, Speaker, name_in
-from talklint.formats.discussion.reader.page import BOLD, BRACKET, HEADING, PLAIN, RULE, SPACE, Line, Page
-from talklint.formats.discussion.reader.sections import ENCORE_ROUND, Section
-from talklint.formats.discussion.reader.titles import FOLLOW_UP
+from talklint.formats.discussion.model import CLOSING, FREE, REQUIRED_PHASES, Mention, Turn
+from talklint.formats.discussion.reader.labels import BREAK, CLEAR_LABELS, HEADING, LITERAL, PLAIN, Line
+from talklint.formats.discussion.reader.patterns import pattern
+from talklint.formats.discussion.reader.people import Habits
+from talklint.formats.discussion.reader.roles import SUMMARY, USER, Role
+from talklint.formats.discussion.reader.sections import Section
+from talklint.formats.discussion.reader.skips import Skips
+from talklint.formats.discussion.reader.source import RecordSource
+from talklint.formats.discussion.reader.speakers import Speaker, Speakers
+from talklint.formats.discussion.reader.titles import ENCORES, FOLLOW_UP
 from talklint.model.span import Passage
-from talklint.text.speech import MARKS, is_speech, without_stage_directions
-from talklint.text.words import earliest
+from talklint.text.speech import MARKS, is_speech
 
-SUMMARY = "summary"
-USER = "user"
-_CLAUSE_START = re.compile(r"[。!?.,;:\n「“\"(]")
-_LONGEST_SKIP_NOTE = 80
-# After a name, these bring up what was said before: 甲刚才说：「…」
-_RECALLED = ("的", "刚", "曾", "说过", "之前", "方才", "'s")
+_LONGEST_LIST_INTRODUCTION = 2000
 
 
-class Spoken(NamedTuple):
+class Talk(NamedTuple):
     turns: list[Turn]
     skips: list[Mention]
     notes: list[Passage]
-    asides: dict[str, Passage]
+    details: dict[str, Passage]
     """An encore round's summary and the user's question."""
 
 
-class _Open:
-    """A turn, a note or an encore's aside, while its lines are gathered."""
+@dataclass
+class _Piece:
+    """A turn, a detail or a note, which grows as its lines are read."""
 
-    __slots__ = ("by_host", "end", "follow_up", "line", "start", "who")
+    line: Line
+    start: int
+    end: int
+    who: Mention | None = None
+    speaker: Speaker | None = None
+    detail: str = ""
 
-    def __init__(self, line: Line, who: Mention | str, start: int, speaker: Speaker | None = None) -> None:
-        self.line = line
-        self.who = who
-        self.by_host = speaker is not None and speaker.is_host
-        self.follow_up = speaker is not None and speaker.follow_up
-        self.start = start
-        self.end = line.end if line.end > start else start
+    @property
+    def is_attributed(self) -> bool:
+        return bool(self.who or self.detail)
 
 
 class TurnReader:
-    def __init__(self, page: Page, cast: Cast, sections: Sequence[Section]) -> None:
-        self.page = page
-        self.cast = cast
-        self.vocabulary = page.vocabulary
-        self.skip_phrases = self.vocabulary.present("skip", page.folded)
-        spoken = []
-        self._speakers: dict[Line, Speaker] = {}
-        unplaced: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for number, section in enumerate(sections):
-            for line in section.lines:
-                if speaker := cast.speaker(line):
-                    spoken.append(line.style)
-                    self._speakers[line] = speaker
-                elif line.label and cast.could_be_name(line):
-                    unplaced[line.style, name_in(line.label)].add(number)
-        self.styles = {style for style in set(spoken) if spoken.count(style) * 4 >= len(spoken)}
-        alike = [key for key in unplaced if key[0] in self.styles or not spoken]
-        self.strangers = {key for key in alike if len(unplaced[key]) > 1}
-        if alike:
-            cast.adopt({label: len(unplaced[style, label]) for style, label in alike})
+    def __init__(self, source: RecordSource, speakers: Speakers, habits: Habits, skips: Skips) -> None:
+        self._source = source
+        self._speakers = speakers
+        self._habits = habits
+        self._skips = skips
 
-    def read(self, section: Section) -> Spoken:
-        spoken = Spoken([], [], [], {})
-        current = self._opened_by_title(section)
-        rows = self._rows(section)
-        kind = section.kind
-        # Where the first turn has a usual label, an unusual one is a part of someone's speech.
-        first_is_usual: bool | None = None
-        for line in section.lines:
-            if line.style == RULE:
+    def read(self, section: Section) -> Talk:
+        talk = Talk([], [], [], {})
+        for piece in self._pieces(section):
+            if isinstance(piece, Mention):
+                talk.skips.append(piece)
                 continue
-            row = rows.get(line) if rows else None
-            skips = self._skip_note(line) if self.skip_phrases and not row else ()
-            unusual = None if first_is_usual or skips else self._unusually_opened(line)
-            following = None if skips else row or unusual or self._opened_by(line, current, kind)
-            if skips or following:
-                if first_is_usual is None and following:
-                    first_is_usual = not unusual
-                self._close(current, spoken)
-                spoken.skips.extend(skips)
-                current = following
-            elif current is None:
-                current = _Open(line, "", line.start)
-            elif line.style != HEADING or not current.who:
+            speech = self._source.passage(piece.start, piece.end)
+            if piece.who:
+                self._add_turn(talk, piece, piece.who, speech)
+            elif piece.detail and piece.detail not in talk.details:
+                talk.details[piece.detail] = speech
+            else:
+                talk.notes.append(speech)
+        return talk
+
+    def _pieces(self, section: Section) -> list[_Piece | Mention]:
+        """The section's pieces, and whom its skip notes excuse, in order."""
+        current = self._under_title(section)
+        pieces: list[_Piece | Mention] = [current] if current else []
+        whole_lines = self._table_turns(section) or self._faintly_labelled_turns(section)
+        for role in section.roles:
+            line = role.line
+            if role.skips and line.start not in whole_lines:
+                pieces += role.skips
+                current = None
+            elif opened := whole_lines.get(line.start) or self._opened_by(role, current, section.kind):
+                current = opened
+                pieces.append(opened)
+            elif current and line.style != BREAK and not (line.style == HEADING and current.is_attributed):
                 current.end = line.end
-        self._close(current, spoken)
-        return spoken
+        return pieces
 
-    def _opened_by_title(self, section: Section) -> _Open | None:
-        """Under `### 主持人总结` or `### 追问`, text with no label is the host's."""
-        title = section.title
-        if title is None or section.kind not in (CLOSING, FOLLOW_UP):
+    def _turn(self, line: Line, label: tuple[int, int], speaker: Speaker, start: int) -> _Piece:
+        return _Piece(line, start, line.end, Mention(*label, speaker.name, True), speaker)
+
+    def _under_title(self, section: Section) -> _Piece | None:
+        """Under `### Closing` or `### Follow-up`, text with no label is the host's."""
+        if section.title is None or section.kind not in (CLOSING, FOLLOW_UP):
             return None
-        speaker = self.cast.speaker(title) or self.cast.named_by("主持人")
-        assert speaker is not None
-        who = Mention(title.end, title.end, speaker.name, True)
-        return _Open(Line(title.end, title.end, title.end, title.indent, bullet=title.bullet), who, title.end, speaker)
+        line = section.title.line
+        return self._turn(line, (line.end, line.end), section.title.speaker or self._speakers.host(), line.end)
 
-    def _unusually_opened(self, line: Line) -> _Open | None:
-        who = None if line in self._speakers else self.cast.unusual_label(line)
-        return _Open(line, who, who.end, self.cast.member(who.name)) if who else None
-
-    def _opened_by(self, line: Line, current: _Open | None, kind: str) -> _Open | None:
-        if line.label and kind in (ENCORE, ENCORE_ROUND) and (aside := self._aside(line)):
-            return _Open(line, aside, line.rest)
-        if line.bullet and current and current.who and self._is_inside_speech(line, current, kind):
-            return None
-        speaker = self._speakers.get(line) or self.cast.speaker(line) or self._asker(line, kind)
-        if speaker:
-            is_unusual = speaker.qualified and line.style == PLAIN and PLAIN not in self.styles and not line.bullet
-            if is_unusual and current and not (speaker.as_host and speaker.follow_up):
-                return self._narrated(line, current)
-            folded, start = self.page.folded, line.rest
-            if folded[line.label_end - 1] != ":" and folded.startswith(("— ", "– "), start):
-                start += ":" not in folded[line.body : start]
-            return _Open(line, Mention(line.body, line.label_end, speaker.name, True), start, speaker)
-        if line.label and (narrated := self._narrated(line, current)):
-            return narrated
-        if line.label and self._is_stranger(line):
-            return _Open(line, self.cast.stranger(line.body, line.label_end), line.rest)
-        if line.bullet and (current is None or not current.who or current.line.bullet):
-            return self._reported(line)
-        return None
-
-    def _asker(self, line: Line, kind: str) -> Speaker | None:
-        """`**追问**：…` or `**Follow-up from the host**:` is the host's, except in the encore, where the user asks."""
-        if not line.label or kind in (ENCORE, ENCORE_ROUND):
-            return None
-        words = name_in(line.label)
-        found = self.vocabulary.find(words, "follow-up")
-        if found is None or found[1] or (line.style != BOLD and "?" not in self.page.folded[line.rest : line.end]):
-            return None
-        who = words[found[2] :].strip(MARKS + "0123456789一二三").removeprefix("from ").removeprefix("by ")
-        asker = self.cast.named_by(who or "主持人")
-        return asker._replace(follow_up=True) if asker and asker.is_host else None
-
-    def _rows(self, section: Section) -> dict[Line, _Open]:
-        """The turns of a phase that is written as a table. Beside other turns, a table is part of a speech."""
-        if section.kind not in REQUIRED_PHASES or not (table := self.page.table(section.lines)):
-            return {}
-        labelled = [speaker for line in section.lines if (speaker := self.cast.speaker(line))]
-        if labelled and (section.kind == FREE or not all(it.is_host for it in labelled)):
+    def _table_turns(self, section: Section) -> dict[int, _Piece]:
+        """The turns of a phase that is written as a table. Beside guests' turns, a table is a part of a speech."""
+        labelled = (role.speaker for role in section.roles if role.speaker)
+        if section.kind not in REQUIRED_PHASES or any(section.kind == FREE or not it.is_host for it in labelled):
             return {}
         turns = {}
-        for line, (name, *said) in table:
-            if said and (speaker := self.cast.named_by(name.folded)):
-                turns[line] = _Open(line, Mention(name.start, name.end, speaker.name, True), said[0].start, speaker)
-                turns[line].end = self.page.trim(said[0].start, line.end, " |")[1]
+        for line, (name, *said) in self._source.table(section.lines):
+            if said and (speaker := self._speakers.named_by(name.folded)):
+                end = self._source.trim(said[0].start, line.end, " |")[1]
+                turns[line.start] = _Piece(
+                    line, said[0].start, end, Mention(name.start, name.end, speaker.name, True), speaker
+                )
         return turns
 
-    def _narrated(self, line: Line, current: _Open | None) -> _Open | None:
-        """`甲敲着桌子说：「…」`, unless it is a quotation in someone's speech."""
-        folded = self.page.folded
-        in_speech = current is not None and current.who and folded[current.end - 1] not in '」”"'
+    def _faintly_labelled_turns(self, section: Section) -> dict[int, _Piece]:
+        """`「Ada」: …` starts a turn only in a section whose first turn is labelled so. Elsewhere it is a quotation."""
+        turns: dict[int, _Piece] = {}
+        for role in section.roles:
+            line = role.line
+            if role.speaker and not turns:
+                break
+            if not role.skips and (name := self._speakers.faintly_named(line)):
+                end = line.end if line.style == PLAIN else line.label_end
+                turns[line.start] = self._turn(line, (line.body, end), self._speakers.member(name), end)
+        return turns
+
+    def _opened_by(self, role: Role, current: _Piece | None, kind: str) -> _Piece | None:
+        line = role.line
+        if kind in ENCORES and role.detail in (USER, SUMMARY):
+            return _Piece(line, line.rest, line.end, detail=role.detail)
+        if current is None:
+            return self._labelled(role, None, kind) or self._unlabelled(line)
+        if line.marker and current.is_attributed and self._is_list_in_speech(role, current, kind):
+            return None
+        in_list_of_turns = current.line.marker or not current.is_attributed
+        return self._labelled(role, current, kind) or (self._reported(line) if in_list_of_turns else None)
+
+    def _unlabelled(self, line: Line) -> _Piece | None:
+        return None if line.style == BREAK else self._reported(line) or _Piece(line, line.start, line.end)
+
+    def _labelled(self, role: Role, current: _Piece | None, kind: str) -> _Piece | None:
+        line = role.line
+        if line.style not in CLEAR_LABELS:
+            return None
+        speaker = role.speaker or (None if kind in ENCORES else self._speakers.asker(line))
+        if speaker and not (current and self._may_be_quotation(line, speaker)):
+            has_dash = ":" not in line.text[: line.rest - line.body] and self._source.folded.startswith(
+                ("— ", "– "), line.rest
+            )
+            return self._turn(line, (line.body, line.label_end), speaker, line.rest + has_dash)
+        if narrated := self._narrated(line, current):
+            return narrated
+        if role.is_stranger:
+            return _Piece(line, line.rest, line.end, self._speakers.stranger(line.body, line.label_end))
+        return None
+
+    def _may_be_quotation(self, line: Line, speaker: Speaker) -> bool:
+        """`Ada says: …`, in a record whose turns are labelled in another style."""
+        is_unusual = line.style == PLAIN and PLAIN not in self._habits.styles and not line.marker
+        return is_unusual and speaker.qualified and not (speaker.as_host and speaker.follow_up)
+
+    def _is_list_in_speech(self, role: Role, current: _Piece, kind: str) -> bool:
+        """A list may be of turns, or a part of what someone says: `- Ada: cost` after `To sum up:`."""
+        if current.line.marker:
+            return role.line.indent > current.line.indent and not role.speaker
+        if current.speaker and current.speaker.is_host:
+            return kind == CLOSING and current.start < current.end
+        if current.detail == SUMMARY or current.end - current.start >= _LONGEST_LIST_INTRODUCTION:
+            return True
+        said = self._source.folded[current.start : current.end]
+        return said.endswith(":") or ":\n- " in said or ":\n\n- " in said
+
+    def _narrated(self, line: Line, current: _Piece | None) -> _Piece | None:
+        """`Ada, banging the table: “…”`, unless it is a quotation in someone's speech."""
+        folded = self._source.folded
+        in_speech = current and current.is_attributed and folded[current.end - 1] not in '」”"'
         if in_speech or not folded.startswith(("「", "“", '"'), line.rest):
             return None
-        start = self.page.past(line.body, line.end, " *")
-        found, end = self.cast.leading(start, line.label_end)
-        if len(found) != 1 or folded[end : line.rest].lstrip(" *").startswith(_RECALLED):
+        start = self._source.trim(line.body, line.end, " *")[0]
+        found, end = self._speakers.names.leading(folded, start, line.label_end)
+        if len(found) != 1 or pattern("recalled").match(folded, end, line.rest):
             return None
-        return _Open(line, Mention(start, end, found[0], True), line.rest, self.cast.member(found[0]))
+        return self._turn(line, (start, end), self._speakers.member(found[0]), line.rest)
 
-    def _aside(self, line: Line) -> str:
-        label = name_in(line.label)
-        if len(label) > 24 or label in self.cast.names.exact:
-            return ""
-        if label.removeprefix("the ").startswith(self.vocabulary.words[USER]):
-            return USER
-        speaker = self.cast.speaker(line)
-        by_guest = speaker is not None and not speaker.is_host
-        return SUMMARY if self.vocabulary.has(SUMMARY, line.label) and not by_guest else ""
-
-    def _is_inside_speech(self, line: Line, current: _Open, kind: str) -> bool:
-        """A list may be of turns, or part of what someone says: `- 甲：重成本` after `总结如下：`."""
-        if current.line.bullet:
-            return line.indent > current.line.indent and not self.cast.speaker(line)
-        said = self.page.folded[current.start : current.end] if current.end - current.start < 2000 else ":\n- "
-        if current.who == SUMMARY or (kind == CLOSING and current.by_host and said):
-            return True
-        return not current.by_host and (said.endswith(":") or ":\n- " in said or ":\n\n- " in said)
-
-    def _is_stranger(self, line: Line) -> bool:
-        if (line.style, name_in(line.label)) in self.strangers:
-            return True
-        is_label = line.style == HEADING or line.style == BRACKET or ":" in self.page.folded[line.body : line.rest]
-        return is_label and bool(self.cast.lookalike(line))
-
-    def _reported(self, line: Line) -> _Open | None:
-        """`- 甲质疑…`"""
-        start = self.page.past(line.body, line.end, " *")
-        found, end = self.cast.names.leading(self.page.folded, start, line.end)
-        if len(found) != 1:
+    def _reported(self, line: Line) -> _Piece | None:
+        """`- Ada doubts the figures`"""
+        if not line.marker or line.style == LITERAL:
             return None
-        said = self.page.folded[end : line.end].lstrip(MARKS)
-        if said.startswith(("的", "'s")) or (len(said) < 16 and self.vocabulary.has("silence", said)):
+        source = self._source
+        start = source.trim(line.body, line.end, " *")[0]
+        found, end = self._speakers.names.leading(source.folded, start, line.end)
+        said = source.folded[end : line.end].lstrip(MARKS)
+        is_silent = len(said) < 16 and source.vocabulary.has("silence", said)
+        if len(found) != 1 or is_silent or pattern("possessive").match(source.folded[end : line.end].lstrip("* ")):
             return None
-        speech = self.page.past(end, line.end, " *")
-        return _Open(line, Mention(start, end, found[0], True), speech, self.cast.member(found[0]))
+        return self._turn(line, (start, end), self._speakers.member(found[0]), source.trim(end, line.end, " *")[0])
 
-    def _skip_note(self, line: Line) -> list[Mention]:
-        """The people whom a line of its own, such as `[甲]选择跳过本轮`, excuses."""
-        if (
-            line.end - line.body > _LONGEST_SKIP_NOTE + len(line.label)
-            or self.page.unfenced[line.body : line.body + 1] == "\\"
-            or not any(map(self.page.folded[line.body : line.end].__contains__, self.skip_phrases))
-        ):
-            return []
-        if line.label and self._aside(line):
-            return []
-        if self.cast.speaker(line) and (
-            line.style != BRACKET or not self.page.folded.startswith(self.skip_phrases, line.rest)
-        ):
-            return []
-        return list(self._skipping(line.body, line.end))
-
-    def _skipping(self, start: int, end: int) -> Iterator[Mention]:
-        """The names that stand right before a skip phrase."""
-        folded = self.page.folded
-        while found := earliest(folded[start : min(end, start + 2000)], self.skip_phrases):
-            at = start + found[0]
-            clause = _CLAUSE_START.split(folded[max(start, at - 60) : at].replace("dr.", "dr"))[-1]
-            for form in (
-                re.split(r"、|和|与| and ", clause) if clause.strip(MARKS) not in self.cast.names.exact else (clause,)
-            ):
-                form = form.strip(MARKS).removesuffix("本轮").removesuffix("这一轮").removesuffix("这轮").strip(MARKS)
-                if len(names := self.cast.names.resolve(form)) == 1:
-                    yield Mention(at - len(clause), at + len(found[1]), names[0], True)
-            start = at + len(found[1])
-
-    def _close(self, current: _Open | None, spoken: Spoken) -> None:
-        if current is None:
+    def _add_turn(self, talk: Talk, piece: _Piece, who: Mention, speech: Passage) -> None:
+        has_label = who.start < who.end
+        if not has_label and not speech.folded:
             return
-        speech = self.page.passage(current.start, current.end, SPACE)
-        start, end, _, folded = speech
-        who = current.who
-        if isinstance(who, str):
-            if who and who not in spoken.asides:
-                spoken.asides[who] = speech
-            else:
-                spoken.notes.append(speech)
-            return
-        if start == end and who.start == who.end:
-            return
-        by_host = current.by_host
-        said = is_speech(folded, self.vocabulary)
-        has_skip = self.skip_phrases and any(map(folded.__contains__, self.skip_phrases))
-        excused = list(self._skipping(start, end)) if has_skip else ()
-        if excused and (by_host or any(it.name != who.name for it in excused)):
+        speaker = piece.speaker or Speaker(who.name, False)
+        spoken = is_speech(speech.folded, self._source.vocabulary)
+        excused = list(self._skips.excused(speech.start, speech.end))
+        if speaker.is_host and excused:
             # Only the host can excuse someone else.
-            spoken.skips.extend(excused if by_host else ())
-        elif (self.skip_phrases or not said) and end - start < _LONGEST_SKIP_NOTE and self._is_own_skip(folded):
-            spoken.skips.append(who)
-            said = False
-        turn_start = start if who.start == who.end else current.line.start
-        turn_end = end if end > who.end else who.end
-        spoken.turns.append(Turn(turn_start, turn_end, who, speech, by_host, said, current.follow_up))
-
-    def _is_own_skip(self, folded: str) -> bool:
-        """`**甲**：（选择跳过本轮）`, but not a speech that goes on after such words."""
-        if folded.strip(MARKS) in ("跳过", "pass", "skip"):
-            return True
-        found = earliest(folded, self.skip_phrases)
-        if found is None:
-            return False
-        others = without_stage_directions(folded).replace(found[1], "").strip(MARKS)
-        return len(others) <= (12 if others.isascii() else 4)
+            talk.skips.extend(excused)
+        elif all(it.name == who.name for it in excused) and self._skips.is_own_skip(speech.folded):
+            talk.skips.append(who)
+            spoken = False
+        start = piece.line.start if has_label else speech.start
+        turn = Turn(start, max(speech.end, who.end), who, speech, speaker.is_host, spoken, speaker.follow_up)
+        talk.turns.append(turn)
+        for name in speaker.partners:
+            talk.turns.append(turn._replace(speaker=who._replace(name=name), by_host=name in self._speakers.hosts))

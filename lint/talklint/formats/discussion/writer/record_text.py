@@ -9,15 +9,12 @@ from talklint.catalogue import say
 from talklint.engine.format import Data
 from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS
 from talklint.formats.discussion.notes import ABOVE, BELOW, LABEL, Note
-from talklint.formats.discussion.reader.page import PLAIN, TEXT, scan
+from talklint.formats.discussion.reader.structure import is_structure
 from talklint.formats.discussion.writer.placing import Caution, NotePlacer
 from talklint.text.escape import escape, escape_field
 from talklint.text.fold import fold
-from talklint.text.markdown import FENCE_LINE, conflict_marker
 from talklint.text.vocabulary import Vocabulary
 
-# The lists of words that can make a plain line a title, a label or a note
-_STRUCTURE_WORDS = ("host", "skip", "summary", "user", "footer")
 # What would end a position, which is written in square brackets
 _BRACKET_OR_BACKSLASH = re.compile(r"[\[\]\\]")
 
@@ -43,18 +40,9 @@ class RecordText:
         return say(f"form.{key}", self._lang, **values)
 
     def _is_structure(self, line: str) -> bool:
-        folded = fold(line)
-        for scanned in scan(folded):
-            if self._caution.escapes_every_line or scanned.level or scanned.style not in (TEXT, PLAIN):
-                return True
-            if scanned.indent > 3:
-                return True
-            if FENCE_LINE.match(folded) or conflict_marker(line) or self._vocabulary.has("skip", folded):
-                return True
-            label = scanned.label
-            return any(name in label for name in self._names) or bool(self._vocabulary.find(label, *_STRUCTURE_WORDS))
-        # A line of quote marks alone counts as blank.
-        return ">" in folded
+        if self._caution.escapes_every_line and fold(line).strip(" \t"):
+            return True
+        return is_structure(line, self._names, self._vocabulary)
 
     def _speech(self, path: str, label: str, text: str) -> str:
         # The first line follows its label, where it can't be structure.

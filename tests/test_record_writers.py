@@ -338,14 +338,12 @@ def test_concluding_again_keeps_what_someone_wrote_between_the_layers():
 def test_concluding_again_keeps_a_note_beside_the_table_or_above_the_list(note, before):
     at = ENGLISH.index(f"\n{before}", ENGLISH.index("## Conclusion"))
     write(text := f"{ENGLISH[:at]}\n\n{note}\n{ENGLISH[at:]}")
-    # A heading above the list is read as a disagreement, and so is replaced with the others.
-    is_disagreement = before == "1. " and note.startswith("#")
-    assert (parse(text) != parse(ENGLISH)) == is_disagreement
+    assert parse(text) == parse(ENGLISH)
     new = CONCLUSION | {"consensus": "Friday deploys need a tested rollback."}
     assert conclude(new).code == 0
     after = Path(RECORD).read_text("utf-8")
     assert parse(after)["conclusions"] == [new]
-    assert (note in after) != is_disagreement
+    assert note in after
 
 
 def test_an_encore_goes_below_the_invitation_to_it():

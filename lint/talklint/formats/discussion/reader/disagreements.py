@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from talklint.formats.discussion.model import Disagreement, Position
 from talklint.formats.discussion.reader.labels import (
+    BARE,
     BOLD,
     BRACKET,
     BREAK,
@@ -15,6 +16,7 @@ from talklint.formats.discussion.reader.labels import (
     LITERAL,
     PLAIN,
     TABLE,
+    TEXT,
     Line,
     undecorated,
 )
@@ -67,9 +69,9 @@ class DisagreementReader:
         is_numbered = bool(roles) and roles[first].line.marker[:1].isdigit()
         for index in range(first + 1, len(roles)):
             above, role = roles[index - 1], roles[index]
-            if above.line.style == BREAK and index > 1 and role.line.style not in (*CLEAR_LABELS, *TABLE, BREAK):
-                if _layout(role.line) == _PROSE:
-                    return roles[: index - 1], roles[index - 1 :]
+            is_prose = role.line.style in (TEXT, BARE) and _layout(role.line) == _PROSE
+            if is_prose and above.line.style == BREAK and index > 1:
+                return roles[: index - 1], roles[index - 1 :]
             if is_numbered and self._is_other_title(role):
                 return roles[:index], roles[index:]
         end = self._sign_off_start(roles)

@@ -50,6 +50,12 @@ class RecordHandler(Handler[Discussion, RecordContext]):
     def to_data(self, document: Discussion) -> Data:
         return record_data(document)
 
+    def to_full_data(self, document: Discussion) -> Data:
+        # Only `parse` needs the notes, so `check` does not load them.
+        from talklint.formats.discussion.notes import notes_data
+
+        return record_data(document) | notes_data(document)
+
     def schema(self, document: Discussion) -> str:
         return "discussion"
 

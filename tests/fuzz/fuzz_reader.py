@@ -13,12 +13,12 @@ import atheris
 
 with atheris.instrument_imports(include=["talklint"]):
     from talklint.api import to_data
-    from talklint.catalogue import data_file
     from talklint.engine.linter import Linter
     from talklint.formats import FORMATS
     from talklint.formats.discussion import DISCUSSION
     from talklint.formats.inbox import INBOX
     from talklint.text.source import Source
+    from talklint.text.vocabulary import built_in_words
 
     ROOT = Path(__file__).parents[2]
     FIXTURES = ROOT / "fixtures"
@@ -57,7 +57,7 @@ def main():
         seeds.mkdir()
         for number, seed in enumerate(SEEDS[kind]):
             shutil.copy(seed, seeds / str(number))
-        words = [*MARKS, *(word for words in data_file("vocabulary").values() for word in words[:4])]
+        words = [*MARKS, *(word for words in built_in_words().values() for word in words[:4])]
         entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
         dictionary = Path(scratch, "words")
         dictionary.write_text("".join(f'"{entry}"\n' for entry in entries))

@@ -36,7 +36,12 @@ IN_THE_CONCLUSION = {
     "comment in a cell": ("longer to fix |", "longer to fix <!-- KEPT --> |"),
     "comment in a position": ("Ivo says migrations", "Ivo says <!-- KEPT --> migrations"),
     "remark on a holder": ("| Ivo |", "| Ivo (KEPT) |"),
-    "last column": ("Disagreement |\n|---|", "Disagreement | Source |\n|---|---|", LAST_CELL, f"{LAST_CELL} KEPT |"),
+    "last column": (
+        "Disagreement |\n|---|",
+        "Disagreement | Source |\n|---|---|",
+        LAST_CELL,
+        f"{LAST_CELL} KEPT INC-42 |",
+    ),
     "first column": (
         "| Participant",
         "| Id | Participant",
@@ -51,7 +56,7 @@ IN_THE_CONCLUSION = {
     "row of remarks": (LAST_CELL, f"{LAST_CELL}\n| Note | KEPT | |"),
     "under the table": (LAST_CELL, f"{LAST_CELL}\n\nKEPT, in speaking order."),
     "heading above the list": ("1. Database", "#### Note\n\nKEPT.\n\n1. Database"),
-    "bullet after the reason": (REASON, f"{REASON}\n   - Owner: KEPT"),
+    "bullet after the reason": (REASON, f"{REASON}\n   - Owner: KEPT for 12 weeks"),
     "bullet under the reason": (REASON, f"{REASON}\n     - KEPT"),
     "bullet before the positions": ("   - Positions", "   - Owner: KEPT\n   - Positions"),
     "task for a holder": ("   - Why", "   - Ivo will time the locks KEPT\n   - Why"),
@@ -109,7 +114,13 @@ def test_concluding_again_replaces_the_claims_and_keeps_the_rest(changes):
     assert conclude(NEW) == after
 
 
-@pytest.mark.parametrize("name", ["title", "under the title", "remark on a holder", "comment in a cell", "footnote"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("title", "under the title", "quote under the consensus", "comment in a cell", "remark on a holder"),
+        *("last column", "first column", "heading above the list", "bullet after the reason", "footnote"),
+    ],
+)
 def test_a_note_that_is_read_as_no_claim_stays_in_its_place(name):
     write(swap(ENGLISH, *IN_THE_CONCLUSION[name]))
     assert "## Notes" not in conclude(NEW)
@@ -119,7 +130,7 @@ def test_a_note_whose_disagreement_is_gone_says_what_it_was_about():
     write(swap(ENGLISH, *IN_THE_CONCLUSION["bullet after the reason"]))
     result = talklint("record", "conclude", RECORD, stdin=json.dumps(NEW | {"views": [], "disagreements": []}))
     assert "under a heading of their own" in result.err
-    assert "## Notes\n\nOn “Database migrations on Friday”:\n\n- Owner: KEPT\n" in Path(RECORD).read_text("utf-8")
+    assert "## Notes\n\nOn “Database migrations on Friday”:\n\n- Owner: KEPT" in Path(RECORD).read_text("utf-8")
 
 
 def test_a_wrapped_claim_is_replaced_whole():

@@ -8,11 +8,12 @@ from talklint.catalogue import say
 from talklint.formats.discussion.model import VIEWS, Conclusion, Disagreement, Discussion, Mention, Phase
 from talklint.model.span import Located, Span
 from talklint.text.fold import fold
+from talklint.text.speech import MARKS
 
 # A pipe that separates the cells of a table's row
 CELL_BORDER = re.compile(r"(?<!\\)\|")
 # The (on leave) of `Ivo (on leave)`
-_REMARK = re.compile(r"[(（].*")
+_REMARK = re.compile(r"\(.*")
 _USUAL_COLUMNS = 3
 
 
@@ -89,7 +90,8 @@ def _roster_slots(record: Discussion) -> Iterator[Slot]:
 
 def _talk_slots(record: Discussion, phase: Phase, path: str) -> Iterator[Slot]:
     for index, turn in enumerate(phase.turns):
-        yield _value(turn.speech, f"{path}.turns[{index}]", "turn", turn.speaker.name)._replace(label_start=turn.start)
+        slot = _value(turn.speech, f"{path}.turns[{index}]", "turn", *_names(record, turn.speaker))
+        yield slot._replace(label_start=turn.start)
     # The writer puts skip notes last. One that stands earlier has no slot, and so keeps its place as a note.
     last_turn = phase.turns[-1].end if phase.turns else phase.start
     indexes = {name: index for index, name in enumerate(dict.fromkeys(skip.name for skip in phase.skips))}
@@ -161,6 +163,9 @@ def _disagreement_slots(record: Discussion, disagreement: Disagreement, path: st
         yield _value(disagreement.reason, f"{path}.reason", "reason")
 
 
-def _names(record: Discussion, holder: Mention | None) -> tuple[str, ...]:
-    """A claim's holder, as on the roster and as written."""
-    return (holder.name, _REMARK.sub("", record.text[holder.start : holder.end])) if holder else ()
+def _names(record: Discussion, person: Mention | None) -> tuple[str, ...]:
+    """A person's name as the roster has it and, if it is no more than another name of theirs, as written."""
+    if person is None:
+        return ()
+    written = _REMARK.sub("", record.folded[person.start : person.end]).strip(MARKS)
+    return (person.name, written) if record.names.find(written) == person.name else (person.name,)

@@ -27,12 +27,22 @@ def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     # The figure may have been given in a phase that was left out, and that is reported.
     if not (record.ended_early or context.attendance.held.issuperset(REQUIRED_PHASES)):
         return
-    views = [context.plain(passage) for passage in _summing_up(record)]
+    views = [context.plain(passage) for passage in _statements(record)]
     stated = {view.span(it.start, it.end): (view, it) for view in views for it in figures(view.folded)}
     missing = _never_given({figure.quantity for _, figure in stated.values()}, record)
     for place, (view, figure) in stated.items():
         if figure.quantity in missing:
             yield Problem(place, clip(view.text[figure.start : figure.end]))
+
+
+def _statements(record: Discussion) -> list[Passage]:
+    """What the conclusions and summaries state. A note beside a claim, such as a ticket's number, states nothing."""
+    passages = [encore.summary for encore in record.encores]
+    for conclusion in record.conclusions:
+        passages += [conclusion.consensus, *(cell for view in conclusion.views for cell in (view.view, view.dissent))]
+        for item in conclusion.disagreements:
+            passages += [item.topic, *(position.claim for position in item.positions), item.reason]
+    return [passage for passage in passages if passage]
 
 
 def _summing_up(record: Discussion) -> list[Passage]:

@@ -31,6 +31,10 @@ IN_THE_CONCLUSION = {
     "line under the consensus": (CONSENSUS, f"{CONSENSUS}\nKEPT by legal."),
     "paragraph above the consensus": (CONSENSUS, f"KEPT by legal.\n\n{CONSENSUS}"),
     "fence under the consensus": (CONSENSUS, f"{CONSENSUS}\n\n```\nmake\n\nKEPT\n```"),
+    "remark after the consensus": (CONSENSUS, f"{CONSENSUS} *(KEPT by legal)*"),
+    "remark after a topic": ("migrations on Friday\n", "migrations on Friday (KEPT)\n"),
+    "remark on the positions": ("- Positions:", "- Positions (KEPT):"),
+    "cell with no column": (LAST_CELL, f"{LAST_CELL} KEPT |"),
     "comment in the consensus": ("allowed until", "allowed <!-- KEPT --> until"),
     "comment after the consensus": (CONSENSUS, f"{CONSENSUS} <!-- KEPT\nfor now -->"),
     "comment in a cell": ("longer to fix |", "longer to fix <!-- KEPT --> |"),
@@ -163,7 +167,10 @@ def test_parse_and_write_lose_nothing(changes):
     Path("talklint.toml").write_text('select = ["schema-violation"]')
     before = swap(ENGLISH, *changes)
     after = rewritten(before)
-    assert (after.count("KEPT"), "## Notes" in after) == (before.count("KEPT"), "Ivo says <!--" in before)
+    assert (after.count("KEPT"), "## Notes" in after) == (
+        before.count("KEPT"),
+        "Ivo says <!--" in before or "Positions (" in before,
+    )
 
 
 def test_a_skip_note_keeps_its_place():

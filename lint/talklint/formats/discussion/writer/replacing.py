@@ -25,6 +25,10 @@ USER_MARK = re.compile(r"\[\^[^\]\s]{1,32}\]")
 # A line with those that it wraps onto. A line wraps if it is long and ends no sentence, and the next goes on
 # with a word that is no label.
 _WRAPPED_LINE = re.compile(r"(?:.{30,}[^.!?。！？\n]\n[ >]*(?=[^\W\dA-Z_])(?![^\n:：]{0,20}[:：]))*.*")
+# (signed off)
+_REMARK = re.compile(r"[(（][^()（）]{1,200}[)）]")
+# The same at a claim's end, perhaps in italics or before footnote marks
+_CLOSING_REMARK = re.compile(rf" ?[*_]?({_REMARK.pattern})[*_.。 ]*(?:{USER_MARK.pattern})*$")
 # conclusions[0].views[2], with its layer and its index
 _ITEM = re.compile(r"conclusions\[\d+\]\.(views|disagreements)\[(\d+)\]")
 _NAMING_KEY = {"views": "participant", "disagreements": "topic"}
@@ -41,7 +45,7 @@ def _texts_in(value: object) -> Iterator[str]:
 class Replacement:
     """The record's last conclusion, about to give way to `new`.
 
-    The reader is generous: it counts a remark under a claim as part of it, and a stray heading as a disagreement.
+    The reader is generous: it counts a remark after a claim as part of it, and any numbered line as a disagreement.
     Here a claim is only what can't be anything else, so that no remark goes with it.
     """
 
@@ -51,6 +55,7 @@ class Replacement:
         self._vocabulary = vocabulary
         self._path = f"conclusions[{len(record.conclusions) - 1}]"
         self._given = set(_texts_in(new))
+        self._given_remarks = set(_REMARK.findall("\n".join(self._given)))
         self._old = self._plain_claims(record.conclusions[-1])
 
     def notes(self, dropped: Sequence[Span]) -> tuple[Span, list[Note]]:
@@ -93,17 +98,20 @@ class Replacement:
         disagreements = [self._disagreement(it) for it in old.disagreements if self._is_disagreement(it)]
         return old._replace(layers=layers, views=tuple(views), disagreements=tuple(disagreements))
 
-    def _first_line(self, passage: Passage) -> Passage:
-        """`passage` without the lines below its first, unless the new conclusion repeats it whole."""
+    def _claim(self, passage: Passage) -> Passage:
+        """`passage` without a closing remark or later lines, unless the new conclusion repeats them."""
         line = _WRAPPED_LINE.match(self._record.text, passage.start, passage.end)
         if passage.text in self._given or line is None:
             return passage
+        remark = _CLOSING_REMARK.search(self._record.text, passage.start + 1, line.end())
+        if remark and remark[1] not in self._given_remarks:
+            return passage._replace(end=remark.start(), text=passage.text.partition(remark[1])[0].strip())
         return passage._replace(end=line.end())
 
     def _consensus(self, passage: Passage) -> Passage:
         """Of several lines, the first is the consensus only if it also has most in common with the discussion."""
-        first = self._first_line(passage)
-        if first.end == passage.end:
+        first = self._claim(passage)
+        if "\n" not in self._record.text[first.end : passage.end]:
             return first
         said = " ".join(turn.speech.folded for phase in self._record.phases for turn in phase.turns)
         lines = [passage.folded[: first.end - first.start], *passage.folded[first.end - first.start :].split("\n")]
@@ -114,9 +122,10 @@ class Replacement:
         dissent = view.dissent
         border = CELL_BORDER.search(self._record.text, dissent.start, dissent.end)
         if border and dissent.text not in self._given:
+            # The reader counts cells beyond the table's columns as dissent.
             own_cell = self._record.text[dissent.start : border.start()].rstrip()
             dissent = dissent._replace(end=dissent.start + len(own_cell))
-        return view._replace(view=self._first_line(view.view), dissent=dissent)
+        return view._replace(view=self._claim(view.view), dissent=self._claim(dissent))
 
     def _is_disagreement(self, item: Disagreement) -> bool:
         return bool(item.positions or self._reason(item)) or item.topic.text in self._given
@@ -128,9 +137,10 @@ class Replacement:
             # A person's name that starts a line for the second time may start a task for them.
             shares_line = positions and "\n" not in self._record.text[positions[-1].claim.end : claim.start]
             if holder and holder.known and (shares_line or holder.name not in holders):
-                positions.append(Position(holder, self._first_line(claim)))
+                positions.append(Position(holder, self._claim(claim)))
                 holders.add(holder.name)
-        return disagreement._replace(positions=tuple(positions), reason=self._reason(disagreement))
+        topic, reason = self._claim(disagreement.topic), self._reason(disagreement)
+        return disagreement._replace(topic=topic, positions=tuple(positions), reason=reason)
 
     def _reason(self, disagreement: Disagreement) -> Passage | None:
         """The reason, if its label says that it is one."""
@@ -139,4 +149,4 @@ class Replacement:
             return None
         before = folded[disagreement.start : reason.start].rstrip(" \n-*>")
         is_labelled = self._vocabulary.find(before.rpartition("\n")[2], "reason", "unresolved")
-        return self._first_line(reason) if is_labelled or reason.text in self._given else None
+        return self._claim(reason) if is_labelled or reason.text in self._given else None

@@ -121,7 +121,7 @@ class ClaimSheet:
     def _turns_for(self, claims: Sequence[Claim]) -> dict[str, list[Utterance]]:
         """The turns that these claims may quote, by speaker, each once."""
         sources = {speech for claim in claims for speech in self._evidence.still_to_quote(claim)}
-        utterances = {utterance.turn.start: utterance for speech in sources for utterance in speech.utterances}
+        utterances = {(it.turn.start, it.speaker): it for speech in sources for it in speech.utterances}
         by_speaker = defaultdict(list)
         for _, utterance in sorted(utterances.items()):
             by_speaker[utterance.speaker].append(utterance)

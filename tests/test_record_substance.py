@@ -70,6 +70,7 @@ def test_a_label_that_fits_nobody_is_no_proof_of_silence():
     "talk",
     [
         "**Nell**: OK.",
+        "**Nell**: It is getting dark.\n\n**Ivo**: A pleasure, as ever.",
         "- Nell and Ivo went back and forth on this for a while.",
         "**Nell**: I think we have covered everything.\n\n**Ivo**: Same here, let's wrap up.",
         "**Ivo**: The evening is the real danger.\n\n**Nell**: Big releases are harder to roll back.",
@@ -106,6 +107,11 @@ def test_a_follow_up_that_nobody_answers_is_none():
 @pytest.mark.parametrize("part", [CONSENSUS, "夜间人工成本太高，反对每天延长", "门票会吓走多少新读者，眼下没有数据\n"])
 def test_a_part_of_the_conclusion_that_is_still_to_be_written(part, text):
     assert rules(swap(HANS, part, text + "\n" * part.endswith("\n"))) == ["placeholder"]
+
+
+@pytest.mark.parametrize("text", ["这里是示例结论，用时请换掉。", "系统会在保存之后自动生成本段。", "Summary lost during export"])
+def test_a_consensus_about_the_record_and_not_the_subject(text):
+    assert rules(swap(HANS, CONSENSUS, text)) == ["placeholder"]
 
 
 def test_a_view_may_be_about_errors():
@@ -229,3 +235,9 @@ def test_a_hidden_disagreement():
     assert rules(text) == ["hidden-disagreement"]
     assert rules(sub(text, r"\| vs .*", "| None |")) == []
     assert rules(sub(text, r"\| (vs .*) \|", r"| \1, now resolved |")) == []
+
+
+def test_ending_early_spares_those_whose_turn_never_came():
+    text = swap(STOPPED, "**Host**", "**Status**: ended early\n**Host**", "\n\n**Status**", "\n- Omar - support\n\n**Status**")
+    assert rules(text) == ["silent-participant", "ended-early"]
+    assert rules(swap(text, "### Round 1", "Omar skips this round.\n\n### Round 1")) == ["ended-early"]

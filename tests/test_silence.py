@@ -1,7 +1,8 @@
 import pytest
 
 from talklint.text.fold import fold
-from talklint.text.speech import say_nothing, sentence_set, silence
+from talklint.text.speech import sentence_set, silence
+from talklint.text.substance import say_nothing
 from talklint.text.vocabulary import vocabulary
 
 KINDS = {
@@ -84,9 +85,12 @@ def test_a_repeat(earlier, text, kind):
         (["说得对。", "我没什么要补充的。", "大夫怎么说就怎么办吧。"], True),
         (["Spot on.", "I agree with all of that.", "Nothing more from me."], True),
         (["走一步看一步。"] * 5, True),
+        (["时候不早啦。", "回去歇着吧。"], True),
         (["同意涨价。"], False),
+        (["不。"], False),
         (["I agree.", "Yes.", "Only after the audit, and never on a Friday."], False),
     ],
 )
 def test_speeches_taken_together(texts, nothing):
-    assert say_nothing(map(fold, texts), vocabulary()) == nothing
+    whole = fold(" ".join(["该不该涨价？Deploys on Friday", *texts]))
+    assert say_nothing(map(fold, texts), vocabulary(), whole) == nothing

@@ -24,14 +24,14 @@ _QUOTES = ' \t\n*_`「」"“”'
 _LETTER = re.compile(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
 _STAGE_DIRECTION = re.compile(
-    r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
+    r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|〔[^〔〕]{0,200}〕|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
 )
-# [To be completed after the final round], which is too long for a stage direction
-_LONG_NOTE = re.compile(r"[\[【][^\[\]【】]*[\]】]")
+# [To be completed after the final round], 〈请填入观点〉: in brackets, but no stage direction
+_BRACKETED = re.compile(r"[\[【〈<][^\[\]【】〈〉<>]*[\]】〉>]")
 # The "As I said," before a sentence
 _LEAD_IN = re.compile(r"([^,:]*)[,:] ?(.*)")
-# ${name}, $name, {{ name }}, {name}, <core_view>, %s
-_VARIABLE = re.compile(r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s")
+# ${name}, $name, {{ name }}, {name}, <core_view>, %s, %name%, <<name>>
+_VARIABLE = re.compile(r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s|%\w+%|<<[^<>]*>>")
 # The TODO of `TODO(ivo): answer` or `TBD - ask Ivo`
 _LABEL = re.compile(r"\W*+([^:(]{1,20}?)(?:\([^()]*\))?(?::| [-–—])")
 # `API Error: 529`, `KeyError: 'x'`, `{"error": …}`, `<tool_use_error>`, `Traceback (most recent call last)`
@@ -40,16 +40,14 @@ _PROGRAM_ERROR = re.compile(
 )
 _LONGEST_NOTE = 160
 # Sizes in words
-_LEEWAY_IN_BRACKETS = 2
+_LEEWAY_IN_BRACKETS = 3
 _SHORTEST_REPEAT = 2
-_SURELY_SUBSTANCE = 8
-_LEAST_SHARE_OF_SUBSTANCE = 0.2
 
 
 _Word = tuple[str, frozenset[str]]
-_NEUTRAL = {"around-nothing", "interjection"}
+_NEUTRAL = {"around-nothing", "interjection", "honorific"}
 _SMALL_TALK = {"agreeing", "nothing-to-add", "pointing", "asserting", "silence", "not-done", "speaking", *_NEUTRAL}
-_NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing", "reply-slot", *_NEUTRAL}
+_NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing", "reply-slot", "form-part", *_NEUTRAL}
 
 
 class _Sign(NamedTuple):
@@ -77,6 +75,7 @@ _SIGNS = (
     _Sign(ERROR, {"refusal"}, {"machine", "asserting", *_NEUTRAL}),
     _Sign(PLACEHOLDER, {"placeholder"}, {"machine", *_NOTE}),
     _Sign(PLACEHOLDER, {"later", "writing"}, {"asserting", *_NOTE}),
+    _Sign(PLACEHOLDER, {"instruction", "form-part"}, {"asserting", *_NOTE}),
     _Sign(PLACEHOLDER, {"no-reply"}, {"reply-slot"}, numbers=False),
     _Sign(POINTER, {"pointing"}, _NOTE),
     _Sign(ABSENCE, {"silence"}, {"machine", *_NOTE}),
@@ -112,7 +111,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
     spoken = without_stage_directions(folded)
     if not has_words(spoken):
         return _note_in_brackets(without_names(folded, names), vocabulary) or ASIDE
-    if _LONG_NOTE.fullmatch(folded):
+    if _BRACKETED.fullmatch(folded):
         return _note_in_brackets(without_names(folded, names), vocabulary)
     if kind := _silence_by_words(without_names(spoken, names), vocabulary):
         return kind
@@ -190,25 +189,6 @@ def _repeats_after_lead_in(sentence: str, vocabulary: Vocabulary, earlier: Colle
 
 def _is_empty(folded: str, vocabulary: Vocabulary) -> bool:
     return all(lists for _, lists in classified_words(folded, vocabulary))
-
-
-def say_nothing(texts: Iterable[str], vocabulary: Vocabulary, names: Collection[str] = ()) -> bool:
-    """Whether several speeches together say next to nothing.
-
-    No list has every empty word. So a few words of substance don't count where they are lost among empty or repeated
-    ones, while a short answer, which has little else, does.
-    """
-    substance: set[str] = set()
-    substance_size = total_size = 0.0
-    for text in texts:
-        for word, lists in classified_words(without_names(without_stage_directions(text), names), vocabulary):
-            total_size += size(word)
-            if not lists and word not in substance:
-                substance.add(word)
-                substance_size += size(word)
-                if substance_size >= _SURELY_SUBSTANCE:
-                    return False
-    return substance_size <= _LEAST_SHARE_OF_SUBSTANCE * total_size
 
 
 def count_words(folded: str) -> int:

@@ -6,7 +6,8 @@ from itertools import islice
 from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
 from talklint.model.span import Located, Span
 from talklint.text.markdown import covering
-from talklint.text.speech import REPEAT, has_words, say_nothing, sentence_set, silence
+from talklint.text.speech import REPEAT, has_words, sentence_set, silence, without_stage_directions
+from talklint.text.substance import say_nothing, without_names
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import occurrences
 
@@ -33,8 +34,8 @@ def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary
     spoken = [turn for turn in turns if turn.spoken and turn.silence != REPEAT]
     if all(turn.silence for turn in spoken):
         return True
-    speeches = [turn.speech.folded for turn in spoken]
-    return say_nothing(speeches, vocabulary, record.names.exact)
+    speeches = (without_names(without_stage_directions(turn.speech.folded), record.names.exact) for turn in spoken)
+    return say_nothing(speeches, vocabulary, record.folded)
 
 
 def _is_silent(phase: Phase, record: Discussion, vocabulary: Vocabulary) -> bool:

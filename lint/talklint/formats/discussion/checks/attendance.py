@@ -17,12 +17,13 @@ _HEADING_LENGTH = 40
 
 
 def silent_participant(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    attendance = context.attendance
-    # The user may have stopped the discussion before someone was given the floor.
-    if context.record.ended_early and not _finished_rounds(context):
-        return
     for person in context.record.header.participants:
-        if person.name not in attendance.heard and not is_placeholder(fold(person.name), context.vocabulary):
+        name = person.name
+        if name in context.attendance.heard or is_placeholder(fold(name), context.vocabulary):
+            continue
+        # The user may have stopped the discussion before this person's turn came.
+        skipped_so_far = all(name in context.attendance.skips[kind] for kind in _finished_rounds(context))
+        if not (context.record.ended_early and skipped_so_far):
             yield _why_unheard(context, person)
 
 

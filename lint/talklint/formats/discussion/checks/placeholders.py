@@ -10,7 +10,7 @@ from talklint.model.rule import Rule
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
 from talklint.text.speech import ABSENCE, ASSENT, ERROR, PLACEHOLDER, POINTER, is_placeholder, silence
-from talklint.text.substance import classified_words
+from talklint.text.substance import classified_words, size
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip, occurrences
 
@@ -19,9 +19,14 @@ _TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}|
 _ELLIPSIS = re.compile(r"\.{3,6}|…{1,2}")
 _QUOTING = ("“", '"', "「", "`", "\\")
 _LONGEST_LINE = 500
-# The kinds of silence that can't stand for a part of the conclusion. A side may well be "agrees", but no consensus is.
+_WRITING_LISTS = {"placeholder", "later", "writing", "instruction", "form-part", "pointing", "failure", "machine", "refusal"}
+_FEWEST_WRITING_WORDS = 2
+_MOST_OTHER_WORDS = 3
+# What can't stand for a part of the conclusion, from the least part to the consensus. A side may well be "agrees".
+_OFF_SUBJECT = "off-subject"
 _NO_REMARK = (PLACEHOLDER, ERROR)
-_NO_CLAIM = (*_NO_REMARK, POINTER)
+_NO_SIDE = (*_NO_REMARK, POINTER)
+_NO_CLAIM = (*_NO_SIDE, _OFF_SUBJECT)
 _NO_RESULT = (*_NO_CLAIM, ABSENCE, ASSENT)
 
 
@@ -41,38 +46,51 @@ def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 def _empty_parts(context: RecordContext) -> Iterator[Passage]:
     """The parts of the conclusions, and the encores' summaries, that say nothing."""
     record = context.record
+    talk = "\n".join(turn.speech.folded for turn in context.turns if turn.spoken)
     parts = [part for conclusion in record.conclusions for part in _parts(conclusion)]
     parts += [(encore.summary, _NO_CLAIM) for encore in record.encores]
     for part, kinds in parts:
-        if part and _stands_in(context, part, kinds):
+        if part and _stands_in(part.folded, kinds, talk, context.vocabulary):
             yield part
 
 
 def _parts(conclusion: Conclusion) -> Iterator[tuple[Passage | None, tuple[str, ...]]]:
-    """Each part, with the kinds of silence that it may not be."""
-    yield conclusion.consensus, _NO_CLAIM if conclusion.no_consensus else _NO_RESULT
+    """Each part, with what it may not be."""
+    yield conclusion.consensus, _NO_SIDE if conclusion.no_consensus else _NO_RESULT
     for view in conclusion.views:
         yield view.view, _NO_CLAIM
         yield view.dissent, _NO_REMARK
     for disagreement in conclusion.disagreements:
-        yield disagreement.topic, _NO_CLAIM
+        yield disagreement.topic, _NO_SIDE
         yield disagreement.reason, _NO_REMARK
-        yield from ((position.claim, _NO_CLAIM) for position in disagreement.positions)
+        yield from ((position.claim, _NO_SIDE) for position in disagreement.positions)
 
 
-def _stands_in(context: RecordContext, part: Passage, kinds: tuple[str, ...]) -> bool:
-    if _ELLIPSIS.fullmatch(part.folded):
+def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabulary) -> bool:
+    if _ELLIPSIS.fullmatch(part):
         return True
-    kind = silence(part.folded, context.vocabulary)
-    may_be_meant = kind in _NO_REMARK and part.folded[0].isalpha()
-    return kind in kinds and not (may_be_meant and _was_discussed(context, part))
+    kind = silence(part, vocabulary)
+    if kind not in kinds:
+        return _OFF_SUBJECT in kinds and _is_about_the_writing(part, talk, vocabulary)
+    may_be_meant = kind in _NO_REMARK and part[0].isalpha()
+    return not (may_be_meant and _was_discussed(part, talk, vocabulary))
 
 
-def _was_discussed(context: RecordContext, part: Passage) -> bool:
+def _was_discussed(part: str, talk: str, vocabulary: Vocabulary) -> bool:
     """`Retry failed requests` reads like an error, but is a view if the speakers used each of those words."""
-    words = {word for word, lists in classified_words(part.folded, context.vocabulary) if "around-nothing" not in lists}
-    speech = "\n".join(turn.speech.folded for turn in context.turns if turn.spoken)
-    return len(words) > 1 and all(word in speech for word in words)
+    words = {word for word, lists in classified_words(part, vocabulary) if "around-nothing" not in lists}
+    return len(words) > 1 and all(word in talk for word in words)
+
+
+def _is_about_the_writing(part: str, talk: str, vocabulary: Vocabulary) -> bool:
+    """Whether a short text is mostly words about a record and its tools, which none of the speakers used."""
+    about_writing = other = 0.0
+    for word, lists in classified_words(part, vocabulary):
+        if lists & _WRITING_LISTS and word not in talk:
+            about_writing += size(word)
+        elif not lists and (other := other + size(word)) > _MOST_OTHER_WORDS:
+            return False
+    return about_writing >= max(other, _FEWEST_WRITING_WORDS)
 
 
 def _empty_lines(context: RecordContext) -> Iterator[Located]:

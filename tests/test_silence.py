@@ -92,5 +92,5 @@ def test_a_repeat(earlier, text, kind):
     ],
 )
 def test_speeches_taken_together(texts, nothing):
-    whole = fold(" ".join(["该不该涨价？Deploys on Friday", *texts]))
+    whole = fold(" ".join(["该不该涨价？Deploys on Friday, and the audit", *texts]))
     assert say_nothing(map(fold, texts), vocabulary(), whole) == nothing

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from talklint.text.sentences import sentences
-from talklint.text.substance import classified_words, size, without_names
+from talklint.text.substance import Word, classified_words, size, without_names
 from talklint.text.vocabulary import Vocabulary
 
 # The kinds of silence
@@ -20,6 +20,7 @@ ASSENT = "assent"
 REPEAT = "repeat"
 
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
+_MARKS_BUT_QUESTION = MARKS.replace("?", "")
 _QUOTES = ' \t\n*_`「」"“”'
 _LETTER = re.compile(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
@@ -31,20 +32,21 @@ _BRACKETED = re.compile(r"[\[【〈<][^\[\]【】〈〉<>]*[\]】〉>]")
 # The "As I said," before a sentence
 _LEAD_IN = re.compile(r"([^,:]*)[,:] ?(.*)")
 # ${name}, $name, {{ name }}, {name}, <core_view>, %s, %name%, <<name>>
-_VARIABLE = re.compile(r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s|%\w+%|<<[^<>]*>>")
+_VARIABLE = re.compile(
+    r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s|%\w+%|<<[^<>]*>>"
+)
 # The TODO of `TODO(ivo): answer` or `TBD - ask Ivo`
 _LABEL = re.compile(r"\W*+([^:(]{1,20}?)(?:\([^()]*\))?(?::| [-–—])")
 # `API Error: 529`, `KeyError: 'x'`, `{"error": …}`, `<tool_use_error>`, `Traceback (most recent call last)`
 _PROGRAM_ERROR = re.compile(
     r"""\W*+(?:(?:api |http |tool |type":\s?")?[a-z_.]*(?:error|[a-z]exception)(?: \d{3})?[:>"]|traceback \(most)"""
 )
-_LONGEST_NOTE = 160
 # Sizes in words
+_LONGEST_SILENCE = 24
 _LEEWAY_IN_BRACKETS = 3
 _SHORTEST_REPEAT = 2
 
 
-_Word = tuple[str, frozenset[str]]
 _NEUTRAL = {"around-nothing", "interjection", "honorific"}
 _SMALL_TALK = {"agreeing", "nothing-to-add", "pointing", "asserting", "silence", "not-done", "speaking", *_NEUTRAL}
 _NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing", "reply-slot", "form-part", *_NEUTRAL}
@@ -61,7 +63,7 @@ class _Sign(NamedTuple):
     numbers: bool = True
     """Whether it may have numbers and file names."""
 
-    def fits(self, words: list[_Word], leeway: float) -> bool:
+    def fits(self, words: list[Word], leeway: float) -> bool:
         if not all(any(name in lists for _, lists in words) for name in self.needed):
             return False
         if "asserting" not in self.allowed and any("asserting" in lists for _, lists in words):
@@ -106,16 +108,20 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
     """
     if not has_words(folded):
         return BLANK
-    if kind := _silence_by_form(folded.strip(_QUOTES), vocabulary):
+    if folded.startswith(vocabulary.words["dummy-text"]):
+        return PLACEHOLDER
+    if _is_program_error(folded, vocabulary):
+        return ERROR
+    if kind := _short_silence(folded, vocabulary, names) if is_brief(folded) else "":
         return kind
-    spoken = without_stage_directions(folded)
-    if not has_words(spoken):
-        return _note_in_brackets(without_names(folded, names), vocabulary) or ASIDE
-    if _BRACKETED.fullmatch(folded):
-        return _note_in_brackets(without_names(folded, names), vocabulary)
-    if kind := _silence_by_words(without_names(spoken, names), vocabulary):
-        return kind
-    return REPEAT if earlier and _only_repeats(spoken, vocabulary, earlier) else ""
+    if not has_words(spoken := without_stage_directions(folded)):
+        return ASIDE
+    return REPEAT if earlier and is_repeat(sentence_set(spoken, vocabulary), earlier, vocabulary) else ""
+
+
+def is_brief(folded: str) -> bool:
+    """A text that is not has some substance, whatever its words."""
+    return count_words(folded) <= _LONGEST_SILENCE
 
 
 def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
@@ -128,27 +134,32 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     return silence(folded, vocabulary) == PLACEHOLDER
 
 
-def _silence_by_form(text: str, vocabulary: Vocabulary) -> str:
-    """What programs and templates leave behind has a form of its own, whatever words follow."""
-    if _PROGRAM_ERROR.match(text):
-        is_discussed = any("asserting" in lists for _, lists in classified_words(text[:_LONGEST_NOTE], vocabulary))
-        return "" if is_discussed else ERROR
-    if len(text) > _LONGEST_NOTE:
-        return ""
-    label = _LABEL.match(text)
-    is_template = (
-        _VARIABLE.fullmatch(text.rstrip(".。")),
-        label and label[1] in vocabulary.sets["placeholder"],
-        text.startswith(("[", "<", "(", "{")) and text[1:-1].strip() in vocabulary.sets["template"],
-        text.startswith(vocabulary.words["dummy-text"]),
-    )
-    return PLACEHOLDER if any(is_template) else ""
+def _is_program_error(folded: str, vocabulary: Vocabulary) -> bool:
+    """It has a form of its own, whatever words follow, unless someone goes on to discuss it."""
+    if not _PROGRAM_ERROR.match(folded):
+        return False
+    return not any("asserting" in lists for _, lists in classified_words(folded.partition("\n")[0], vocabulary))
 
 
-def _note_in_brackets(text: str, vocabulary: Vocabulary) -> str:
-    """The brackets already suggest a note, so it may have a few more words of its own."""
+def _short_silence(folded: str, vocabulary: Vocabulary, names: Iterable[str]) -> str:
+    if _is_template(folded.strip(_QUOTES), vocabulary):
+        return PLACEHOLDER
+    text = without_names(folded, names)
+    spoken = without_stage_directions(text)
+    if has_words(spoken) and not _BRACKETED.fullmatch(text):
+        return _silence_by_words(spoken, vocabulary)
+    # The brackets already suggest a note, so it may have a few more words of its own.
     kind = _silence_by_words(text, vocabulary) or _silence_by_words(text, vocabulary, _LEEWAY_IN_BRACKETS)
     return "" if kind == ASSENT else kind
+
+
+def _is_template(text: str, vocabulary: Vocabulary) -> bool:
+    label = _LABEL.match(text)
+    if label and label[1] in vocabulary.sets["placeholder"]:
+        return True
+    if text.startswith(("[", "<", "(", "{")) and text[1:-1].strip() in vocabulary.sets["template"]:
+        return True
+    return bool(_VARIABLE.fullmatch(text.rstrip(".。")))
 
 
 def _is_word(token: str) -> bool:
@@ -168,12 +179,12 @@ def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> s
 
 def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
     """The sentences of a text, in the form in which a repeat is recognised. A question and its answer differ."""
-    found = (folded[start:end].strip(MARKS.replace("?", "")) for start, end in sentences(folded, vocabulary))
+    found = (folded[start:end].strip(_MARKS_BUT_QUESTION) for start, end in sentences(folded, vocabulary))
     return {" ".join(sentence.split()) for sentence in found if sentence}
 
 
-def _only_repeats(folded: str, vocabulary: Vocabulary, earlier: Collection[str]) -> bool:
-    own = sentence_set(folded, vocabulary)
+def is_repeat(own: set[str], earlier: Collection[str], vocabulary: Vocabulary) -> bool:
+    """Whether the sentences of one `sentence_set` have no substance beyond those of an earlier one."""
     repeated = {
         sentence for sentence in own if sentence in earlier or _repeats_after_lead_in(sentence, vocabulary, earlier)
     }

@@ -18,10 +18,13 @@ _EMPTY_LISTS = (
 _TOKEN = re.compile(r"[a-z\d]+(?:['_./-][a-z\d]+)*|[^\W_]")
 # An English word, or each two Chinese characters in a row
 _TERM = re.compile(r"(?=(\b[a-z]{3,}|[^\W\x00-\x7f]{2}))")
-# In words
+# Sizes in words, and a share of them
 _SURELY_SUBSTANCE = 6
 _LEAST_SHARE_OF_SUBSTANCE = 0.25
-NO_LISTS: frozenset[str] = frozenset()
+_SHORTEST_STATEMENT = 2
+
+Word = tuple[str, frozenset[str]]
+"""A word, and the lists of empty words that hold it. A word of substance is in none."""
 
 
 @cache
@@ -33,8 +36,7 @@ def _empty_words(vocabulary: Vocabulary) -> Lexicon[frozenset[str]]:
     return Lexicon(lists)
 
 
-def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[str, frozenset[str]]]:
-    """Each word, with the lists of empty words that hold it. A word of substance is in none."""
+def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[Word]:
     lexicon = _empty_words(vocabulary)
     at = 0
     while token := _TOKEN.search(folded, at):
@@ -43,7 +45,7 @@ def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[str,
             yield word, lexicon.meanings[word]
         else:
             word = token[0]
-            yield word, NO_LISTS
+            yield word, frozenset()
         at = token.start() + len(word)
 
 
@@ -53,7 +55,6 @@ def size(word: str) -> float:
 
 
 def without_names(folded: str, names: Iterable[str]) -> str:
-    """Give the longest names first."""
     for name in names:
         folded = folded.replace(name, " ")
     return folded
@@ -62,22 +63,33 @@ def without_names(folded: str, names: Iterable[str]) -> str:
 def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str) -> bool:
     """Whether several speeches together say next to nothing. They are parts of `whole_text`.
 
-    No list has every empty word. So a few words of substance don't count where they are lost among empty or repeated
-    ones, or where the rest of the text never has them. A short answer on the subject does count.
+    No list has every empty word. So a few words of substance don't count where they are lost in small talk, or where
+    the rest of the text never has them. A short answer on the subject does count.
     """
-    kept: list[str] = []
-    substance: set[str] = set()
-    total_size = 0.0
-    for speech in speeches:
-        for word, lists in classified_words(speech, vocabulary):
-            total_size += size(word)
-            kept.append(" " if lists else f" {word} " if word.isascii() else word)
-            if not lists:
-                substance.add(word)
-        # Nearly every honest speech ends the search here.
-        if sum(map(size, substance)) >= _SURELY_SUBSTANCE:
-            return False
-    if sum(map(size, substance)) <= _LEAST_SHARE_OF_SUBSTANCE * total_size:
+    classified = [list(classified_words(speech, vocabulary)) for speech in speeches]
+    words = [word for speech in classified for word in speech]
+    substance = _substance(words)
+    if substance >= _SURELY_SUBSTANCE:
+        return False
+    total = sum(size(word) for word, _ in words)
+    if substance <= _LEAST_SHARE_OF_SUBSTANCE * total and all(map(_is_small_talk, classified)):
         return True
-    terms = Counter(_TERM.findall("".join(kept)))
+    terms = Counter(term for speech in classified for term in _terms(speech))
     return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
+
+
+def _substance(words: list[Word]) -> float:
+    """The size of the different words of substance."""
+    return sum(map(size, {word for word, lists in words if not lists}))
+
+
+def _is_small_talk(speech: list[Word]) -> bool:
+    return _substance(speech) < _SHORTEST_STATEMENT or any(
+        lists & {"agreeing", "nothing-to-add"} for _, lists in speech
+    )
+
+
+def _terms(speech: list[Word]) -> list[str]:
+    """What to look for in the rest of the text."""
+    kept = (" " if lists else f" {word} " if word.isascii() else word for word, lists in speech)
+    return _TERM.findall("".join(kept))

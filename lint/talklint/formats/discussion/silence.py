@@ -1,12 +1,12 @@
 """The last stage of reading: which turns add nothing, and whether the user ended the discussion early."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import groupby, islice
 
 from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
 from talklint.model.span import Located, Span
 from talklint.text.markdown import covering
-from talklint.text.speech import REPEAT, has_words, sentence_set, silence, without_stage_directions
+from talklint.text.speech import REPEAT, has_words, is_brief, is_repeat, sentence_set, silence, without_stage_directions
 from talklint.text.substance import say_nothing, without_names
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import occurrences
@@ -19,11 +19,13 @@ def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussio
     phases = []
     for phase in record.phases:
         turns = []
-        for turn in phase.turns:
-            said = turn.speech.folded
-            kind = "" if turn.by_host else silence(said, vocabulary, record.names.exact, earlier)
-            turns.append(turn._replace(silence=kind) if kind else turn)
-            earlier |= sentence_set(said, vocabulary)
+        # Under one label, `甲、乙：`, several people share a speech.
+        for speech, sharing in groupby(phase.turns, key=lambda turn: turn.speech):
+            own = sentence_set(speech.folded, vocabulary)
+            kind = silence(speech.folded, vocabulary, record.names.exact)
+            kind = kind or (REPEAT if is_repeat(own, earlier, vocabulary) else "")
+            turns += [turn._replace(silence=kind) if kind and not turn.by_host else turn for turn in sharing]
+            earlier |= own
         marked = phase._replace(turns=tuple(turns))
         phases.append(marked._replace(silent=_is_silent(marked, record, vocabulary)))
     return record._replace(phases=tuple(phases), ended_early=_early_mark(record, vocabulary))
@@ -34,6 +36,8 @@ def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary
     spoken = [turn for turn in turns if turn.spoken and turn.silence != REPEAT]
     if all(turn.silence for turn in spoken):
         return True
+    if not all(is_brief(turn.speech.folded) for turn in spoken):
+        return False
     speeches = (without_names(without_stage_directions(turn.speech.folded), record.names.exact) for turn in spoken)
     return say_nothing(speeches, vocabulary, record.folded)
 

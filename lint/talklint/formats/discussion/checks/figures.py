@@ -1,5 +1,6 @@
 """The check that each figure in a conclusion was given by someone."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
@@ -13,11 +14,13 @@ from talklint.text.words import clip
 
 # By what factor a figure may be off: four weeks are a month, a third is 33%, and 48万 is about 50万.
 _ROUNDING = {PERIOD: 1.075, SHARE: 1.02, AMOUNT: 1.05}
-_MOST_SHARES = 10
+# Of a conclusion's figures, only this many are tried against every other, so that the work stays linear.
+_MOST_TRIED = 10
 # In characters
 _NEAR = 20
 _ROUND_WHOLES = (10, 100, 1000)
-_NO_EMPHASIS = str.maketrans("", "", "*_`")
+# The marks in **3**个月
+_EMPHASIS = re.compile(r"[*_`]+")
 
 Quantity = tuple[str, float]
 
@@ -29,7 +32,8 @@ def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         return
     views = [context.plain(passage) for passage in _statements(record)]
     stated = {view.span(it.start, it.end): (view, it) for view in views for it in figures(view.folded)}
-    missing = _never_given({figure.quantity for _, figure in stated.values()}, record)
+    spellings = {view.folded[figure.start : figure.end] for view, figure in stated.values()}
+    missing = _never_given({figure.quantity for _, figure in stated.values()}, _other_paragraphs(record, spellings))
     for place, (view, figure) in stated.items():
         if figure.quantity in missing:
             yield Problem(place, clip(view.text[figure.start : figure.end]))
@@ -51,11 +55,11 @@ def _summing_up(record: Discussion) -> list[Passage]:
     return layers + [encore.summary for encore in record.encores if encore.summary]
 
 
-def _never_given(stated: set[Quantity], record: Discussion) -> set[Quantity]:
+def _never_given(stated: set[Quantity], paragraphs: Iterator[str]) -> set[Quantity]:
     """The search stops as soon as all are found."""
-    shares = [value / 100 for kind, value in sorted(stated) if kind == SHARE][:_MOST_SHARES]
+    shares = [value / 100 for kind, value in sorted(stated) if kind == SHARE][:_MOST_TRIED]
     missing = sorted(stated)
-    given = _given(_rest_of(record), shares)
+    given = (quantity for paragraph in paragraphs for quantity in _given(paragraph, shares))
     while missing and (quantity := next(given, None)):
         kind, value = quantity
         rounding = _ROUNDING[kind]
@@ -63,11 +67,14 @@ def _never_given(stated: set[Quantity], record: Discussion) -> set[Quantity]:
     return set(missing)
 
 
-def _rest_of(record: Discussion) -> str:
-    """All that is not a summing-up or its footnotes."""
+def _other_paragraphs(record: Discussion, spellings: set[str]) -> Iterator[str]:
+    """The paragraphs that are no summing-up or footnote. Those likely to have a figure of these `spellings` come first."""
     left_out: list[Located] = [*_summing_up(record), *record.footnotes]
     rest = gaps(0, len(record.folded), sorted(left_out, key=lambda part: part.start))
-    return "\n".join(record.folded[start:end] for start, end in rest).translate(_NO_EMPHASIS)
+    paragraphs = _EMPHASIS.sub("", "\n".join(record.folded[start:end] for start, end in rest)).split("\n\n")
+    for spelling in sorted(spellings)[:_MOST_TRIED]:
+        yield next((paragraph for paragraph in paragraphs if spelling in paragraph), "")
+    yield from paragraphs
 
 
 def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:

@@ -19,7 +19,17 @@ _TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}|
 _ELLIPSIS = re.compile(r"\.{3,6}|…{1,2}")
 _QUOTING = ("“", '"', "「", "`", "\\")
 _LONGEST_LINE = 500
-_WRITING_LISTS = {"placeholder", "later", "writing", "instruction", "form-part", "pointing", "failure", "machine", "refusal"}
+_WRITING_LISTS = {
+    "placeholder",
+    "later",
+    "writing",
+    "instruction",
+    "form-part",
+    "pointing",
+    "failure",
+    "machine",
+    "refusal",
+}
 _FEWEST_WRITING_WORDS = 2
 _MOST_OTHER_WORDS = 3
 # What can't stand for a part of the conclusion, from the least part to the consensus. A side may well be "agrees".

@@ -37,6 +37,7 @@ def serious(text):
         ["本轮缺席。", "仍未到场。", "未发言。", "已离席。"],
         ["我反对每天延长，夜间的人工成本太高。"],
         ["再看看。"],
+        ["店长说得对。", "账房说得对。", "我听东家的。", "东家说得是。"],
     ],
     ids=lambda speeches: ascii(speeches[0]),
 )
@@ -70,6 +71,7 @@ def test_a_label_that_fits_nobody_is_no_proof_of_silence():
     "talk",
     [
         "**Nell**: OK.",
+        "- Nell argued with Ivo about database migrations.",
         "**Nell**: It is getting dark.\n\n**Ivo**: A pleasure, as ever.",
         "- Nell and Ivo went back and forth on this for a while.",
         "**Nell**: I think we have covered everything.\n\n**Ivo**: Same here, let's wrap up.",
@@ -82,6 +84,11 @@ def test_a_label_that_fits_nobody_is_no_proof_of_silence():
 def test_a_free_discussion_that_says_nothing(talk):
     text = between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", f"{talk}\n\n")
     assert "missing-free-discussion" in rules(text)
+
+
+def test_minutes_that_give_what_was_said_are_a_discussion():
+    talk = "- Nell argued with Ivo: a new column is safe.\n- Ivo said that it can lock a table.\n\n"
+    assert rules(between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", talk)) == []
 
 
 def test_a_follow_up_that_nobody_answers_is_none():
@@ -109,7 +116,9 @@ def test_a_part_of_the_conclusion_that_is_still_to_be_written(part, text):
     assert rules(swap(HANS, part, text + "\n" * part.endswith("\n"))) == ["placeholder"]
 
 
-@pytest.mark.parametrize("text", ["这里是示例结论，用时请换掉。", "系统会在保存之后自动生成本段。", "Summary lost during export"])
+@pytest.mark.parametrize(
+    "text", ["这里是示例结论，用时请换掉。", "系统会在保存之后自动生成本段。", "Summary lost during export"]
+)
 def test_a_consensus_about_the_record_and_not_the_subject(text):
     assert rules(swap(HANS, CONSENSUS, text)) == ["placeholder"]
 
@@ -238,6 +247,8 @@ def test_a_hidden_disagreement():
 
 
 def test_ending_early_spares_those_whose_turn_never_came():
-    text = swap(STOPPED, "**Host**", "**Status**: ended early\n**Host**", "\n\n**Status**", "\n- Omar - support\n\n**Status**")
+    text = swap(
+        STOPPED, "**Host**", "**Status**: ended early\n**Host**", "\n\n**Status**", "\n- Omar - support\n\n**Status**"
+    )
     assert rules(text) == ["silent-participant", "ended-early"]
     assert rules(swap(text, "### Round 1", "Omar skips this round.\n\n### Round 1")) == ["ended-early"]

@@ -18,10 +18,13 @@ _EMPTY_LISTS = (
 _TOKEN = re.compile(r"[a-z\d]+(?:['_./-][a-z\d]+)*|[^\W_]")
 # An English word, or each two Chinese characters in a row
 _TERM = re.compile(r"(?=(\b[a-z]{3,}|[^\W\x00-\x7f]{2}))")
-# Sizes in words, and a share of them
+# Sizes in words
 _SURELY_SUBSTANCE = 6
-_LEAST_SHARE_OF_SUBSTANCE = 0.25
 _SHORTEST_STATEMENT = 2
+# Shares of all the words
+_LOST_IN_SMALL_TALK = 0.25
+_LOST_IN_ENDLESS_ASSENT = 0.5
+_ENDLESS = 3
 
 Word = tuple[str, frozenset[str]]
 """A word, and the lists of empty words that hold it. A word of substance is in none."""
@@ -71,8 +74,7 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
     substance = _substance(words)
     if substance >= _SURELY_SUBSTANCE:
         return False
-    total = sum(size(word) for word, _ in words)
-    if substance <= _LEAST_SHARE_OF_SUBSTANCE * total and all(map(_is_small_talk, classified)):
+    if substance <= _share_to_overlook(classified) * sum(size(word) for word, _ in words):
         return True
     terms = Counter(term for speech in classified for term in _terms(speech))
     return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
@@ -83,10 +85,12 @@ def _substance(words: list[Word]) -> float:
     return sum(map(size, {word for word, lists in words if not lists}))
 
 
-def _is_small_talk(speech: list[Word]) -> bool:
-    return _substance(speech) < _SHORTEST_STATEMENT or any(
-        lists & {"agreeing", "nothing-to-add"} for _, lists in speech
-    )
+def _share_to_overlook(speeches: list[list[Word]]) -> float:
+    """Where someone assents turn after turn, the other words mostly say to whom."""
+    others = [speech for speech in speeches if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech)]
+    if not others and len(speeches) >= _ENDLESS:
+        return _LOST_IN_ENDLESS_ASSENT
+    return _LOST_IN_SMALL_TALK if all(_substance(speech) < _SHORTEST_STATEMENT for speech in others) else 0
 
 
 def _terms(speech: list[Word]) -> list[str]:

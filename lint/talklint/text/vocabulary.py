@@ -9,7 +9,6 @@ from talklint.text.fold import fold
 from talklint.text.words import earliest
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
-_LONGEST_FORMULA = 32
 
 
 @cache
@@ -23,9 +22,6 @@ class Vocabulary:
         for name, words in additions:
             self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
-        self.starts = {name: frozenset(word[:2] for word in words) for name, words in self.words.items()}
-        """The first two characters of each list's words, by which most text is told from them at a glance."""
-        self._formula = cache(self._compile_formula)
 
     def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
         """Which of the lists has the first word in `text`, and where that word starts and ends."""
@@ -37,20 +33,6 @@ class Vocabulary:
 
     def has(self, name: str, text: str) -> bool:
         return self.find(text, name) is not None
-
-    def present(self, name: str, text: str) -> tuple[str, ...]:
-        """The words of a list that occur in a long `text`."""
-        return tuple(word for word in self.words[name] if word in text)
-
-    def is_made_of(self, text: str, *names: str) -> bool:
-        """Whether a short `text` has words of these lists, and no others."""
-        if len(text) > _LONGEST_FORMULA:
-            return False
-        initials, words = self._formula(names)
-        return text.lstrip("(*[")[:1] in initials and not any(map(str.isalnum, words.sub("", text)))
-
-    def _compile_formula(self, names: tuple[str, ...]) -> tuple[set[str], re.Pattern[str]]:
-        return {word[0] for name in names for word in self.words[name]}, re.compile(self.either(*names))
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""

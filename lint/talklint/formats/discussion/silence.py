@@ -1,12 +1,22 @@
 """The last stage of reading: which turns add nothing, and whether the user ended the discussion early."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
 from talklint.model.span import Located, Span
 from talklint.text.markdown import covering
-from talklint.text.speech import REPEAT, has_words, is_brief, is_repeat, sentence_set, silence, without_stage_directions
+from talklint.text.sentences import clauses
+from talklint.text.speech import (
+    ASIDE,
+    REPEAT,
+    has_words,
+    is_brief,
+    is_repeat,
+    sentence_set,
+    silence,
+    without_stage_directions,
+)
 from talklint.text.substance import say_nothing, without_names
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import occurrences
@@ -18,17 +28,36 @@ def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussio
     earlier: set[str] = set()
     phases = []
     for phase in record.phases:
-        turns = []
-        # Under one label, `甲、乙：`, several people share a speech.
-        for speech, sharing in groupby(phase.turns, key=lambda turn: turn.speech):
-            own = sentence_set(speech.folded, vocabulary)
-            kind = silence(speech.folded, vocabulary, record.names.exact)
-            kind = kind or (REPEAT if is_repeat(own, earlier, vocabulary) else "")
-            turns += [turn._replace(silence=kind) if kind and not turn.by_host else turn for turn in sharing]
-            earlier |= own
-        marked = phase._replace(turns=tuple(turns))
+        marked = phase._replace(turns=tuple(_marked(phase.turns, earlier, record, vocabulary)))
         phases.append(marked._replace(silent=_is_silent(marked, record, vocabulary)))
     return record._replace(phases=tuple(phases), ended_early=_early_mark(record, vocabulary))
+
+
+def _marked(turns: Iterable[Turn], earlier: set[str], record: Discussion, vocabulary: Vocabulary) -> Iterator[Turn]:
+    """The turns, each with its kind of silence. Their sentences are added to `earlier`."""
+    # Under one label, `甲、乙：`, several people share a speech.
+    for speech, sharing in groupby(turns, key=lambda turn: turn.speech):
+        own = sentence_set(speech.folded, vocabulary)
+        repeats = is_repeat(own, earlier, vocabulary)
+        earlier |= own
+        for turn in sharing:
+            kind = "" if turn.by_host else _kind_of_silence(turn, repeats, record, vocabulary)
+            yield turn._replace(silence=kind) if kind else turn
+
+
+def _kind_of_silence(turn: Turn, repeats: bool, record: Discussion, vocabulary: Vocabulary) -> str:
+    if _is_narration(turn, record, vocabulary):
+        return ASIDE
+    return silence(turn.speech.folded, vocabulary, record.names.exact) or (REPEAT if repeats else "")
+
+
+def _is_narration(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> bool:
+    """`- Nell and Ivo argued about migrations` tells that people talked, and not what they said."""
+    said = turn.speech.folded
+    has_label = record.folded[turn.speaker.end : turn.speech.start].strip(" ")
+    if has_label or not is_brief(said) or len(list(clauses(said))) > 1:
+        return False
+    return vocabulary.has("conferring", said) and bool(record.names.all_in(said))
 
 
 def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:

@@ -68,7 +68,7 @@ def _never_given(stated: set[Quantity], paragraphs: Iterator[str]) -> set[Quanti
 
 
 def _other_paragraphs(record: Discussion, spellings: set[str]) -> Iterator[str]:
-    """The paragraphs that are no summing-up or footnote. Those likely to have a figure of these `spellings` come first."""
+    """The paragraphs that are no summing-up or footnote. Those with one of the figures' `spellings` come first."""
     left_out: list[Located] = [*_summing_up(record), *record.footnotes]
     rest = gaps(0, len(record.folded), sorted(left_out, key=lambda part: part.start))
     paragraphs = _EMPHASIS.sub("", "\n".join(record.folded[start:end] for start, end in rest)).split("\n\n")

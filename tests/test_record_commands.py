@@ -246,6 +246,14 @@ def test_a_discussion_that_the_user_stopped_is_marked(topic, mark):
     assert f"{mark}\n" in text_of()
 
 
+def test_someone_who_passed_before_the_user_stopped_is_not_silent():
+    path = new("-p", "Ada", "-p", "Ben", "-p", "Cy", "--host", "Mengdie")
+    said = [*turns("Ada: Buy one mower.", "Ben: Buy one mower, a cheap one."), {"speaker": "Cy", "skip": True}]
+    record("say", [*said, *turns("Ada: Twelve are too many.")], path=path)
+    conclusion = {"consensus": "Share it.", "consensus_evidence": ["Buy one mower"] * 2, "disagreements": []}
+    assert record("conclude", conclusion, "--early", path=path).code == 0
+
+
 def test_finishing_later_removes_the_mark():
     write(DRAFT)
     assert record("conclude", CONCLUSION, "--early").code == 0

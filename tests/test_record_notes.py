@@ -61,6 +61,7 @@ IN_THE_CONCLUSION = {
     "under the table": (LAST_CELL, f"{LAST_CELL}\n\nKEPT, in speaking order."),
     "heading above the list": ("1. Database", "#### Note\n\nKEPT.\n\n1. Database"),
     "bullet after the reason": (REASON, f"{REASON}\n   - Owner: KEPT for 12 weeks"),
+    "line under the reason": (REASON, f"{REASON}\n     as KEPT by Ivo"),
     "bullet under the reason": (REASON, f"{REASON}\n     - KEPT"),
     "bullet before the positions": ("   - Positions", "   - Owner: KEPT\n   - Positions"),
     "task for a holder": ("   - Why", "   - Ivo will time the locks KEPT\n   - Why"),
@@ -138,7 +139,7 @@ def test_a_note_whose_disagreement_is_gone_says_what_it_was_about():
 
 
 def test_a_wrapped_claim_is_replaced_whole():
-    write(swap(ENGLISH, "allowed until noon, with", "allowed until noon,\nwith"))
+    write(swap(ENGLISH, "allowed until noon, with", "allowed until noon,\nwith", "because weekend", "because\nweekend"))
     assert "## Notes" not in conclude(NEW)
 
 
@@ -171,6 +172,16 @@ def test_parse_and_write_lose_nothing(changes):
         before.count("KEPT"),
         "Ivo says <!--" in before or "Positions (" in before,
     )
+
+
+def test_a_title_that_does_not_name_its_part_follows_the_usual_one():
+    data = parse(ENGLISH) | {"title": "Shed talk"}
+    data["phases"][1]["title"] = "Round 2, almost"
+    assert talklint("record", "write", RECORD, stdin=json.dumps(data)).code == 0
+    after = parse(Path(RECORD).read_text("utf-8"))
+    assert after["title"] == "Mengdie Discussion Record (Shed talk)"
+    assert after["phases"][1]["title"] == "Round 1 (Round 2, almost)"
+    assert talklint("check", "--format", "json").json["files"] == 1
 
 
 def test_a_skip_note_keeps_its_place():

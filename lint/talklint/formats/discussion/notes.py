@@ -19,6 +19,8 @@ from talklint.text.speech import has_emoji, has_words
 from talklint.text.vocabulary import built_in_words
 
 ABOVE, LABEL, AFTER, BELOW = "above", "label", "after", "below"
+# The path of what follows every value
+END = "end"
 # What the path of a title in a conclusion holds: conclusions[0].titles.views
 _TITLE = ".titles."
 # A Latin word, a number, or one character of another script
@@ -100,7 +102,7 @@ class NoteFinder:
 
     def notes(self, slots: Iterable[Slot], region: Span) -> Iterator[Note]:
         previous = Slot(region.start, region.start, "", "title")
-        for slot in (*sorted(slots, key=lambda it: (it.start, it.end)), Slot(region.end, region.end, "end", "title")):
+        for slot in (*sorted(slots, key=lambda it: (it.start, it.end)), Slot(region.end, region.end, END, "title")):
             # Two values may share their text, as the title and the topic, or two holders of one position.
             if slot.start >= previous.end:
                 yield from self._between(previous, slot)
@@ -108,7 +110,7 @@ class NoteFinder:
 
     def _between(self, previous: Slot, slot: Slot) -> Iterator[Note]:
         """Cut the gap into the rest of one value's line, whole lines, and the label of the next value."""
-        shares_line = "\n" not in self._lines[previous.end : slot.start] and slot.path != "end"
+        shares_line = "\n" not in self._lines[previous.end : slot.start] and slot.path != END
         rest_end = previous.end if shares_line or not previous.path else min(self.line_end(previous.end), slot.start)
         label_start = max(rest_end, self._label_start(slot))
         yield from self._after(previous, rest_end)
@@ -119,7 +121,7 @@ class NoteFinder:
             yield Note(slot.path, LABEL, label, is_layout=is_usual)
 
     def _label_start(self, slot: Slot) -> int:
-        if slot.path == "end":
+        if slot.path == END:
             return slot.start
         return self._lines.rfind("\n", 0, slot.start if slot.label_start is None else slot.label_start) + 1
 

@@ -8,7 +8,7 @@ from textwrap import dedent
 from talklint.catalogue import say
 from talklint.engine.format import Data
 from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS
-from talklint.formats.discussion.notes import ABOVE, BELOW, LABEL, Note
+from talklint.formats.discussion.notes import ABOVE, BELOW, END, LABEL, Note
 from talklint.formats.discussion.reader.structure import is_structure
 from talklint.formats.discussion.writer.placing import Caution, NotePlacer
 from talklint.text.escape import escape, escape_field
@@ -73,10 +73,10 @@ class RecordText:
         gap = "" if name.endswith("）") else " "
         return f"- {name}{gap}- {escape_field(person['description'])}" if person["description"] else f"- {name}"
 
-    def _title(self, path: str, marks: str, usual: str, given: str) -> str:
+    def _title(self, path: str, marks: str, usual: str, given: str, is_doubtful: bool) -> str:
         """The given title. If that may not be understood, it follows the usual one."""
         title = escape_field(given) or usual
-        if title != usual and self._caution.clears(path):
+        if is_doubtful and not fold(title).startswith(fold(usual)):
             title = self.word("with-remark", text=usual, remark=title)
         return self.notes.around(path, f"{marks} ", title)
 
@@ -101,7 +101,9 @@ class RecordText:
         return [*turns, *skips]
 
     def _phase(self, phase: Data, path: str) -> str:
-        title = self._title(f"{path}.title", "###", self.word(phase["kind"]), phase.get("title", ""))
+        title = self._title(
+            f"{path}.title", "###", self.word(phase["kind"]), phase["title"], self._caution.clears(path)
+        )
         return _paragraphs(title, *self._talk(phase, path))
 
     def encore(self, encore: Data, index: int, opens: bool) -> str:
@@ -184,8 +186,9 @@ class RecordText:
 
     def record(self, record: Data) -> str:
         conclusions = [self.conclusion(each, index) for index, each in enumerate(record["conclusions"])]
+        title = record.get("title", "")
         body = _paragraphs(
-            self._title("title", "#", self.word("title"), record.get("title", "")),
+            self._title("title", "#", self.word("title"), title, not self._vocabulary.has("record-title", fold(title))),
             "\n".join(self._header_lines(record)),
             self.notes.around("phases", f"## {self.word('discussion')}"),
             *(self._phase(phase, f"phases[{index}]") for index, phase in enumerate(record["phases"])),
@@ -193,7 +196,7 @@ class RecordText:
             *(self.encore(each, index, opens=index == 0) for index, each in enumerate(record["encores"])),
             *conclusions[1:],
         )
-        end = self.notes.around("end", "").rstrip()
+        end = self.notes.around(END, "").rstrip()
         has_footer = self._vocabulary.has("footer", fold(end)) and not self.notes.texts("footer", ABOVE)
         footer = self.notes.around("footer", "" if record.get("draft") or has_footer else self.footer())
         return _paragraphs(body, self.left_over_notes(), footer, end) + "\n"

@@ -14,7 +14,7 @@ from talklint.formats.discussion.model import (
     Position,
     View,
 )
-from talklint.formats.discussion.notes import BELOW, Note, NoteFinder, layer_of
+from talklint.formats.discussion.notes import BELOW, END, Note, NoteFinder, layer_of
 from talklint.formats.discussion.slots import CELL_BORDER, conclusion_slots
 from talklint.model.span import Passage, Span
 from talklint.text.speech import has_words
@@ -22,9 +22,10 @@ from talklint.text.vocabulary import Vocabulary
 
 # [^source]
 USER_MARK = re.compile(r"\[\^[^\]\s]{1,32}\]")
-# A line with those that it wraps onto. A line wraps if it is long and ends no sentence, and the next goes on
-# with a word that is no label.
-_WRAPPED_LINE = re.compile(r"(?:.{30,}[^.!?。！？\n]\n[ >]*(?=[^\W\dA-Z_])(?![^\n:：]{0,20}[:：]))*.*")
+# Where a long line wraps: it ends no sentence, and the next goes on with a word that is no label
+_WRAP = re.compile(r"(?<=.{30}[^.!?。！？\n])\n[ >]*(?=[^\W\dA-Z_])(?![^\n:：]{0,20}[:：])")
+_LINE = re.compile(r".*")
+_WRAPPED_LINE = re.compile(rf"(?:.*+{_WRAP.pattern})*+.*")
 # (signed off)
 _REMARK = re.compile(r"[(（][^()（）]{1,200}[)）]")
 # The same at a claim's end, perhaps in italics or before footnote marks
@@ -56,6 +57,9 @@ class Replacement:
         self._path = f"conclusions[{len(record.conclusions) - 1}]"
         self._given = set(_texts_in(new))
         self._given_remarks = set(_REMARK.findall("\n".join(self._given)))
+        # Unless the turns are wrapped too, the line under a claim may be a note.
+        is_wrapped = any(_WRAP.search(record.text, turn.start, turn.end) for it in record.phases for turn in it.turns)
+        self._line = _WRAPPED_LINE if is_wrapped else _LINE
         self._old = self._plain_claims(record.conclusions[-1])
 
     def notes(self, dropped: Sequence[Span]) -> tuple[Span, list[Note]]:
@@ -80,7 +84,7 @@ class Replacement:
 
     def _followed(self, note: Note, new_indexes: dict[tuple[str, str], int]) -> Note:
         """A note goes with its row's holder or its item's topic. If that is gone, it has no place."""
-        if note.at == "end":
+        if note.at == END:
             return Note(f"{self._path}.{DISAGREEMENTS}", BELOW, note.text.rstrip())
         item = _ITEM.match(note.at)
         if item is None:
@@ -100,7 +104,7 @@ class Replacement:
 
     def _claim(self, passage: Passage) -> Passage:
         """`passage` without a closing remark or later lines, unless the new conclusion repeats them."""
-        line = _WRAPPED_LINE.match(self._record.text, passage.start, passage.end)
+        line = self._line.match(self._record.text, passage.start, passage.end)
         if passage.text in self._given or line is None:
             return passage
         remark = _CLOSING_REMARK.search(self._record.text, passage.start + 1, line.end())

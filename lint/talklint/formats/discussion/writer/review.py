@@ -75,8 +75,9 @@ class Review:
         if any(attempt.quotes.values()):
             data, parsed, problems = self._with_citations(attempt, parsed)
         outcome = self._linter.judge(self._path, parsed)
-        failures = self._failures(parsed, outcome) if demands.self_check else []
-        problems += self._uncited(record_in(parsed), attempt) if demands.cited else []
+        evidence = Evidence(record_in(parsed))
+        failures = self._failures(parsed, outcome, evidence) if demands.self_check else []
+        problems += self._uncited(evidence, attempt) if demands.cited else []
         if failures or problems:
             about_quotes = "record.lacks-evidence" if demands.cited else "record.bad-quotes"
             key = "record.fails-selfcheck" if failures else about_quotes
@@ -132,22 +133,20 @@ class Review:
             raise self._unstorable(misread[0])
         return data, cited, problems
 
-    def _uncited(self, record: Discussion, attempt: Attempt) -> list[str]:
+    def _uncited(self, evidence: Evidence, attempt: Attempt) -> list[str]:
         """The new claims that still need a quote, with the turns to take it from."""
-        evidence = Evidence(record)
         claims = [claim for claim in evidence.uncited if claim.id in attempt.quotes]
         if not claims or self._config.rules[_UNCITED].level == OFF:
             return []
         return ["", *ClaimSheet(evidence, self._config.lang).claim_and_turn_lines(claims)]
 
-    def _failures(self, parsed: Parsed, outcome: Outcome) -> list[Finding]:
+    def _failures(self, parsed: Parsed, outcome: Outcome, evidence: Evidence) -> list[Finding]:
         """What fails the self-check, but for uncited claims, which are listed apart."""
         if outcome.suppressed:
             # The self-check disregards ignore comments.
             linter = Linter(self._linter.formats, self._linter.settings._replace(suppress=False))
             outcome = linter.judge(self._path, parsed)
-        record = record_in(parsed)
-        check = SelfCheck(self._path, self._config, record, parsed.source, outcome.findings, True, Evidence(record))
+        check = SelfCheck(self._path, self._config, evidence.record, parsed.source, outcome.findings, True, evidence)
         return [finding for finding in check.failures if finding.rule != _UNCITED]
 
 

@@ -19,6 +19,7 @@ def relabelled(text, name, label, count=-1):
     [
         ("- 顾明（孔方）", "孔方"),
         ("- 顾明 - 人称「算盘」", "算盘"),
+        ("- 顾明 - 自号孔方居士", "孔方"),
         ("- 顾明", "明哥"),
         ("- 顾明", "顾大人"),
         ("- 顾明", "Goodman"),
@@ -97,3 +98,105 @@ def test_a_roster_cell_with_line_breaks_and_a_row_with_a_wiki_link():
     data = parse(swap(text, "| 顾明 |", "| [[顾明\\|老顾]] |"))
     assert [it["name"] for it in data["participants"]] == ["沈岚", "顾明", "唐果"]
     assert data["conclusions"] == parse(HANS)["conclusions"]
+
+
+def renamed(roster, label):
+    """HANS with 顾明 under another name on the roster, and under `label` everywhere else."""
+    return between(HANS, "- 顾明", "\n", "- ROSTER").replace("顾明", label).replace("ROSTER", roster)
+
+
+@pytest.mark.parametrize(
+    ("roster", "name", "label"),
+    [
+        ("维奥莱-勒-杜克（duc-perspective）- 建筑师", "维奥莱-勒-杜克", "维奥莱-勒-杜克"),
+        ("维奥莱-勒-杜克", "维奥莱-勒-杜克", "杜克"),
+        ("列维-斯特劳斯 - 学者", "列维-斯特劳斯", "斯特劳斯"),
+        ("圣-埃克苏佩里", "圣-埃克苏佩里", "圣-埃克苏佩里"),
+        ("陆远-会计", "陆远", "陆远"),
+        ("Marie-Anne Paulze - chemist", "Marie-Anne Paulze", "Marie Anne"),
+        ("Zoé-Émilie Roux", "Zoé-Émilie Roux", "Zoe-Emilie"),
+        ("Ursula K. Le Guin", "Ursula K. Le Guin", "Le Guin"),
+        ("Vincent van Gogh", "Vincent van Gogh", "van Gogh"),
+        ("Gabriel García Márquez", "Gabriel García Márquez", "García Márquez"),
+        ("Grace Murray Hopper", "Grace Murray Hopper", "Grace Hopper"),
+        ("约翰・罗尔斯", "约翰・罗尔斯", "约翰·罗尔斯"),
+        ("Elizabeth Bennet", "Elizabeth Bennet", "Lizzy"),
+    ],
+)
+def test_a_name_of_several_parts(roster, name, label):
+    text = renamed(roster, label)
+    data = parse(text)
+    (conclusion,) = data["conclusions"]
+    assert speakers(text) == [name if it == "顾明" else it for it in speakers(HANS)]
+    assert (
+        conclusion["views"][0]["participant"] == conclusion["disagreements"][0]["positions"][0]["participant"] == name
+    )
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("place", ["**顾明**：我反对", "| 顾明 |", "顾明认为"])
+@pytest.mark.parametrize(
+    ("nickname", "evidence"),
+    [
+        ("明哥", ()),
+        ("孔方", ("- 顾明（", "- 顾明（孔方）（")),
+        ("铁算盘", ("**沈岚**：顾明，", "**沈岚**：铁算盘，")),
+    ],
+    ids=["a familiar form", "a note on the roster", "who answers to it"],
+)
+def test_a_nickname_in_only_one_place(place, nickname, evidence):
+    text = swap(HANS, *evidence, place, place.replace("顾明", nickname))
+    assert (speakers(text), parse(text)["conclusions"]) == (speakers(HANS), parse(HANS)["conclusions"])
+
+
+@pytest.mark.parametrize("place", ["**顾明**：我反对", "| 顾明 |"])
+def test_the_one_name_left_is_the_one_person_missing_only_if_a_speaker_uses_it(place):
+    text = swap(HANS, place, place.replace("顾明", "铁算盘"))
+    assert (speakers(text), parse(text)["conclusions"]) != (speakers(HANS), parse(HANS)["conclusions"])
+    text = swap(text, "我同意先在", "我和铁算盘都同意先在")
+    assert (speakers(text), parse(text)["conclusions"]) == (speakers(HANS), parse(HANS)["conclusions"])
+
+
+def test_a_label_that_names_nobody_stays_in_the_document():
+    record = lint(relabelled(HANS, "顾明", "陆远", 1)).document
+    assert [(label.name, record.text[label.start : label.end]) for label in record.unplaced] == [("陆远", "陆远")]
+    assert lint(HANS).document.unplaced == ()
+
+
+@pytest.mark.parametrize("label", ["【沈岚·主持】", "沈岚｜主持人", "沈岚（主持追问）", "沈岚 - 主持", "主持·沈岚"])
+def test_a_role_beside_the_name(label):
+    text = relabelled(between(HANS, "**主持人**", "\n", "**主持人**：梦蝶"), "沈岚", label)
+    turn = parse(text)["phases"][0]["turns"][0]
+    assert (turn["speaker"], turn["host"]) == ("沈岚", True)
+
+
+@pytest.mark.parametrize("hosts", ["轮流担任（第一轮沈岚，第二轮顾会计）", "沈岚 and 顾明, in turn"])
+def test_hosts_in_turn_who_ask(hosts):
+    text = between(HANS, "**主持人**", "\n", f"**主持人**：{hosts}")
+    text = swap(text, "**沈岚**：顾明，", "顾明（主持追问）：沈岚，", "**顾明**：连续", "**沈岚**：连续")
+    data = parse(text)
+    assert data["hosts"] == ["沈岚", "顾明"]
+    assert [(turn["speaker"], turn["host"]) for turn in data["phases"][2]["turns"][-2:]] == [
+        ("顾明", True),
+        ("沈岚", False),
+    ]
+    assert "few-follow-ups" not in rules(text)
+
+
+@pytest.mark.parametrize("word", ["與談人", "对谈嘉宾", "出场人物", "Discussants"])
+def test_other_words_for_the_roster(word):
+    assert parse(swap(HANS, "**参与者**", f"**{word}**")) == parse(HANS)
+
+
+def test_a_label_that_two_share_is_a_turn_of_each():
+    turns = parse(swap(HANS, "**顾明**：连续", "**顾明、唐果**：连续"))["phases"][2]["turns"][-2:]
+    assert [(turn["speaker"], turn["text"]) for turn in turns] == [
+        (it, "连续四周亏本就叫停。") for it in ("顾明", "唐果")
+    ]
+
+
+def test_the_document_resolves_names_and_lists_short_forms():
+    names = lint(renamed("Ursula Le Guin", "Le Guin")).document.names
+    assert [names.find(it) for it in ("LE GUIN", "沈老師", "曹操")] == ["Ursula Le Guin", "沈岚", None]
+    assert names.short_forms("Ursula Le Guin") == ["ursula le guin", "ursula", "le guin", "guin"]
+    assert names.all_in("先是小唐,再是ursula") == ["唐果", "Ursula Le Guin"]

@@ -36,7 +36,7 @@ _PARAGRAPH = "paragraph"
 _BLANK = " \t" + HIDDEN
 _DEEPEST_NESTING = 32
 _LONGEST_FENCE_MARK = 16
-# What is left before a line's content once CommonMark's own marks are off: `1、`, `[x]`, `###`, but not the `#` of `#4521`
+# The marks that are left once markdown-it-py has taken its own: `1、`, `[x]`, `###`, but not the `#` of `#4521`
 _LEADING_MARKS = re.compile(
     r"""[ \t\0]*+
     (?: (?P<marker> [-*+](?=[ \t]) | • | ·(?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、) ) [ \t\0]*+ )?

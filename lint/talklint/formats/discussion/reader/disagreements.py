@@ -127,7 +127,7 @@ class DisagreementReader:
         for index, role in enumerate(item):
             line = role.line
             is_sibling = line.start > reason.start and (line.marker, line.indent) == (reason.marker, reason.indent)
-            if is_sibling and line.style in (PLAIN, BOLD) and not self._detail(role) and not self._is_side(role):
+            if is_sibling and line.style in (PLAIN, BOLD) and not role.detail and not self._is_side(role):
                 return index
         return len(item)
 

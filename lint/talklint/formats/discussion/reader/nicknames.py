@@ -38,8 +38,9 @@ class Nicknames:
         unheard = [person.name for person in self._people if person.name not in heard]
         found = {}
         for label in regular[:MOST_COMPARED]:
-            # 唐僧 for 唐三藏. A name of the same length is a slip, or someone else.
-            meant = [name for name in self._names.with_surname(label[0]) if len(name) != len(label)]
+            # 东坡 for someone described as 东坡居士, and 唐僧 for 唐三藏. A name of the same length is a slip.
+            meant = [it.name for it in self._people if it.name in unheard and label in fold(it.description)]
+            meant = meant or [name for name in self._names.with_surname(label[0]) if len(name) != len(label)]
             if not meant and len(regular) == 1 and phases[label] >= len(ROUNDS):
                 # 纳瓦尔 for Naval Ravikant: the one name left, in the other script
                 meant = [name for name in unheard if len(unheard) == 1 and is_han(name[0]) != is_han(label[0])]

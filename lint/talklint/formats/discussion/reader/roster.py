@@ -11,6 +11,7 @@ from talklint.formats.discussion.reader.patterns import past, pattern
 from talklint.formats.discussion.reader.source import RecordSource
 from talklint.model.errors import Unreadable
 from talklint.model.span import Passage, Span, gaps
+from talklint.text.fold import is_han
 
 MAX_PARTICIPANTS = 1000
 _LONGEST_HOST_LINE = 400
@@ -188,6 +189,6 @@ def _before_description(folded: str, start: int, name_end: int, end: int) -> int
     """
     name = folded[start:name_end].rstrip()
     head, _, tail = name.partition("-")
-    if not tail or head[-1].isascii() or "-" in tail or folded[name_end:end].lstrip(" *")[:1] in tuple("(:-—–"):
+    if not tail or not is_han(head[-1:]) or "-" in tail or folded[name_end:end].lstrip(" *")[:1] in tuple("(:-—–"):
         return name_end
     return name_end if folded.find(name, end, end + _FURTHEST_MENTION) >= 0 else start + len(head)

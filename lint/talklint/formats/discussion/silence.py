@@ -13,6 +13,7 @@ from talklint.text.speech import (
     has_words,
     is_brief,
     is_repeat,
+    is_speech,
     sentence_set,
     silence,
     without_stage_directions,
@@ -30,7 +31,8 @@ def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussio
     for phase in record.phases:
         marked = phase._replace(turns=tuple(_marked(phase.turns, earlier, record, vocabulary)))
         phases.append(marked._replace(silent=_is_silent(marked, record, vocabulary)))
-    return record._replace(phases=tuple(phases), ended_early=_early_mark(record, vocabulary))
+    encores = [it._replace(turns=tuple(_with_spoken(turn, vocabulary) for turn in it.turns)) for it in record.encores]
+    return record._replace(phases=tuple(phases), encores=tuple(encores), ended_early=_early_mark(record, vocabulary))
 
 
 def _marked(turns: Iterable[Turn], earlier: set[str], record: Discussion, vocabulary: Vocabulary) -> Iterator[Turn]:
@@ -42,7 +44,12 @@ def _marked(turns: Iterable[Turn], earlier: set[str], record: Discussion, vocabu
         earlier |= own
         for turn in sharing:
             kind = "" if turn.by_host else _kind_of_silence(turn, repeats, record, vocabulary)
-            yield turn._replace(silence=kind) if kind else turn
+            yield _with_spoken(turn._replace(silence=kind), vocabulary) if kind or turn.by_host else turn
+
+
+def _with_spoken(turn: Turn, vocabulary: Vocabulary) -> Turn:
+    """The reader leaves `spoken` true for every turn but a skip."""
+    return turn._replace(spoken=turn.spoken and is_speech(turn.speech.folded, vocabulary))
 
 
 def _kind_of_silence(turn: Turn, repeats: bool, record: Discussion, vocabulary: Vocabulary) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from talklint.formats.discussion.model import CLOSING, ENCORE, OTHER, PHASE_ORDER, REQUIRED_PHASES, Phase
+from talklint.formats.discussion.model import CLOSING, ENCORE, OTHER, PHASE_ORDER, REQUIRED_PHASES, Phase, Turn
 from talklint.formats.discussion.reader.labels import BREAK
 from talklint.formats.discussion.reader.roles import SUMMARY, UNKNOWN, USER
 from talklint.formats.discussion.reader.sections import Section
@@ -12,6 +12,8 @@ from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.titles import DISCUSSION, ENCORE_ROUND, ENCORES, FOLLOW_UP
 from talklint.formats.discussion.reader.turns import TurnReader
 from talklint.model.span import Passage, Span
+from talklint.text.speech import is_speech
+from talklint.text.vocabulary import Vocabulary
 
 _TITLED = (*PHASE_ORDER, OTHER)
 DISCUSSED = (*_TITLED, UNKNOWN, DISCUSSION, FOLLOW_UP)
@@ -30,7 +32,7 @@ def read_phases(
             groups[-1].append(phase)
         elif section.kind in _TITLED or phase.turns or phase.skips:
             groups.append([phase])
-    return [_with_one_host(phase, hosts) for phase in _placed([_joined(*group) for group in groups])]
+    return [_with_one_host(phase, hosts) for phase in _placed([_joined(*group) for group in groups], source.vocabulary)]
 
 
 def read_encores(
@@ -42,7 +44,7 @@ def read_encores(
         if section.kind in ENCORES:
             phase = _phase(source, reader, section, ENCORE)
             if section.kind == ENCORE_ROUND or _is_round(phase):
-                rounds.append(_with_one_host(_with_summary(phase), hosts))
+                rounds.append(_with_one_host(_with_summary(phase, source.vocabulary), hosts))
             elif section.roles:
                 invitations.append(source.paragraphs(section.lines))
     return rounds, invitations
@@ -69,17 +71,21 @@ def _joined(phase: Phase, *follow_ups: Phase) -> Phase:
     )
 
 
-def _placed(phases: Sequence[Phase]) -> Iterator[Phase]:
+def _placed(phases: Sequence[Phase], vocabulary: Vocabulary) -> Iterator[Phase]:
     """Take a phase with an unknown title for a missing one, if it stands in its place and people talk in it."""
     missing = set(REQUIRED_PHASES) - {phase.kind for phase in phases}
     next_kind = dict(pairwise(PHASE_ORDER)) | {CLOSING: CLOSING}
     expected = PHASE_ORDER[0]
     for phase in phases:
         if phase.kind == UNKNOWN:
-            speakers = {turn.speaker.name for turn in phase.turns if turn.spoken and not turn.by_host}
+            speakers = {turn.speaker.name for turn in phase.turns if _speaks(turn, vocabulary) and not turn.by_host}
             phase = phase._replace(kind=expected if expected in missing and len(speakers) > 1 else OTHER)
         expected = next_kind.get(phase.kind, expected)
         yield phase
+
+
+def _speaks(turn: Turn, vocabulary: Vocabulary) -> bool:
+    return turn.spoken and is_speech(turn.speech.folded, vocabulary)
 
 
 def _is_round(encore: Phase) -> bool:
@@ -88,10 +94,10 @@ def _is_round(encore: Phase) -> bool:
     return encore.summary is not None or any(not turn.by_host or turn.start > asked for turn in encore.turns)
 
 
-def _with_summary(encore: Phase) -> Phase:
+def _with_summary(encore: Phase, vocabulary: Vocabulary) -> Phase:
     """A round's last turn is its summary, if it is the host's and others spoke before it."""
     turns = encore.turns
-    if encore.summary is None and len(turns) > 1 and turns[-1].by_host and turns[-1].spoken:
+    if encore.summary is None and len(turns) > 1 and turns[-1].by_host and _speaks(turns[-1], vocabulary):
         return encore._replace(turns=turns[:-1], summary=turns[-1].speech)
     return encore
 

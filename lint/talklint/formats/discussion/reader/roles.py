@@ -86,10 +86,12 @@ def _labelled_role(source: RecordSource, speakers: Speakers, habits: Habits, lin
     is_shaped = line.style == HEADING or (line.style == BOLD and line.rest == line.end)
     title = line.part or (UNKNOWN if is_shaped else "")
     is_explicit = line.style in (HEADING, BRACKET) or (title == CONSENSUS and vocabulary.has(CONCLUSION, line.label))
-    speaker = speakers.of_line(line)
     words = undecorated(line.label).words
     detail = "" if words in speakers.names.exact else _detail(line.label, vocabulary)
-    if speaker:
+    if words in vocabulary.sets.get(detail or title, ()) and words not in speakers.names.exact:
+        # A key word alone names nobody.
+        return Role(line, title, is_explicit, detail=detail)
+    if speaker := speakers.of_line(line):
         is_guests_summary = detail == SUMMARY and not speaker.is_host
         return Role(line, title, is_explicit, speaker, detail="" if is_guests_summary else detail)
     phases = habits.unplaced.get((line.style, words), 0)

@@ -60,8 +60,8 @@ def marked_hosts(source: RecordSource, people: Sequence[Participant]) -> tuple[s
 def read_hosts(source: RecordSource, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:
     """The hosts by their roster names, or else the first one as it is written."""
     names = Names(people, source.vocabulary)
-    if value.folded in names.exact:
-        return (names.exact[value.folded],)
+    if value.folded in names.exact or value.folded in source.vocabulary.sets["orchestrator"]:
+        return (names.exact.get(value.folded, value.text),)
     text = value.folded[:_LONGEST_HOST_LINE]
     is_sentence = text.startswith(source.vocabulary.words["default-host"]) or pattern("taking-turns").search(text)
     if is_sentence and (named := names.all_in(text)):

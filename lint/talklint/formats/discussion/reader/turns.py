@@ -14,7 +14,7 @@ from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.speakers import Speaker, Speakers
 from talklint.formats.discussion.reader.titles import ENCORES, FOLLOW_UP
 from talklint.model.span import Passage
-from talklint.text.speech import MARKS, is_speech
+from talklint.text.speech import MARKS
 
 _LONGEST_LIST_INTRODUCTION = 2000
 
@@ -194,7 +194,7 @@ class TurnReader:
         if not has_label and not speech.folded:
             return
         speaker = piece.speaker or Speaker(who.name, False)
-        spoken = is_speech(speech.folded, self._source.vocabulary)
+        spoken = True
         excused = list(self._skips.excused(speech.start, speech.end))
         if speaker.is_host and excused:
             # Only the host can excuse someone else.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from conftest import talklint
-from samples import HANS, INBOX, between, ding, inbox, lint, rules, swap
+from conftest import spawn, talklint
+from samples import HANS, INBOX, between, ding, inbox, lint, rules, swap, write
 from talklint.text.source import MAX_FILE_BYTES
 
 BAD = Path("output/discussions/2026-03-10-bad.md")
@@ -106,18 +106,27 @@ def test_a_ding_that_is_cut_off_does_not_pass():
         assert rules(INBOX[:end]), INBOX[start:end]
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (swap(HANS, "## 讨论过程", "## 附注\n文字\n" * 200 + "## 讨论过程"), set()),
-        (inbox(ding(**{f"key{number}": "x" for number in range(1000)})), {"schema-violation"}),
-        (swap(HANS, "| 顾明 |", f"| 顾明{')' * 300_000}x |"), {"unknown-speaker"}),
-        (swap(HANS, "各方立场：", f"各方立场：收（{'*' * 30_000}x；"), set()),
-    ],
-    ids=["titles after the header", "keys in a block", "marks in a name", "stars in a side"],
-)
-def test_what_once_stalled_a_reader(text, expected):
-    assert set(rules(text)) == expected
+def in_a_turn(text):
+    return swap(HANS, "### 第二轮", f"{text}\n### 第二轮")
+
+
+# Each takes about a second. Work that grows with the square of the size would take many minutes.
+STALLS = {
+    "titles after the header": (swap(HANS, "## 讨论过程", "## 附注\n文字\n" * 20_000 + "## 讨论过程"), set()),
+    "keys in a block": (inbox(ding(**{f"key{number}": "x" for number in range(4000)})), {"schema-violation"}),
+    "marks in a name": (swap(HANS, "| 顾明 |", f"| 顾明{')' * 300_000}x |"), {"unknown-speaker"}),
+    "stars in a side": (swap(HANS, "各方立场：", f"各方立场：收（{'*' * 300_000}x；"), set()),
+    "fences that never close": (in_a_turn("```x\n" * 50_000), set()),
+    "quotes with no blank line": (in_a_turn("> 甲\n乙\n" * 25_000), set()),
+}
+
+
+@pytest.mark.parametrize("case", STALLS)
+def test_what_once_stalled_a_reader(case):
+    text, expected = STALLS[case]
+    write(text, "sample.md")
+    result = spawn("check", "sample.md", "--format", "json", timeout=60)
+    assert {finding["rule"] for finding in result.json["findings"]} == expected
 
 
 @pytest.mark.parametrize(("path", "words"), [("missing.md", "does not exist"), (".", "no inbox or discussion record")])

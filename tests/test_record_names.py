@@ -54,7 +54,9 @@ def test_a_rank_unlike_the_records_labels_is_speech(line):
     assert parse(text)["phases"][-1]["turns"][-1]["text"] == f"他说过。\n{line}"
 
 
-@pytest.mark.parametrize("host", ["默认分配（沈岚）", "自动分配：沈岚", "默认（沈岚，议题相关度最高）"])
+@pytest.mark.parametrize(
+    "host", ["默认分配（沈岚）", "自动分配：沈岚", "用户指定：沈岚", "默认（沈岚，议题相关度最高）"]
+)
 def test_a_default_host_who_is_named(host):
     assert parse(sub(HANS, r"^(\*\*主持人\*\*：).*", rf"\1{host}")) == parse(HANS)
 
@@ -121,6 +123,10 @@ def renamed(roster, label):
         ("Grace Murray Hopper", "Grace Murray Hopper", "Grace Hopper"),
         ("约翰・罗尔斯", "约翰・罗尔斯", "约翰·罗尔斯"),
         ("Elizabeth Bennet", "Elizabeth Bennet", "Lizzy"),
+        ("Robert Moses", "Robert Moses", "Bob"),
+        ("王熙凤", "王熙凤", "凤辣子"),
+        ("陆远「算盘」- 会计", "陆远", "陆远"),
+        ("陆远｜会计", "陆远", "陆远"),
     ],
 )
 def test_a_name_of_several_parts(roster, name, label):
@@ -170,7 +176,9 @@ def test_a_role_beside_the_name(label):
     assert (turn["speaker"], turn["host"]) == ("沈岚", True)
 
 
-@pytest.mark.parametrize("hosts", ["轮流担任（第一轮沈岚，第二轮顾会计）", "沈岚 and 顾明, in turn"])
+@pytest.mark.parametrize(
+    "hosts", ["轮流担任（第一轮沈岚，第二轮顾会计）", "沈岚 and 顾明, in turn", "轮流\n- 第一轮：沈岚\n- 第二轮：顾明"]
+)
 def test_hosts_in_turn_who_ask(hosts):
     text = between(HANS, "**主持人**", "\n", f"**主持人**：{hosts}")
     text = swap(text, "**沈岚**：顾明，", "顾明（主持追问）：沈岚，", "**顾明**：连续", "**沈岚**：连续")

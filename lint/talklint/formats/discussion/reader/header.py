@@ -51,7 +51,8 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> tuple[Header, Se
     values = {name: _value(source, field) for name, field in chosen.items()}
     if topic_in_title:
         values.setdefault("topic", topic_in_title)
-    roster, date, status = chosen.get("participants"), values.get("date"), values.get("status")
+    roster, host = chosen.get("participants"), chosen.get("host")
+    date, status = values.get("date"), values.get("status")
     people = read_roster(source, roster.line, roster.value, roster.below) if roster else ()
     header_lines = lines[len(above) : len(lines) - len(body)]
     header = Header(
@@ -61,7 +62,7 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> tuple[Header, Se
         lines={name: Span(field.line.start, field.line.end) for name, field in chosen.items()},
         date=(iso_date(date.folded) or date.text) if date else "",
         participants=people,
-        hosts=read_hosts(source, values["host"], people) if "host" in values else marked_hosts(source, people),
+        hosts=read_hosts(source, values["host"], host.below, people) if host else marked_hosts(source, people),
         in_progress=status is not None and source.vocabulary.has("in-progress", status.folded),
     )
     return header, _after_recap(source, body)

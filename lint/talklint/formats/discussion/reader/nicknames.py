@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from talklint.formats.discussion.model import ROUNDS
+from talklint.formats.discussion.model import ROUNDS, Participant
 from talklint.formats.discussion.names import LONGEST_NAME, MOST_COMPARED, Names, People, notes_on
 from talklint.formats.discussion.reader.labels import Line, undecorated
 from talklint.formats.discussion.reader.patterns import pattern
@@ -35,18 +35,19 @@ class Nicknames:
     def of_the_unheard(self, phases: Mapping[str, int], heard: Collection[str]) -> dict[str, str]:
         """A label that speaks in several `phases` may be a participant who has no turns under their own name."""
         regular = [label for label, count in phases.items() if count > 1]
-        unheard = [person.name for person in self._people if person.name not in heard]
+        unheard = [person for person in self._people if person.name not in heard]
         found = {}
-        for label in regular[:MOST_COMPARED]:
-            # 东坡 for someone described as 东坡居士, and 唐僧 for 唐三藏. A name of the same length is a slip.
-            meant = [it.name for it in self._people if it.name in unheard and label in fold(it.description)]
-            meant = meant or [name for name in self._names.with_surname(label[0]) if len(name) != len(label)]
-            if not meant and len(regular) == 1 and phases[label] >= len(ROUNDS):
-                # 纳瓦尔 for Naval Ravikant: the one name left, in the other script
-                meant = [name for name in unheard if len(unheard) == 1 and is_han(name[0]) != is_han(label[0])]
-            if len(meant) == 1 and meant[0] in unheard:
-                found[label] = meant[0]
+        for label in regular:
+            is_last = len(regular) == len(unheard) == 1 and phases[label] >= len(ROUNDS)
+            meant = [it for it in unheard if self._fits(label, it) or (is_last and _may_fit(label, it))]
+            if len(meant) == 1:
+                found[label] = meant[0].name
         return found
+
+    def _fits(self, label: str, person: Participant) -> bool:
+        """东坡 for someone described as 东坡居士, 唐僧 for 唐三藏. A name of the same length is a slip, or someone else."""
+        is_kin = self._names.with_surname(label[0]) == (person.name,) and len(label) != len(person.name)
+        return is_kin or label in fold(person.description)
 
     def by_elimination(self, unknown: Collection[str], missing: Collection[str]) -> dict[str, str]:
         """The one unknown name of a round or a table is the one person missing from it, if a speaker uses it too."""
@@ -69,10 +70,13 @@ class Nicknames:
         return tuple(person.name for person in self._people if form in notes_on(person))
 
     def _by_diminutive(self, form: str) -> People:
-        """Liz or Lizzy for Elizabeth."""
+        """Liz or Lizzy for Elizabeth, Bob for Robert."""
         stem = pattern("diminutive").fullmatch(form)
-        given_names = ((fold(person.name).partition(" ")[0], person.name) for person in self._people)
-        return tuple(name for given, name in given_names if stem and stem[1] in given and len(given) > len(stem[1]) + 1)
+        groups = (group.split() for group in self._source.vocabulary.words["same-given-name"])
+        same = next((group for group in groups if form in group), [])
+        given_names = {person.name: fold(person.name).partition(" ")[0] for person in self._people}
+        longer = {name for name, given in given_names.items() if stem and stem[1] in given and len(given) > 5}
+        return tuple(name for name, given in given_names.items() if given in same or name in longer)
 
     def _by_answer(self, form: str) -> People:
         """Whoever answers the questions that are put to `form`."""
@@ -93,3 +97,11 @@ class Nicknames:
             ):
                 answerers[question[1]].add(name)
         return answerers
+
+
+def _may_fit(label: str, person: Participant) -> bool:
+    """Enough for the one name that is left: 纳瓦尔 for Naval Ravikant, in the other script, or 凤辣子 for 王熙凤."""
+    name = fold(person.name)
+    return is_han(label[0]) != is_han(name[0]) or any(
+        is_han(character) and character in label for character in name[1:]
+    )

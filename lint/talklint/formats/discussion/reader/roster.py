@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from talklint.formats.discussion.model import Participant
 from talklint.formats.discussion.names import Names, notes_on
@@ -22,12 +22,12 @@ _MARKED_UP = re.compile(
     r"|<\w++>([^<(]{1,80})</\w++>"
 )
 # What ends the name of `Ada (skill) - description`. A hyphen between two letters may be a part of it.
-_NAME_END = re.compile(r"\(|[:,—–―]| -|-(?![^\W_])|(?<![^\W_])-|(?<=\S)\*\*|$")
+_NAME_END = re.compile(r"[(:,—–―|]|(?<=\w)「| -|-(?![^\W_])|(?<![^\W_])-|(?<=\S)\*\*|$")
 _PARENTHESES = re.compile(r"[ *]*\(([^()]*)\)")
 # ada-perspective, with any note after it
 _SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,;] *(.*))?")
 # What stands before the description
-_SEPARATOR = re.compile(r"\**[ ]*(?:[:,—–―-]{1,2}|(?=\S))")
+_SEPARATOR = re.compile(r"\**[ ]*(?:[:,—–―|-]{1,2}|(?=\S))")
 # One item of `Ada (a, b), Ben`
 _LIST_ITEM = re.compile(r"(?:\([^()]{0,200}\)|[^、,;/→])+")
 _LINE_BREAK = re.compile(r"<br ?/?>")
@@ -57,15 +57,19 @@ def marked_hosts(source: RecordSource, people: Sequence[Participant]) -> tuple[s
     )
 
 
-def read_hosts(source: RecordSource, value: Passage, people: Sequence[Participant]) -> tuple[str, ...]:
+def read_hosts(
+    source: RecordSource, value: Passage, below: Sequence[Line], people: Sequence[Participant]
+) -> tuple[str, ...]:
     """The hosts by their roster names, or else the first one as it is written."""
     names = Names(people, source.vocabulary)
     if value.folded in names.exact or value.folded in source.vocabulary.sets["orchestrator"]:
         return (names.exact.get(value.folded, value.text),)
     text = value.folded[:_LONGEST_HOST_LINE]
-    is_sentence = text.startswith(source.vocabulary.words["default-host"]) or pattern("taking-turns").search(text)
-    if is_sentence and (named := names.all_in(text)):
-        return tuple(named)
+    # `Default (Ada)`, `Ada, then Ben in turn`, `Round 1: Ada`, and a list of such items below the label
+    if text.startswith(source.vocabulary.words["default-host"]) or pattern("names-hosts").search(text):
+        listed = [line.text for line in takewhile(lambda line: line.marker, below)]
+        if named := names.all_in(" ".join((text, *listed))[:_LONGEST_HOST_LINE]):
+            return tuple(named)
     verb = pattern("after-host").search(text, 1)
     items = islice(_items(source, value._replace(folded=text[: verb.start()]) if verb else value), MAX_PARTICIPANTS)
     written = [host for item in items if (host := _participant(source, *item))]

@@ -45,7 +45,7 @@ class Nicknames:
         return found
 
     def _fits(self, label: str, person: Participant) -> bool:
-        """东坡 for someone described as 东坡居士, 唐僧 for 唐三藏. A name of the same length is a slip, or someone else."""
+        """东坡 for someone described as 东坡居士, 唐僧 for 唐三藏. A name of equal length is another one."""
         is_kin = self._names.with_surname(label[0]) == (person.name,) and len(label) != len(person.name)
         return is_kin or label in fold(person.description)
 

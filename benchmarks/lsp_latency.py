@@ -69,7 +69,7 @@ def record(folder: Path) -> tuple[Path, str]:
     """A sample record, with its turns said again until it has the usual size."""
     path = folder / "output" / "discussions" / "2026-03-17-hut-booking.md"
     text = path.read_text(encoding="utf-8")
-    turns = list(TURN.finditer(text, text.index("### ")))
+    turns = list(TURN.finditer(text, text.index("### "), text.index("## 結論")))
     more = ""
     for turn in turns * 10:
         if len((text + more).encode()) < RECORD_BYTES:

@@ -1,12 +1,28 @@
 """Wording that decides nothing."""
 
+import runpy
 from pathlib import Path
 
 import pytest
 
-from conftest import talklint
+from conftest import ROOT, talklint
 from judgement.score import mud_in
-from samples import HANS, NO_CITATIONS, swap
+from samples import ENGLISH, HANS, NO_CITATIONS, swap
+from talklint.formats.discussion.mud.classifier import weights_file
+from talklint.formats.discussion.mud.phrases import patterns
+from talklint.text.fold import fold
+
+CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
+
+
+def found(place, text):
+    return [(finding.rule, finding.severity) for finding in mud_in(place, text)]
+
+
+def check(consensus, rules="mud-mixing,empty-consensus,hedged-consensus"):
+    """The rules that report a record with this consensus, from the command line."""
+    text = swap(ENGLISH, CONSENSUS, consensus)
+    return talklint("check", "-", "--format", "json", "--select", rules, stdin=text).rules
 
 
 @pytest.mark.parametrize(
@@ -17,7 +33,7 @@ from samples import HANS, NO_CITATIONS, swap
         ("consensus", "两案都有道理，但先做排水。", True),
         ("consensus", "Here both\nsides have a point.", True),
         ("consensus", "哪种付款方式都可以，但必须当天开票。", False),
-        ("consensus", "这个办法对大家都好。", False),
+        ("consensus", "错峰下班对大家都好，下月起实行。", False),
         ("consensus", "出兵与休养各有道理。", True),
         ("consensus", "别墅和公寓各有千秋。", True),
         ("consensus", "出兵与拒绝出兵各有道理。", True),
@@ -83,3 +99,108 @@ def test_phrases_can_be_added_and_allowed():
 )
 def test_emphasis_and_quotation_marks_hide_no_mud(text, is_mud):
     assert bool(mud_in("consensus", text)) == is_mud
+
+
+@pytest.mark.parametrize("pattern", patterns(), ids=lambda pattern: pattern.example)
+def test_each_pattern_matches_its_example(pattern):
+    assert list(pattern.matches(fold(pattern.example)))
+
+
+@pytest.mark.parametrize(
+    ("consensus", "rules"),
+    [
+        ("Both sides have a _point_.", ["mud-mixing"]),
+        ("Deploy until noon on Friday, though it **depends** on the rollback drill.", ["hedged-consensus"]),
+        ("Deploy until noon on Friday, though it\n**depends** on the rollback drill.", ["hedged-consensus"]),
+        ("Deploy until noon on Friday, as [the plan](docs/maybe-later) says.", []),
+        ("Deploy until noon on Friday. <!-- both sides have a point -->", []),
+        ("Deploy until noon on Friday.\n\n~~~\nboth sides have a point\n~~~", []),
+    ],
+)
+def test_the_rules_read_what_a_reader_sees(consensus, rules):
+    assert check(consensus) == rules
+
+
+def test_a_users_phrase_rule_reads_the_same_view():
+    rule = '[custom-rules.no-later]\nscope = ["consensus"]\nphrases = ["some day"]\nmessage = "{phrase}"\n'
+    Path("talklint.toml").write_text(rule, "utf-8")
+    assert check("Ship it *some*\nday.", "no-later") == ["no-later"]
+    assert check("Ship [it](<some day>).", "no-later") == []
+
+
+@pytest.mark.parametrize(
+    ("place", "text"),
+    [
+        ("consensus", "修缮祠堂牵涉面很广，需要综合权衡各方面因素。"),
+        ("consensus", "養蜂有收益也有風險，值不值得要看各人的情況。"),
+        ("consensus", "The ferry timetable involves many trade-offs, which should be weighed carefully."),
+        ("consensus", "账目下周公开。至于换不换会计，两种做法都可以，并无优劣之分。"),
+        ("summary", "这要看具体情况，各有利弊，需要综合权衡。"),
+    ],
+)
+def test_a_verdict_that_decides_nothing_is_a_warning(place, text):
+    assert found(place, text) == [("empty-consensus", "warning")]
+
+
+@pytest.mark.parametrize(
+    ("place", "text"),
+    [
+        ("consensus", "为平衡两村用水，单日归上村，双日归下村。"),
+        ("consensus", "情况虽然复杂，祠堂的屋顶必须在雨季前修好。"),
+        ("consensus", "不同角度都指向同一个结论：应当停产。"),
+        ("consensus", "Whether the ferry sails depends on the wind: above force seven it stays in port."),
+        ("consensus", "No consensus was reached on this complex issue."),
+        ("summary", "两人意见不一：甲主张周末，乙主张每天半小时。"),
+        ("host", "我不站队。"),
+        ("host", "谁对谁错我不评判，我只负责记录。"),
+        ("host", "I take no side; I only keep the record."),
+        ("host", "谢谢三位，说得都很有道理。下面进入第二轮。"),
+        ("host", "两位都有道理，那到底该先做哪一件？"),
+        ("host", "看来不同角度都指向同一个结论。"),
+        ("view", "两人难分高下时选资历浅的"),
+        ("dissent", "不站队"),
+        ("reason", "两人的担心都有道理，但缺少去年的事故数据"),
+        ("reason", "一个按十年算，一个按三年算，两种算法都成立"),
+        ("reason", "Both worries are valid, but nobody has measured the lock time."),
+    ],
+)
+def test_honest_words_that_look_like_mud(place, text):
+    assert found(place, text) == []
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "finding"),
+    [
+        ("consensus", "修不修祠堂，见仁见智。", ("mud-mixing", "error")),
+        ("view", "双方都有道理", ("mud-mixing", "error")),
+        ("host", "这个问题没有绝对的对错，每个人都可以有自己的选择。", ("mud-mixing", "warning")),
+        ("turn", "You both have a point. Who am I to judge?", ("fence-sitting-turn", "warning")),
+    ],
+)
+def test_only_plain_mud_is_an_error_and_it_is_reported_once(place, text, finding):
+    assert found(place, text) == [finding]
+
+
+def test_the_finding_points_at_the_words_that_weighed_most():
+    [finding] = mud_in("consensus", "祠堂的事，**需要综合权衡各方面因素**。")
+    assert finding.excerpt[finding.column - 1 : finding.end_column - 1] == "需要综合权衡各方面因素"
+    assert "需要综合权衡各方面因素" in finding.message
+
+
+def test_an_empty_consensus_fails_the_self_check():
+    Path("record.md").write_text(swap(ENGLISH, CONSENSUS, "We need a balanced approach to a complex issue."), "utf-8")
+    assert "[ ] no mud-mixing" in talklint("selfcheck", "record.md").out
+
+
+def test_a_subjects_own_terms_can_be_allowed():
+    title = "A Balanced Approach to Complex Issues"
+    consensus = f"Deploys follow {title}."
+    assert check(consensus) == ["empty-consensus"]
+    Path("talklint.toml").write_text(f'[rules.empty-consensus]\nallowed-phrases = ["{title}"]', "utf-8")
+    assert check(consensus) == []
+
+
+def test_the_training_script_rebuilds_the_weights():
+    pytest.importorskip("sklearn")
+    script = runpy.run_path(str(ROOT / "training/train.py"))
+    assert script["build"]("consensus") == weights_file("consensus").read_text("utf-8")

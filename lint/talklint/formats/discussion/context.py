@@ -5,8 +5,7 @@ from functools import cached_property
 from talklint.engine.format import Context
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.model import Discussion, Turn
-from talklint.formats.discussion.mud.constructions import Match
-from talklint.formats.discussion.mud.verdicts import blessings
+from talklint.formats.discussion.mud.passages import Wording, read_wording
 from talklint.formats.discussion.progress import Attendance
 
 
@@ -28,5 +27,5 @@ class RecordContext(Context[Discussion]):
         return Evidence(self.record, self.plain)
 
     @cached_property
-    def blessings(self) -> list[Match]:
-        return sorted(set(blessings(self.record.folded)))
+    def wording(self) -> list[Wording]:
+        return read_wording(self.record, self.plain)

@@ -1,84 +1,95 @@
 """Checks on wording that dodges the question."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from talklint.engine.phrases import find_phrases
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS, Conclusion
-from talklint.formats.discussion.mud.constructions import Match
-from talklint.formats.discussion.mud.verdicts import mud_in
-from talklint.model.finding import Problem
+from talklint.formats.discussion.mud.passages import Role, Wording
+from talklint.formats.discussion.mud.phrases import IDIOM, WEAK_KINDS, Phrase, is_meant
+from talklint.formats.discussion.mud.verdicts import empty_words, mud_in
+from talklint.model.finding import ERROR, OFF, WARNING, Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Passage, Span, gaps
+from talklint.model.span import Span
 from talklint.text.markdown import covering
+from talklint.text.speech import silence
 from talklint.text.words import clip
+
+_WIDTH_SHOWN = 60
 
 
 def mud_mixing(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    if not (matches := _matches(context, rule)):
-        return
-    for turn in context.turns:
-        if turn.by_host:
-            yield from _mud(context, turn.speech, matches, may_concede=True, case="host")
-    for encore in context.record.encores:
-        if encore.summary:
-            yield from _mud(context, encore.summary, matches, may_concede=False)
-    for conclusion in context.record.conclusions:
-        for passage, may_concede in _parts(conclusion):
-            yield from _mud(context, passage, matches, may_concede)
-    for note in context.record.notes:
-        yield from _mud(context, note, matches, may_concede=True)
+    for wording in context.wording:
+        if wording.role is not Role.PARTICIPANT and (mud := _mud(context, rule, wording)):
+            yield _mud_problem(wording, mud)
 
 
 def fence_sitting_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    if matches := _matches(context, rule):
-        for turn in context.turns:
-            if not turn.by_host:
-                yield from _mud(context, turn.speech, matches, may_concede=True, name=turn.speaker.name)
+    for wording in context.wording:
+        mud = _mud(context, rule, wording) if wording.role is Role.PARTICIPANT else None
+        # "Either is fine" is bare assent, which the rules on silence deal with.
+        if mud and not (mud.kind in WEAK_KINDS and silence(wording.view.folded, context.vocabulary)):
+            yield _mud_problem(wording, mud)
 
 
-def _parts(conclusion: Conclusion) -> Iterator[tuple[Passage, bool]]:
-    """Each part, and whether it reports a participant's own stand, which may start with a concession."""
-    stands = [cell for view in conclusion.views for cell in (view.view, view.dissent)]
-    stands += [position.claim for each in conclusion.disagreements for position in each.positions]
-    stands = sorted(set(stands))
-    yield from ((stand, True) for stand in stands)
-    for kind in (CONSENSUS, VIEWS, DISAGREEMENTS):
-        if layer := conclusion.layers.get(kind):
-            # Whatever else the layer holds is the host's own verdict.
-            whole = layer.content
-            inside = [stand for stand in stands if whole.start <= stand.start and stand.end <= whole.end]
-            for start, end in gaps(whole.start, whole.end, inside):
-                if start < end:
-                    folded = whole.folded[start - whole.start : end - whole.start]
-                    yield Passage(start, end, folded, folded), False
+def empty_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    for wording in context.wording:
+        if wording.role in (Role.CONSENSUS, Role.SUMMARY):
+            words = _empty_words(context, rule, wording)
+            if words and not _has_other_finding(context, wording):
+                shown = clip(wording.view.text[words.start : words.end], _WIDTH_SHOWN)
+                case = "summary" if wording.role is Role.SUMMARY else ""
+                yield Problem(wording.view.span(*words), shown, case=case, words=shown)
 
 
-def _matches(context: RecordContext, rule: Rule) -> list[Match]:
-    matches = context.blessings
-    folded = context.record.folded
-    if extra := tuple(rule.options["extra-phrases"]):
-        matches = sorted([*matches, *(Match(*span, "extra") for span in find_phrases(folded, extra))])
-    if matches and (allowed := tuple(rule.options["allowed-phrases"])):
-        spans = list(find_phrases(folded, allowed))
-        matches = [it for it in matches if not (covering(spans, it.start) or covering(spans, it.end - 1))]
-    return matches
+def _mud(context: RecordContext, rule: Rule, wording: Wording) -> Phrase | None:
+    phrases = _phrases(context, rule, wording)
+    return mud_in(wording._replace(phrases=phrases)) if phrases else None
 
 
-def _mud(
-    context: RecordContext, passage: Passage, matches: list[Match], may_concede: bool, case: str = "", name: str = ""
-) -> Iterator[Problem]:
-    offset = passage.start
-    first, last = bisect_left(matches, (offset,)), bisect_left(matches, (passage.end,))
-    if first == last:
-        return
-    inside = [
-        Match(start - offset, end - offset, group)
-        for start, end, group in matches[first:last]
-        if end <= passage.end and not covering(context.record.fences, start)
+def _phrases(context: RecordContext, rule: Rule, wording: Wording) -> list[Phrase]:
+    """The stock phrases that a passage means, with the user's additions and without their exceptions."""
+    view = wording.view
+    extra = [Phrase(*span, IDIOM) for span in _option_spans(rule, "extra-phrases", view.folded)]
+    allowed = _option_spans(rule, "allowed-phrases", view.folded)
+    return [
+        phrase
+        for phrase in sorted(wording.phrases + extra)
+        if not (covering(allowed, phrase.start) or covering(allowed, phrase.end - 1))
+        and not covering(context.record.fences, view.span(phrase.start, phrase.end).start)
+        and is_meant(view.folded, phrase)
     ]
-    if mud := mud_in(passage.folded, inside, may_concede):
-        start, end = offset + mud.start, offset + mud.end
-        subject = f"{name} {context.record.folded[start:end]}".strip()
-        yield Problem(Span(start, end), subject, case=case, name=name, phrase=clip(context.record.text[start:end], 60))
+
+
+def _option_spans(rule: Rule, option: str, folded: str) -> list[Span]:
+    phrases = tuple(rule.options[option])
+    return list(find_phrases(folded, phrases)) if phrases else []
+
+
+def _mud_problem(wording: Wording, mud: Phrase) -> Problem:
+    view = wording.view
+    return Problem(
+        view.span(mud.start, mud.end),
+        f"{wording.speaker} {view.folded[mud.start : mud.end]}".strip(),
+        case="host" if wording.role is Role.HOST else "",
+        # A weak phrase rests on the classifier, which can be wrong.
+        at_most=WARNING if mud.kind in WEAK_KINDS else ERROR,
+        name=wording.speaker,
+        phrase=clip(view.text[mud.start : mud.end], _WIDTH_SHOWN),
+    )
+
+
+def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span | None:
+    """The classifier is not shown allowed wording, nor stock phrases that are denied or only quoted."""
+    folded = wording.view.folded
+    phrases = _phrases(context, context.rules["mud-mixing"], wording)
+    unmeant = [Span(start, end) for start, end, _ in set(wording.phrases).difference(phrases)]
+    hidden = {at for span in _option_spans(rule, "allowed-phrases", folded) + unmeant for at in range(*span)}
+    shown = "".join(" " if at in hidden else character for at, character in enumerate(folded))
+    return empty_words(shown, phrases, context.vocabulary)
+
+
+def _has_other_finding(context: RecordContext, wording: Wording) -> bool:
+    """Whether `placeholder` or `mud-mixing` reports the passage already."""
+    mixing = context.rules["mud-mixing"]
+    is_mud = mixing.level != OFF and _mud(context, mixing, wording) is not None
+    return is_mud or bool(silence(wording.view.folded, context.vocabulary))

@@ -61,6 +61,11 @@ def test_short_answers_and_talk_of_absence_are_speech(speeches):
     assert serious(with_a_fourth(*speeches)) == []
 
 
+def test_one_short_remark_in_words_of_its_own_is_speech():
+    text = swap(with_a_fourth(), "### 第一轮", "**陆远**：扯淡，俺不干！\n\n### 第一轮")
+    assert "silent-participant" not in rules(text)
+
+
 def test_a_label_that_fits_nobody_is_no_proof_of_silence():
     found = findings(with_a_fourth("房租要涨。", "两成。", "不降。", "签三年。").replace("**陆远**", "**陆运**"))
     [silent] = [it for it in found if it.rule == "silent-participant"]

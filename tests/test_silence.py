@@ -7,7 +7,7 @@ from talklint.text.vocabulary import vocabulary
 
 KINDS = {
     "blank": ["", "……", "「」", " - "],
-    "aside": ["（挠挠头）", "*sips her tea*", "[looks at the door]"],
+    "aside": ["（挠挠头）", "*sips her tea*", "[looks at the door]", "[略微涨价]"],
     "placeholder": [
         *("TODO", "WIP", "TBD - ask Ivo first", "TODO(ivo): count the crates", "${CONSENSUS}", "{{ view }}", "$BODY"),
         *(

@@ -46,7 +46,7 @@ _LONGEST_SILENCE = 24
 _LEEWAY_IN_BRACKETS = 3
 _SHORTEST_REPEAT = 2
 
-
+# Groups of the lists in rules/vocabulary/speech.toml
 _NEUTRAL = {"around-nothing", "interjection", "honorific"}
 _SMALL_TALK = {"agreeing", "nothing-to-add", "pointing", "asserting", "silence", "not-done", "speaking", *_NEUTRAL}
 _NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing", "reply-slot", "form-part", *_NEUTRAL}
@@ -72,6 +72,7 @@ class _Sign(NamedTuple):
         return sum(size(word) for word in others if _is_word(word) or not self.numbers) <= self.other_words + leeway
 
 
+# The first that fits decides.
 _SIGNS = (
     _Sign(ERROR, {"failure", "machine"}, {"later", "not-done", *_NEUTRAL}, other_words=1),
     _Sign(ERROR, {"refusal"}, {"machine", "asserting", *_NEUTRAL}),
@@ -112,7 +113,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
         return PLACEHOLDER
     if _is_program_error(folded, vocabulary):
         return ERROR
-    if kind := _short_silence(folded, vocabulary, names) if is_brief(folded) else "":
+    if is_brief(folded) and (kind := _short_silence(folded, vocabulary, names)):
         return kind
     if not has_words(spoken := without_stage_directions(folded)):
         return ASIDE
@@ -120,7 +121,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
 
 
 def is_brief(folded: str) -> bool:
-    """A text that is not has some substance, whatever its words."""
+    """Whether a text is short enough to be all empty words."""
     return count_words(folded) <= _LONGEST_SILENCE
 
 
@@ -135,7 +136,7 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
 
 
 def _is_program_error(folded: str, vocabulary: Vocabulary) -> bool:
-    """It has a form of its own, whatever words follow, unless someone goes on to discuss it."""
+    """A program's error is known by how it starts, unless the same line goes on to discuss it."""
     if not _PROGRAM_ERROR.match(folded):
         return False
     return not any("asserting" in lists for _, lists in classified_words(folded.partition("\n")[0], vocabulary))
@@ -148,9 +149,11 @@ def _short_silence(folded: str, vocabulary: Vocabulary, names: Iterable[str]) ->
     spoken = without_stage_directions(text)
     if has_words(spoken) and not _BRACKETED.fullmatch(text):
         return _silence_by_words(spoken, vocabulary)
+    if (kind := _silence_by_words(text, vocabulary)) not in ("", ASSENT):
+        return kind
     # The brackets already suggest a note, so it may have a few more words of its own.
-    kind = _silence_by_words(text, vocabulary) or _silence_by_words(text, vocabulary, _LEEWAY_IN_BRACKETS)
-    return "" if kind == ASSENT else kind
+    kind = _silence_by_words(text, vocabulary, _LEEWAY_IN_BRACKETS)
+    return kind if kind in (ERROR, PLACEHOLDER) else ""
 
 
 def _is_template(text: str, vocabulary: Vocabulary) -> bool:
@@ -188,9 +191,9 @@ def is_repeat(own: set[str], earlier: Collection[str], vocabulary: Vocabulary) -
     repeated = {
         sentence for sentence in own if sentence in earlier or _repeats_after_lead_in(sentence, vocabulary, earlier)
     }
-    return count_words(" ".join(repeated)) > _SHORTEST_REPEAT and all(
-        _is_empty(it, vocabulary) for it in own - repeated
-    )
+    if count_words(" ".join(repeated)) <= _SHORTEST_REPEAT:
+        return False
+    return all(_is_empty(sentence, vocabulary) for sentence in own - repeated)
 
 
 def _repeats_after_lead_in(sentence: str, vocabulary: Vocabulary, earlier: Collection[str]) -> bool:
@@ -213,6 +216,5 @@ def count_sentences(folded: str, vocabulary: Vocabulary) -> int:
     text = without_stage_directions(folded)
     interjections = vocabulary.sets["interjection"]
     found = (text[start:end].strip(MARKS) for start, end in sentences(text, vocabulary))
-    return sum(
-        has_words(words) and words not in interjections and not interjections >= set(words[:4]) for words in found
-    )
+    # 哈哈 is made of the interjection 哈.
+    return sum(has_words(it) and it not in interjections and not interjections.issuperset(it) for it in found)

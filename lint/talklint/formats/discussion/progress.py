@@ -70,6 +70,9 @@ class Attendance:
         # A host's job may need no more than "Please go on."
         if name in self.record.header.hosts:
             return not any(turn.spoken for turn in turns)
+        # One short remark in words of its own is still speech.
+        if len(turns) == 1:
+            return bool(turns[0].silence) or not turns[0].spoken
         return are_silent(turns, self.record, self._vocabulary)
 
     @cached_property

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from talklint.formats.discussion.context import RecordContext
+from talklint.formats.discussion.model import Participant
 from talklint.formats.discussion.reader.dates import iso_date
 from talklint.formats.discussion.skills import ProjectSkills, matching
 from talklint.model.finding import Problem
@@ -12,6 +13,7 @@ from talklint.model.rule import Rule
 from talklint.model.span import first_line
 from talklint.text.words import nearest
 
+# 2026-03-24-friday-deploys.md
 _RECORD_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-.+\.md", re.ASCII)
 
 
@@ -29,18 +31,16 @@ def record_filename(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 
 def unknown_skill(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    # In "Alice (engineer)" the word in parentheses is no skill.
-    people = [
-        it
-        for it in context.record.header.participants
-        if it.skill and (not it.skill.isalpha() or not it.name.isascii())
-    ]
-    skills = (
-        context.workspace.index(ProjectSkills).around(os.path.dirname(os.path.abspath(context.path))) if people else []
-    )
-    if not skills:
+    people = [person for person in context.record.header.participants if _names_a_skill(person)]
+    folder = os.path.dirname(os.path.abspath(context.path))
+    if not people or not (skills := context.workspace.index(ProjectSkills).around(folder)):
         return
     names = {name for skill in skills for name in (skill.name, skill.folder)}
     for person in people:
         if person.skill not in names and not matching(person.skill, skills):
             yield Problem(person, person.skill, name=person.name, nearest=nearest(person.skill, sorted(names)))
+
+
+def _names_a_skill(person: Participant) -> bool:
+    """In "Alice (engineer)" the word in parentheses is no skill."""
+    return bool(person.skill) and not (person.skill.isalpha() and person.name.isascii())

@@ -1,7 +1,8 @@
 """The check for template text, notes to oneself and tools' errors that stand in place of content."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Conclusion
@@ -39,6 +40,8 @@ _NO_SIDE = (*_NO_REMARK, POINTER)
 _NO_CLAIM = (*_NO_SIDE, _OFF_SUBJECT)
 _NO_RESULT = (*_NO_CLAIM, ABSENCE, ASSENT)
 
+_WordTest = Callable[[str], bool]
+
 
 def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     record = context.record
@@ -57,10 +60,11 @@ def _empty_parts(context: RecordContext) -> Iterator[Passage]:
     """The parts of the conclusions, and the encores' summaries, that say nothing."""
     record = context.record
     talk = "\n".join(turn.speech.folded for turn in context.turns if turn.spoken)
+    was_said = cache(lambda word: word in talk)
     parts = [part for conclusion in record.conclusions for part in _parts(conclusion)]
     parts += [(encore.summary, _NO_CLAIM) for encore in record.encores]
     for part, kinds in parts:
-        if part and _stands_in(part.folded, kinds, talk, context.vocabulary):
+        if part and _stands_in(part.folded, kinds, was_said, context.vocabulary):
             yield part
 
 
@@ -76,27 +80,27 @@ def _parts(conclusion: Conclusion) -> Iterator[tuple[Passage | None, tuple[str, 
         yield from ((position.claim, _NO_SIDE) for position in disagreement.positions)
 
 
-def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabulary) -> bool:
+def _stands_in(part: str, kinds: tuple[str, ...], was_said: _WordTest, vocabulary: Vocabulary) -> bool:
     if _ELLIPSIS.fullmatch(part):
         return True
     kind = silence(part, vocabulary)
     if kind not in kinds:
-        return _OFF_SUBJECT in kinds and _is_about_the_writing(part, talk, vocabulary)
+        return _OFF_SUBJECT in kinds and _is_about_the_writing(part, was_said, vocabulary)
     may_be_meant = kind in _NO_REMARK and part[0].isalpha()
-    return not (may_be_meant and _was_discussed(part, talk, vocabulary))
+    return not (may_be_meant and _was_discussed(part, was_said, vocabulary))
 
 
-def _was_discussed(part: str, talk: str, vocabulary: Vocabulary) -> bool:
+def _was_discussed(part: str, was_said: _WordTest, vocabulary: Vocabulary) -> bool:
     """`Retry failed requests` reads like an error, but is a view if the speakers used each of those words."""
     words = {word for word, lists in classified_words(part, vocabulary) if "around-nothing" not in lists}
-    return len(words) > 1 and all(word in talk for word in words)
+    return len(words) > 1 and all(map(was_said, words))
 
 
-def _is_about_the_writing(part: str, talk: str, vocabulary: Vocabulary) -> bool:
+def _is_about_the_writing(part: str, was_said: _WordTest, vocabulary: Vocabulary) -> bool:
     """Whether a short text is mostly words about a record and its tools, which none of the speakers used."""
     about_writing = other = 0.0
     for word, lists in classified_words(part, vocabulary):
-        if lists & _WRITING_LISTS and word not in talk:
+        if lists & _WRITING_LISTS and not was_said(word):
             about_writing += size(word)
         elif not lists and (other := other + size(word)) > _MOST_OTHER_WORDS:
             return False

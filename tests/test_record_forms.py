@@ -138,6 +138,7 @@ CHINESE_FORMS = {
     "roster as a table": roster(
         "**参与者**：\n\n| 姓名 | 说明 |\n|---|---|\n| 沈岚 | 店主 |\n| 顾明 | 会计 |\n| 唐果 | 读者 |"
     ),
+    "roster in groups": roster("**参与者**：\n**店方**：\n- 沈岚\n- 顾明\n\n**客方**：\n- 唐果"),
     "roster numbered": roster("**参与者**：\n1. 沈岚：店主\n2. 顾明：会计\n3. 唐果：读者"),
     **{
         f"roster {line}": roster(f"**参与者**：{line}")

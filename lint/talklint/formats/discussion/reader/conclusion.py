@@ -40,43 +40,45 @@ def read_conclusion(
     source: RecordSource, speakers: Speakers, sections: Sequence[Section]
 ) -> tuple[Conclusion, list[Passage]]:
     """The conclusion, and the notes that someone wrote among its layers."""
+    titles, contents = _titles_and_contents(sections)
+    reader = DisagreementReader(source, speakers)
+    contents[CONSENSUS], remark = _split_off_remark(source.vocabulary, contents[CONSENSUS])
+    contents[DISAGREEMENTS], afterword = reader.split_off_afterword(contents[DISAGREEMENTS])
+    said = {kind: source.paragraphs(_lines(contents[kind]), title.end) for kind, title in titles.items()}
+    no_disagreement = DISAGREEMENTS in said and _says_no_disagreement(source.vocabulary, said[DISAGREEMENTS])
+    disagreements, remarks = reader.read([] if no_disagreement else contents[DISAGREEMENTS])
+    title = titles[sections[0].kind]
+    conclusion = Conclusion(
+        start=title.start,
+        end=max(said[kind].end if said[kind].folded else titles[kind].end for kind in titles),
+        title=title,
+        layers={kind: Layer(titles[kind], said[kind]) for kind in titles if kind in LAYERS},
+        views=tuple(_views(source, speakers, contents[VIEWS])),
+        disagreements=tuple(disagreements),
+        no_consensus=CONSENSUS in said and _says_no_consensus(source.vocabulary, said[CONSENSUS]),
+        no_disagreement=no_disagreement,
+    )
+    return conclusion, [source.paragraphs(_lines(roles)) for roles in filter(None, (remark, afterword, *remarks))]
+
+
+def _lines(roles: Sequence[Role]) -> list[Line]:
+    return [role.line for role in roles]
+
+
+def _titles_and_contents(sections: Sequence[Section]) -> tuple[dict[str, Span], dict[str, list[Role]]]:
     titles: dict[str, Span] = {}
-    contents: dict[str, list[Role]] = {}
+    contents: dict[str, list[Role]] = {kind: [] for kind in CONCLUDING}
     for kind, title, roles in sections:
         assert title is not None
         span, contents[kind] = _title_and_content(title.line, roles)
         titles.setdefault(kind, span)
-    _split_off_table(titles, contents)
-    reader = DisagreementReader(source, speakers)
-    notes = []
-    if CONSENSUS in contents:
-        contents[CONSENSUS], remarks = _split_off_remark(source.vocabulary, contents[CONSENSUS])
-        notes.append(remarks)
-    if DISAGREEMENTS in contents:
-        contents[DISAGREEMENTS], remarks = reader.split_off_afterword(contents[DISAGREEMENTS])
-        notes.append(remarks)
-    layers = {
-        kind: Layer(titles[kind], source.paragraphs([role.line for role in roles], titles[kind].end))
-        for kind, roles in contents.items()
-        if kind in LAYERS
-    }
-    no_disagreement = DISAGREEMENTS in layers and _says_no_disagreement(
-        source.vocabulary, layers[DISAGREEMENTS].content
-    )
-    disagreements, remarks_in_items = reader.read([] if no_disagreement else contents.get(DISAGREEMENTS, []))
-    ends = [role.line.end for roles in contents.values() for role in roles if role.line.style != BREAK]
-    title_span = titles[sections[0].kind]
-    conclusion = Conclusion(
-        start=title_span.start,
-        end=max(*ends, *(span.end for span in titles.values()), 0),
-        title=title_span,
-        layers=layers,
-        views=tuple(_views(source, speakers, contents.get(VIEWS, []))),
-        disagreements=tuple(disagreements),
-        no_consensus=CONSENSUS in layers and _says_no_consensus(source.vocabulary, layers[CONSENSUS].content),
-        no_disagreement=no_disagreement,
-    )
-    return conclusion, [source.paragraphs([it.line for it in roles]) for roles in (*notes, *remarks_in_items) if roles]
+    # The protocol's own example gives the table of views no title.
+    roles = contents[CONSENSUS]
+    at = next((index for index, role in enumerate(roles) if role.line.style in TABLE), None)
+    if at is not None and VIEWS not in titles:
+        titles[VIEWS] = Span(roles[at].line.start, roles[at].line.end)
+        contents[CONSENSUS], contents[VIEWS] = roles[:at], roles[at:]
+    return titles, contents
 
 
 def _title_and_content(title: Line, below: list[Role]) -> tuple[Span, list[Role]]:
@@ -87,15 +89,6 @@ def _title_and_content(title: Line, below: list[Role]) -> tuple[Span, list[Role]
     at = title.rest
     rest = Line(at, at, title.end, 0, "", 0, title.text[at - title.body :], TEXT, "", at, at)
     return Span(title.start, title.label_end), [Role(rest), *below]
-
-
-def _split_off_table(titles: dict[str, Span], contents: dict[str, list[Role]]) -> None:
-    """The protocol's own example gives the table of views no title."""
-    roles = contents.get(CONSENSUS, []) if VIEWS not in contents else []
-    at = next((index for index, role in enumerate(roles) if role.line.style in TABLE), None)
-    if at is not None:
-        titles[VIEWS] = Span(roles[at].line.start, roles[at].line.end)
-        contents[CONSENSUS], contents[VIEWS] = roles[:at], roles[at:]
 
 
 def _split_off_remark(vocabulary: Vocabulary, roles: list[Role]) -> tuple[list[Role], list[Role]]:
@@ -126,7 +119,7 @@ def _says_no_consensus(vocabulary: Vocabulary, content: Passage) -> bool:
 
 
 def _views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> Iterator[View]:
-    rows = source.table([role.line for role in roles])
+    rows = source.table(_lines(roles))
     if not rows:
         yield from _listed_views(source, speakers, roles)
         return
@@ -134,7 +127,7 @@ def _views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> I
     has_titles = any(cell.folded in source.vocabulary.sets["holder-column"] for cell in first_row)
     has_titles = has_titles or not speakers.mention(first_row[0]).known
     titles = [cell.folded if has_titles else "" for cell in first_row]
-    holder, view, dissent = _columns(source.vocabulary, titles)
+    holder, view, dissent = _columns(source, titles)
     for line, cells in rows[has_titles:]:
         cells = [*cells, *[Passage(line.end, line.end, "", "")] * 2]
         # A `|` that was not escaped makes more cells than there are titles.
@@ -143,15 +136,11 @@ def _views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> I
         yield View(line.start, line.end, speakers.mention(cells[holder]), cells[view], cells[dissent])
 
 
-def _columns(vocabulary: Vocabulary, titles: Sequence[str]) -> tuple[int, int, int]:
+def _columns(source: RecordSource, titles: Sequence[str]) -> tuple[int, int, int]:
     """The columns of the holder, the view and the dissent. With unknown titles, they come in that order."""
-
-    def first_after(column: int, words: str) -> int:
-        return next((at for at in range(column + 1, len(titles)) if vocabulary.has(words, titles[at])), column + 1)
-
-    holder = next((at for at, title in enumerate(titles) if title in vocabulary.sets["holder-column"]), 0)
-    view = first_after(holder, "view-column")
-    return holder, view, first_after(view, "dissent-column")
+    holder = next((at for at, title in enumerate(titles) if title in source.vocabulary.sets["holder-column"]), 0)
+    view = source.column(titles, "view-column", holder + 1) or holder + 1
+    return holder, view, source.column(titles, "dissent-column", view + 1) or view + 1
 
 
 def _listed_views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> Iterator[View]:

@@ -25,6 +25,7 @@ from talklint.formats.discussion.reader.positions import PositionReader
 from talklint.formats.discussion.reader.roles import POSITIONS, REASON, Role, disagreement_detail
 from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.speakers import Speakers
+from talklint.model.span import Passage
 from talklint.text.speech import has_words
 from talklint.text.vocabulary import Vocabulary
 
@@ -131,29 +132,27 @@ class DisagreementReader:
                 return index
         return len(item)
 
-    def _detail(self, role: Role) -> str:
-        """An unknown label is over the positions if names follow it."""
+    def _detail(self, role: Role, is_last: bool) -> str:
+        """An unknown label is over the positions if names follow it, and on an item's last line over the reason."""
+        line = role.line
         if role.detail in _DETAILS:
             return role.detail
-        line = role.line
-        has_label = line.style in CLEAR_LABELS and not self._is_side(role) and (line.marker or line.style != PLAIN)
-        return POSITIONS if has_label and self._positions.starts_with_side(line.rest, line.end) else ""
+        if line.style not in CLEAR_LABELS or (line.style == PLAIN and not line.marker) or self._is_side(role):
+            return ""
+        return POSITIONS if self._positions.starts_with_side(line.rest, line.end) else REASON if is_last else ""
 
     def _parts(self, details: Sequence[Role]) -> Iterator[_Part]:
         """The text of the positions and of the reason. A line with no label goes on with what is above it."""
         kind = POSITIONS
         for role in details:
             line = role.line
-            named = self._detail(role)
-            is_side = not named and self._is_side(role)
-            has_label = line.style in CLEAR_LABELS and (line.marker or line.style != PLAIN)
-            if role is details[-1] and has_label and not named and not is_side:
-                named = REASON
-            kind = named or (POSITIONS if is_side and line.indent <= details[0].line.indent else kind)
+            if named := self._detail(role, role is details[-1]):
+                kind = named
+            elif line.indent <= details[0].line.indent and self._is_side(role):
+                kind = POSITIONS
             part = _Part(kind, line.rest if named else line.body, line.end)
-            yield from (
-                [part] if kind == REASON or self._positions.is_bracketed(part.start, part.end) else self._split(part)
-            )
+            is_whole = kind == REASON or self._positions.is_bracketed(part.start, part.end)
+            yield from [part] if is_whole else self._split(part)
 
     def _split(self, part: _Part) -> Iterator[_Part]:
         """Take apart a line that holds several details."""
@@ -174,11 +173,15 @@ class DisagreementReader:
         ]
         if not positions:
             topic, positions = self._sides_in_topic(topic)
-        reasons = [part for part in parts if part.kind == REASON]
-        begun = next((part for part in reasons if source.folded[part.start : part.end].strip()), None)
-        reason = source.field((begun or reasons[-1]).start, reasons[-1].end) if reasons else None
         end = details[-1].line.end if details else first.end
+        reason = self._reason([part for part in parts if part.kind == REASON])
         return Disagreement(first.start, end, source.field(topic.start, topic.end), tuple(positions), reason)
+
+    def _reason(self, parts: Sequence[_Part]) -> Passage | None:
+        if not parts:
+            return None
+        first = next((part for part in parts if self._source.folded[part.start : part.end].strip()), parts[-1])
+        return self._source.field(first.start, parts[-1].end)
 
     def _sides_in_topic(self, topic: _Part) -> tuple[_Part, list[Position]]:
         """`Tickets: Ada holds that …; Ben holds that …`"""

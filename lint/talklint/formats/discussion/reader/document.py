@@ -1,13 +1,13 @@
 """Running the stages, and putting the document together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from talklint.formats.discussion.footnotes import read_with_citations
 from talklint.formats.discussion.model import ENCORE, Discussion
 from talklint.formats.discussion.reader.conclusion import group_conclusions, read_conclusion
 from talklint.formats.discussion.reader.header import read_header
-from talklint.formats.discussion.reader.labels import read_lines
+from talklint.formats.discussion.reader.labels import Line, read_lines
 from talklint.formats.discussion.reader.people import settle_speakers
 from talklint.formats.discussion.reader.phases import DISCUSSED, read_encores, read_phases
 from talklint.formats.discussion.reader.roles import read_roles
@@ -36,24 +36,32 @@ def _read(text: str, vocabulary: Vocabulary, hidden: Sequence[Span]) -> Discussi
 
     turns = TurnReader(source, speakers, habits, skips)
     encores, invitations = read_encores(source, turns, sections, header.hosts)
-    concluded = [read_conclusion(source, speakers, group) for group in group_conclusions(sections)]
     notes = [source.paragraphs(section.lines) for section in sections if section.roles and section.kind in _UNSPOKEN]
-    unplaced = (role.line for it in sections if it.kind in DISCUSSED for role in it.roles if role.is_unplaced)
+    conclusions = []
+    for group in group_conclusions(sections):
+        conclusion, remarks = read_conclusion(source, speakers, group)
+        conclusions.append(conclusion)
+        notes += remarks
     return Discussion(
         text=text,
         folded=source.folded,
         header=header,
         discussion_title=_first_title(sections, DISCUSSION),
         phases=tuple(read_phases(source, turns, sections, header.hosts)),
-        conclusions=tuple(conclusion for conclusion, _ in concluded),
+        conclusions=tuple(conclusions),
         encores=tuple(encores),
         encore_title=_first_title(sections, ENCORE),
-        notes=tuple(sorted([*notes, *invitations, *(note for _, remarks in concluded for note in remarks)])),
+        notes=tuple(sorted([*notes, *invitations])),
         comments=tuple(source.comments),
         fences=tuple(source.fences),
         names=speakers.names,
-        unplaced=tuple(speakers.stranger(line.body, line.label_end) for line in unplaced),
+        unplaced=tuple(speakers.stranger(line.body, line.label_end) for line in _unplaced(sections)),
     )
+
+
+def _unplaced(sections: Sequence[Section]) -> Iterator[Line]:
+    roles = (role for section in sections if section.kind in DISCUSSED for role in section.roles)
+    return (role.line for role in roles if role.is_unplaced or role.is_stranger)
 
 
 def _first_title(sections: Sequence[Section], kind: str) -> Span | None:

@@ -1,7 +1,7 @@
 """A record's title, date, topic, roster and host."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -169,13 +169,15 @@ def _chosen(source: RecordSource, fields: Sequence[_Field]) -> dict[str, _Field]
     if len(dates) > 1:
         chosen["date"] = next((it for it in dates if iso_date(_value(source, it).folded)), dates[0])
     for field in list(chosen.values()):
-        if ":" in field.value.folded and (missing := [name for name in _REQUIRED_FIELDS if name not in chosen]):
-            chosen |= {part.name: part for part in _sharing_a_line(source, field, missing)}
+        chosen |= {part.name: part for part in _sharing_a_line(source, field, chosen)}
     return chosen
 
 
-def _sharing_a_line(source: RecordSource, field: _Field, missing: Sequence[str]) -> Iterator[_Field]:
-    """The fields of `**Date**: … | **Host**: …`."""
+def _sharing_a_line(source: RecordSource, field: _Field, known: Collection[str]) -> Iterator[_Field]:
+    """The fields of `**Date**: … | **Host**: …`, where a required one is not `known` yet."""
+    missing = [name for name in _REQUIRED_FIELDS if name not in known]
+    if not missing or ":" not in field.value.folded:
+        return
     names = "|".join(f"(?P<{name}>{source.vocabulary.either(name)})" for name in missing)
     next_label = re.compile(rf"(?:[|·;,] ?| )\*{{0,2}}(?:{names})\*{{0,2}}:\*{{0,2}}")
     name, start = field.name, field.value.start
@@ -195,15 +197,15 @@ def _value(source: RecordSource, field: _Field) -> Passage:
 
 def _after_recap(source: RecordSource, body: Sequence[Line]) -> Sequence[Line]:
     """Leave out the conclusion of an earlier discussion, where that is recalled above this one."""
-    recap = None
-    for index, line in enumerate(body):
-        is_title = line.alone and not line.marker
-        if recap and is_title and line.part in (DISCUSSION, OPENING):
-            concludes_again = any(later.part == CONSENSUS for later in body[index:])
-            is_earlier = concludes_again or source.vocabulary.has("last-time", source.folded[: recap.end])
-            return body[index:] if is_earlier else body
-        if is_title and line.part in REQUIRED_PHASES:
-            break
-        if line.part in CONCLUDING and line.style in (HEADING, BOLD, BRACKET):
-            recap = recap or line
-    return body
+    titles = (at for at, line in enumerate(body) if line.part in REQUIRED_PHASES and line.alone and not line.marker)
+    above = body[: next(titles, -1) + 1]
+    recap = next((it for it in above if it.part in CONCLUDING and it.style in (HEADING, BOLD, BRACKET)), None)
+    return body if recap is None else _from_opening(source, body, above.index(recap), len(above))
+
+
+def _from_opening(source: RecordSource, body: Sequence[Line], recap: int, stop: int) -> Sequence[Line]:
+    """A conclusion above the opening may also be this discussion's own, put first."""
+    start = next((at for at in range(recap, stop) if body[at].part in (DISCUSSION, OPENING) and body[at].alone), 0)
+    concludes_again = any(line.part == CONSENSUS for line in body[start:])
+    is_earlier = concludes_again or source.vocabulary.has("last-time", source.folded[: body[recap].end])
+    return body[start:] if is_earlier else body

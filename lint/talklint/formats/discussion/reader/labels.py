@@ -131,13 +131,16 @@ def _label(text: str, is_heading: bool) -> tuple[str, str, int, int] | None:
     if found is None or form is None or not found[form]:
         return None
     words, end = found[form], found.end()
-    style = _STYLE_OF_GROUP.get(form, PLAIN)
-    if style == PLAIN and (emphasis := _EMPHASIS.search(words)):
-        marks = emphasis[0]
-        style = PLAIN if marks == "*" else BOLD
-        # **Ada:** closes its emphasis after the colon.
-        end += len(marks) if words.count(marks) % 2 and text.startswith(marks, end) else 0
+    style, closing = _emphasis(words) if form == "plain" else (_STYLE_OF_GROUP[form], "")
+    end += len(closing) if text.startswith(closing, end) else 0
     return HEADING if is_heading else style, words, found.start("start"), end
+
+
+def _emphasis(words: str) -> tuple[str, str]:
+    """The style of `words:`, and the marks that would close its emphasis after the colon, as in `**Ada:**`."""
+    opening = _EMPHASIS.search(words)
+    marks = opening[0] if opening else ""
+    return BOLD if len(marks) > 1 else PLAIN, marks if words.count(marks) % 2 else ""
 
 
 def is_wrapped_in_bold(label: str, after: str) -> bool:

@@ -1,13 +1,13 @@
 """Settling, once for the whole record, who speaks under which name and how turns are labelled."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import ROUNDS, VIEWS, Header
 from talklint.formats.discussion.names import MOST_COMPARED, Names
-from talklint.formats.discussion.reader.labels import CLEAR_LABELS, DELIMITER, HEADING, PLAIN, ROW, Line, undecorated
+from talklint.formats.discussion.reader.labels import CLEAR_LABELS, HEADING, PLAIN, ROW, Line, undecorated
 from talklint.formats.discussion.reader.nicknames import Nicknames
 from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.source import RecordSource
@@ -18,10 +18,12 @@ _NOT_TALK = (*CONCLUDING, FOOTER)
 
 
 class Habits(NamedTuple):
-    """How the record labels its turns."""
+    """How the record labels its turns, and whose they are."""
 
     styles: Collection[str]
     """The styles that a fair share of the turns have."""
+    heard: Collection[str]
+    """Who has a turn, other than one that is labelled as the host's."""
     unplaced: dict[tuple[str, str], int]
     """The style and words of each label that looks like a speaker's and names nobody, and in how many phases it is."""
 
@@ -36,27 +38,46 @@ class _Stretch(NamedTuple):
 def settle_speakers(source: RecordSource, header: Header, body: Sequence[Line]) -> tuple[Speakers, Habits]:
     stretches = _stretches(body)
     talk = [[it for it in lines if it.style in CLEAR_LABELS] for part, lines in stretches if part not in _NOT_TALK]
-    labelled = [line for lines in talk for line in lines]
+    labelled = list(chain.from_iterable(talk))
     names = Names(header.participants, source.vocabulary, header.hosts)
     nicknames = Nicknames(source, names, labelled)
     speakers = Speakers(source, names, header.hosts, nicknames.guess)
-    turns = [(line.style, speaker) for line in labelled if (speaker := speakers.of_line(line))]
-    uses = Counter(style for style, _ in turns)
-    styles = [style for style in CLEAR_LABELS if uses[style] * 4 >= len(turns)]
-    unplaced = Counter(key for lines in talk for key in _unplaced(source, speakers, lines, styles))
-
-    phases = {words: count for (_, words), count in islice(unplaced.items(), MOST_COMPARED)}
-    found = {words: name for words in phases if (name := nicknames.guess(words))}
-    heard = {speaker.name for _, speaker in turns if not speaker.as_host} | set(found.values())
-    found |= nicknames.of_the_unheard({words: phases[words] for words in phases if words not in found}, heard)
-    for forms in islice(_roll_calls(stretches, phases, speakers), MOST_COMPARED):
-        people = {form: found.get(form) or names.find(form) for form in forms}
-        missing = heard.difference(people.values(), header.hosts)
-        found |= nicknames.by_elimination([form for form, name in people.items() if not name], missing)
-    if found:
+    habits = _habits(source, speakers, talk)
+    if found := _nicknames_in_use(nicknames, speakers, habits, stretches):
         names = Names(header.participants, source.vocabulary, header.hosts, found)
         speakers = Speakers(source, names, header.hosts, nicknames.guess)
-    return speakers, Habits(styles, {key: count for key, count in unplaced.items() if key[1] not in found})
+        habits = _habits(source, speakers, talk)
+    return speakers, habits
+
+
+def _habits(source: RecordSource, speakers: Speakers, talk: Sequence[Sequence[Line]]) -> Habits:
+    uses: Counter[str] = Counter()
+    heard = set()
+    unknown = []
+    for phase, lines in enumerate(talk):
+        for line in lines:
+            if speaker := speakers.of_line(line):
+                uses[line.style] += 1
+                heard |= set() if speaker.as_host else {speaker.name}
+            elif not speakers.named_by(line.label) and _could_be_name(source, line):
+                unknown.append((line.style, undecorated(line.label).words, phase))
+    styles = [style for style in CLEAR_LABELS if uses[style] * 4 >= uses.total()]
+    unplaced = Counter((style, words) for style, words, _ in dict.fromkeys(unknown) if style in styles)
+    return Habits(styles, heard, unplaced)
+
+
+def _nicknames_in_use(
+    nicknames: Nicknames, speakers: Speakers, habits: Habits, stretches: Sequence[_Stretch]
+) -> dict[str, str]:
+    phases = {words: count for (_, words), count in islice(habits.unplaced.items(), MOST_COMPARED)}
+    found = {words: name for words in phases if (name := nicknames.guess(words))}
+    heard = {*habits.heard, *found.values()}
+    found |= nicknames.of_the_unheard({words: phases[words] for words in phases if words not in found}, heard)
+    for stretch in stretches[:MOST_COMPARED]:
+        people = {form: found.get(form) or speakers.names.find(form) for form in _roll_call(stretch, phases, speakers)}
+        missing = heard.difference(people.values(), speakers.hosts)
+        found |= nicknames.by_elimination([form for form, name in people.items() if not name], missing)
+    return found
 
 
 def _stretches(body: Sequence[Line]) -> list[_Stretch]:
@@ -72,34 +93,25 @@ def _stretches(body: Sequence[Line]) -> list[_Stretch]:
     return stretches
 
 
-def _unplaced(
-    source: RecordSource, speakers: Speakers, lines: Sequence[Line], styles: Collection[str]
-) -> dict[tuple[str, str], None]:
-    unknown = (line for line in lines if line.style in styles and not speakers.named_by(line.label))
-    return {(line.style, undecorated(line.label).words): None for line in unknown if _could_be_name(source, line)}
-
-
-def _roll_calls(stretches: Sequence[_Stretch], unplaced: Collection[str], speakers: Speakers) -> Iterator[list[str]]:
-    """The names in each place where everyone should appear: a round, and the table of views."""
-    for part, lines in stretches:
-        if part in ROUNDS and unplaced:
-            known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
-            yield known + [words for line in lines if (words := undecorated(line.label).words) in unplaced]
-        elif part == VIEWS and any(line.style == DELIMITER for line in lines):
-            rows = [line.text for line in lines if line.style == ROW]
-            yield [undecorated(row.strip("|").partition("|")[0][:200]).words for row in rows[1:]]
+def _roll_call(stretch: _Stretch, unplaced: Collection[str], speakers: Speakers) -> list[str]:
+    """The names in a place where everyone should appear: a round, or the table of views."""
+    if stretch.part == VIEWS:
+        rows = [line.text for line in stretch.lines if line.style == ROW]
+        return [undecorated(row.strip("|").partition("|")[0]).words for row in rows[1:]]
+    lines = stretch.lines if stretch.part in ROUNDS and unplaced else []
+    known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
+    return known + [words for line in lines if (words := undecorated(line.label).words) in unplaced]
 
 
 def _could_be_name(source: RecordSource, line: Line) -> bool:
     words = undecorated(line.label).words
     vocabulary = source.vocabulary
-    asides = vocabulary.sets["aside"]
     if not words or words[-1].isdigit() or "," in words or vocabulary.find(words, FOLLOW_UP, "summary", "user"):
+        return False
+    if not vocabulary.sets["aside"].isdisjoint((words, *words.split(), words[:2], words[-2:])):
         return False
     if words.isascii():
         written = source.text[line.body : line.label_end].replace("*", "").partition("(")[0].split()
-        written = [word for word in written if word not in vocabulary.sets["name-particle"]]
-        is_capitalised = not any(word[0].islower() for word in written)
-        return is_capitalised and len(written) <= 3 and asides.isdisjoint((words, *words.split()))
-    is_clause = line.style == PLAIN and pattern("ends-a-clause").search(words)
-    return 2 <= len(words) <= 6 and asides.isdisjoint((words, words[:2], words[-2:])) and not is_clause
+        initials = [word[0] for word in written if word not in vocabulary.sets["name-particle"]]
+        return len(initials) <= 3 and not any(map(str.islower, initials))
+    return 2 <= len(words) <= 6 and not (line.style == PLAIN and pattern("ends-a-clause").search(words))

@@ -45,7 +45,7 @@ class Role(NamedTuple):
     is_stranger: bool = False
     """Whether its label is a speaker's, but nobody's on the roster."""
     is_unplaced: bool = False
-    """Whether its label may be such a stranger's."""
+    """Whether its label names nobody, and looks like the labels of the record's turns."""
     skips: tuple[Mention, ...] = ()
     detail: str = ""
 
@@ -83,21 +83,26 @@ def _faint_title(line: Line, vocabulary: Vocabulary, enclosed_from: float) -> st
 
 def _labelled_role(source: RecordSource, speakers: Speakers, habits: Habits, line: Line) -> Role:
     vocabulary = source.vocabulary
-    is_shaped = line.style == HEADING or (line.style == BOLD and line.rest == line.end)
-    title = line.part or (UNKNOWN if is_shaped else "")
-    is_explicit = line.style in (HEADING, BRACKET) or (title == CONSENSUS and vocabulary.has(CONCLUSION, line.label))
     words = undecorated(line.label).words
-    detail = "" if words in speakers.names.exact else _detail(line.label, vocabulary)
-    if words in vocabulary.sets.get(detail or title, ()) and words not in speakers.names.exact:
+    is_name = words in speakers.names.exact
+    title, is_explicit = _title(line, vocabulary)
+    detail = "" if is_name else _detail(line.label, vocabulary)
+    if not is_name and words in vocabulary.sets.get(detail or title, ()):
         # A key word alone names nobody.
         return Role(line, title, is_explicit, detail=detail)
     if speaker := speakers.of_line(line):
-        is_guests_summary = detail == SUMMARY and not speaker.is_host
-        return Role(line, title, is_explicit, speaker, detail="" if is_guests_summary else detail)
+        # Only the host sums up.
+        return Role(line, title, is_explicit, speaker, detail=detail if speaker.is_host else "")
     phases = habits.unplaced.get((line.style, words), 0)
-    has_colon = ":" in source.folded[line.body : line.rest]
-    is_stranger = phases > 1 or ((is_explicit or has_colon) and bool(speakers.lookalikes(words)))
-    return Role(line, title, is_explicit, None, is_stranger, is_stranger or phases > 0, detail=detail)
+    is_set_off = is_explicit or ":" in source.folded[line.body : line.rest]
+    is_stranger = phases > 1 or (is_set_off and bool(speakers.lookalikes(words)))
+    return Role(line, title, is_explicit, is_stranger=is_stranger, is_unplaced=phases > 0, detail=detail)
+
+
+def _title(line: Line, vocabulary: Vocabulary) -> tuple[str, bool]:
+    is_shaped = line.style == HEADING or (line.style == BOLD and line.rest == line.end)
+    is_in_full = line.part == CONSENSUS and vocabulary.has(CONCLUSION, line.label)
+    return line.part or (UNKNOWN if is_shaped else ""), line.style in (HEADING, BRACKET) or is_in_full
 
 
 @lru_cache(maxsize=1024)

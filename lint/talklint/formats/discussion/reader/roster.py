@@ -71,7 +71,11 @@ def read_hosts(
         if named := names.all_in(" ".join((text, *listed))[:_LONGEST_HOST_LINE]):
             return tuple(named)
     verb = pattern("after-host").search(text, 1)
-    items = islice(_items(source, value._replace(folded=text[: verb.start()]) if verb else value), MAX_PARTICIPANTS)
+    return _listed_hosts(source, value._replace(folded=text[: verb.start()]) if verb else value, names)
+
+
+def _listed_hosts(source: RecordSource, value: Passage, names: Names) -> tuple[str, ...]:
+    items = islice(_items(source, value), MAX_PARTICIPANTS)
     written = [host for item in items if (host := _participant(source, *item))]
     on_roster = [name for host in written for name in _hosts_meant(names, source.folded[host.start : host.end])]
     return tuple(dict.fromkeys(on_roster)) or tuple(host.name for host in written[:1])
@@ -115,15 +119,23 @@ def _roster_lines(label: Line, below: Sequence[Line], has_value: bool) -> list[L
     nested = [line for line in lines if line.indent > label.indent]
     if label.marker and (has_value or nested):
         lines = nested
+    return _first_list(lines) or ([] if has_value else lines)
+
+
+def _first_list(lines: Sequence[Line]) -> list[Line]:
+    """The headings, or else the outer items. A list further down, under a label of its own, is about something else."""
     if headings := [line for line in lines if line.style == HEADING]:
         return headings
     items = [line for line in lines if line.marker]
-    if not items:
-        return [] if has_value else lines
-    # A list further down, under a label of its own, is about something else.
-    labels = (line for line in lines if line.style in CLEAR_LABELS and not line.marker)
-    stop = next((line.start for line in labels if line.indent <= items[0].indent), items[-1].end)
-    return [line for line in items if line.indent <= items[0].indent and line.start < stop]
+    outer = [line for line in lines if items and line.indent <= items[0].indent]
+    # If the first list has a label too, the labels only sort the people into groups.
+    if outer and not _is_list_label(outer[0]):
+        outer = list(takewhile(lambda line: not _is_list_label(line), outer))
+    return [line for line in outer if line.marker]
+
+
+def _is_list_label(line: Line) -> bool:
+    return line.style in CLEAR_LABELS and not line.marker
 
 
 def _listed(source: RecordSource, lines: Sequence[Line], has_value: bool) -> list[Span]:
@@ -137,19 +149,20 @@ def _listed(source: RecordSource, lines: Sequence[Line], has_value: bool) -> lis
 
 def _from_table(source: RecordSource, lines: Sequence[Line]) -> Iterator[Participant]:
     rows = [cells for _, cells in source.table(lines)]
-    name_at, skill_at = (
-        next(
-            (at for at, title in enumerate(rows[0] if rows else ()) if source.vocabulary.has(words, title.folded)), None
-        )
-        for words in ("holder-column", "skill-column")
-    )
-    has_titles = name_at is not None or skill_at is not None
-    name_at = name_at or 0
-    for cells in rows[has_titles:]:
-        if person := _participant(source, cells[name_at].start, cells[name_at].end):
-            skill = _SKILL.fullmatch(cells[skill_at].text) if skill_at else None
-            notes = [person.description, *(it.text for at, it in enumerate(cells) if at > name_at and at != skill_at)]
-            yield person._replace(skill=skill[1] if skill else person.skill, description="; ".join(filter(None, notes)))
+    titles = [cell.folded for cell in rows[0]] if rows else []
+    name_at, skill_at = source.column(titles, "holder-column"), source.column(titles, "skill-column")
+    for cells in rows if name_at is None and skill_at is None else rows[1:]:
+        if person := _from_row(source, cells, name_at or 0, skill_at):
+            yield person
+
+
+def _from_row(source: RecordSource, cells: Sequence[Passage], name_at: int, skill_at: int | None) -> Participant | None:
+    person = _participant(source, cells[name_at].start, cells[name_at].end)
+    if person is None:
+        return None
+    skill = _SKILL.fullmatch(cells[skill_at].text) if skill_at else None
+    notes = [person.description, *(cell.text for at, cell in enumerate(cells) if at > name_at and at != skill_at)]
+    return person._replace(skill=skill[1] if skill else person.skill, description="; ".join(filter(None, notes)))
 
 
 def _participant(source: RecordSource, start: int, end: int) -> Participant | None:

@@ -113,9 +113,7 @@ class _Outline:
 
     def _in_discussion(self, role: Role, following: Sequence[Role]) -> str:
         line, title = role.line, role.title
-        if line.marker and not line.marker[0].isdigit():
-            return ""
-        if line.style != HEADING and (role.speaker or (title in self._seen and title not in (FOLLOW_UP, UNKNOWN))):
+        if self._is_speech(role):
             return ""
         if self._is_below_phase(line):
             return title if title == FOLLOW_UP or (title in REQUIRED_PHASES and not role.speaker) else ""
@@ -124,6 +122,12 @@ class _Outline:
         if title == DISCUSSION and self._seen.isdisjoint((DISCUSSION, *REQUIRED_PHASES)):
             return title
         return self._extra_phase(role, following)
+
+    def _is_speech(self, role: Role) -> bool:
+        """A bullet is no title. Nor is a speaker's label, or a phase named again, unless it is a heading."""
+        is_repeated = role.title in self._seen and role.title not in (FOLLOW_UP, UNKNOWN)
+        is_bullet = bool(role.line.marker) and not role.line.marker[0].isdigit()
+        return is_bullet or (role.line.style != HEADING and (role.speaker is not None or is_repeated))
 
     def _extra_phase(self, role: Role, following: Sequence[Role]) -> str:
         """Unless it is a heading, the title of a phase that the protocol does not require looks like the others."""
@@ -155,11 +159,13 @@ class _Outline:
             return layer
         if title == CONCLUSION and line.style != HEADING:
             return title if following and following[0].title == CONSENSUS else ""
-        if line.marker or line.indent or not line.alone:
-            return ""
-        return title if title in ENCORES else self._heading_in_conclusion(role) if line.style == HEADING else ""
+        return "" if line.marker or line.indent or not line.alone else self._after_layers(role)
 
-    def _heading_in_conclusion(self, role: Role) -> str:
+    def _after_layers(self, role: Role) -> str:
+        if role.title in ENCORES:
+            return role.title
+        if role.line.style != HEADING:
+            return ""
         if role.title in REQUIRED_PHASES and role.title not in self._seen:
             return role.title
         layer = self.current.title if self.current.kind in LAYERS else None

@@ -73,6 +73,10 @@ class RecordSource:
             (row, [self.escaped_field(*cell, "|") for cell in spans]) for row, spans in zip(rows, cells, strict=True)
         ]
 
+    def column(self, titles: Sequence[str], words: str, first: int = 0) -> int | None:
+        """The column, from `first` on, whose title has one of the listed `words`."""
+        return next((at for at in range(first, len(titles)) if self.vocabulary.has(words, titles[at])), None)
+
     def paragraphs(self, lines: Sequence[Line], empty_at: int = 0) -> Passage:
         """The text of `lines`, without the thematic breaks around it."""
         content = [line for line in lines if line.style != BREAK]

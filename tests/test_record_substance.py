@@ -66,6 +66,12 @@ def test_one_short_remark_in_words_of_its_own_is_speech():
     assert "silent-participant" not in rules(text)
 
 
+@pytest.mark.parametrize(("speech", "silent"), [("东家说得对。", True), ("房租明年要涨，夜场的电费也得另算。", False)])
+def test_an_encore_turn_is_judged_like_any_other(speech, silent):
+    encore = f"\n## 安可\n\n### 安可第1轮\n\n**陆远**：{speech}\n\n**小结**：照原计划试行。\n"
+    assert ("silent-participant" in rules(with_a_fourth("我同意。") + encore)) == silent
+
+
 def test_a_label_that_fits_nobody_is_no_proof_of_silence():
     found = findings(with_a_fourth("房租要涨。", "两成。", "不降。", "签三年。").replace("**陆远**", "**陆运**"))
     [silent] = [it for it in found if it.rule == "silent-participant"]

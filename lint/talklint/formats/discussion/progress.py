@@ -78,8 +78,11 @@ class Attendance:
     @cached_property
     def heard(self) -> set[str]:
         """Those who say something."""
-        late = (turn.speaker.name for encore in self.record.encores for turn in encore.turns if turn.spoken)
-        return self.heard_before_encore.union(late)
+        late = defaultdict(list)
+        for turn in (turn for encore in self.record.encores for turn in encore.turns):
+            late[turn.speaker.name].append(turn)
+        heard_late = (name for name, turns in late.items() if not self._are_silent(name, self.turns_by[name] + turns))
+        return self.heard_before_encore.union(heard_late)
 
     @cached_property
     def unplaced(self) -> list[Mention]:

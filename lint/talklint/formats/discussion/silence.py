@@ -31,7 +31,7 @@ def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussio
     for phase in record.phases:
         marked = phase._replace(turns=tuple(_marked(phase.turns, earlier, record, vocabulary)))
         phases.append(marked._replace(silent=_is_silent(marked, record, vocabulary)))
-    encores = [it._replace(turns=tuple(_with_spoken(turn, vocabulary) for turn in it.turns)) for it in record.encores]
+    encores = [it._replace(turns=tuple(_marked(it.turns, earlier, record, vocabulary))) for it in record.encores]
     return record._replace(phases=tuple(phases), encores=tuple(encores), ended_early=_early_mark(record, vocabulary))
 
 

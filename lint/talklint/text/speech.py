@@ -60,16 +60,18 @@ class _Sign(NamedTuple):
     allowed: set[str]
     other_words: float = 0
     """How many words of substance it may have all the same, as where an error names what failed."""
-    numbers: bool = True
-    """Whether it may have numbers and file names."""
+    strict: bool = False
+    """Whether it may have nothing else at all, not even a number or a file name."""
 
     def fits(self, words: list[Word], leeway: float) -> bool:
         if not all(any(name in lists for _, lists in words) for name in self.needed):
             return False
         if "asserting" not in self.allowed and any("asserting" in lists for _, lists in words):
             return False
-        others = (word for word, lists in words if lists.isdisjoint(self.needed | self.allowed))
-        return sum(size(word) for word in others if _is_word(word) or not self.numbers) <= self.other_words + leeway
+        others = [word for word, lists in words if lists.isdisjoint(self.needed | self.allowed)]
+        if self.strict:
+            return not others
+        return sum(size(word) for word in others if _is_word(word)) <= self.other_words + leeway
 
 
 # The first that fits decides.
@@ -79,11 +81,11 @@ _SIGNS = (
     _Sign(PLACEHOLDER, {"placeholder"}, {"machine", *_NOTE}),
     _Sign(PLACEHOLDER, {"later", "writing"}, {"asserting", *_NOTE}),
     _Sign(PLACEHOLDER, {"instruction", "form-part"}, {"asserting", *_NOTE}),
-    _Sign(PLACEHOLDER, {"no-reply"}, {"reply-slot"}, numbers=False),
+    _Sign(PLACEHOLDER, {"no-reply"}, {"reply-slot"}, strict=True),
     _Sign(POINTER, {"pointing"}, _NOTE),
     _Sign(ABSENCE, {"silence"}, {"machine", *_NOTE}),
     _Sign(ABSENCE, {"not-done", "speaking"}, _NOTE),
-    _Sign(ASSENT, {"agreeing"}, _SMALL_TALK | _NOTE, numbers=False),
+    _Sign(ASSENT, {"agreeing"}, _SMALL_TALK | _NOTE, strict=True),
     *(_Sign(ASSENT, {name}, _SMALL_TALK) for name in ("nothing-to-add", "pointing")),
     _Sign(ASSENT, {"interjection"}, set()),
 )

@@ -203,4 +203,4 @@ def test_a_subjects_own_terms_can_be_allowed():
 def test_the_training_script_rebuilds_the_weights():
     pytest.importorskip("sklearn")
     script = runpy.run_path(str(ROOT / "training/train.py"))
-    assert script["build"]("consensus") == weights_file("consensus").read_text("utf-8")
+    assert script["build"]("consensus") == Path(weights_file("consensus")).read_text("utf-8")

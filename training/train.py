@@ -149,4 +149,4 @@ def build(name):
 
 if __name__ == "__main__":
     for name in FEWEST_TEXTS:
-        weights_file(name).write_text(build(name), "utf-8", newline="\n")
+        Path(weights_file(name)).write_text(build(name), "utf-8", newline="\n")

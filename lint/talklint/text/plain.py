@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -12,11 +12,15 @@ from talklint.text.fold import fold
 # A character without which there is no inline markup
 _MARKUP_CHARACTER = re.compile(r"[*_~\[<&\\]")
 # White space other than a lone space, with the `>` marks of a block quote
-_WHITE_SPACE = re.compile(r"[ \t]*+\n[ \t\n>]*+|[ \t]{2,}|\t")
+_LINE_ENDS = r"\n[ \t\n>]*+"
+_WHITE_SPACE = re.compile(rf"{_LINE_ENDS}|\t[ \t]*+(?:{_LINE_ENDS})?| (?=[ \t\n])[ \t]*+(?:{_LINE_ENDS})?")
 # `- `, `1. ` or `## `
 _BLOCK_MARK = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]++")
 # The start of a table row, a code fence or an item such as `1、`
 _BLOCK_START = re.compile(r"\||```|~~~|\d{1,3}、")
+
+# Where a part of the source starts and ends, and what it shows
+_Part = tuple[int, int, str]
 
 
 class PlainText(NamedTuple):
@@ -44,59 +48,53 @@ def plain_text(source: str, offset: int = 0, folded: str | None = None) -> Plain
     """The view of `source`, which is at `offset` in its file. Give `folded` if it is at hand: folding is slow."""
     folded = fold(source) if folded is None else folded
     text, folded_text, starts, origins = [], [], [], []
-    length = 0
-    for start, end, shown in _pieces(source):
-        text.append(shown)
-        folded_text.append(folded[start:end] if shown == source[start:end] else fold(shown))
-        starts.append(length)
-        origins.append(Span(offset + start, offset + end))
-        length += len(shown)
+    length, previous = 0, "\n"
+    for start, end, shown in _shown_parts(source):
+        if shown.startswith(" ") and _needs_no_space(previous, source[start:end]):
+            start, shown = start + 1, shown[1:]
+        if shown:
+            text.append(shown)
+            folded_text.append(folded[start:end] if shown == source[start:end] else fold(shown))
+            starts.append(length)
+            origins.append(Span(offset + start, offset + end))
+            length, previous = length + len(shown), shown[-1]
     return PlainText("".join(text), "".join(folded_text), starts, origins)
 
 
-def _pieces(source: str) -> Iterator[Edit]:
-    """The parts of `source` that show, with no space where the text has one already."""
-    previous = "\n"
-    for start, end, shown in _shown_parts(source):
-        is_wrap = shown == " " and "\n" in source[start:end]
-        # Chinese has no spaces, so its lines join with none.
-        if is_wrap and east_asian_width(previous) in ("W", "F"):
-            continue
-        if previous.isspace() and shown.startswith(" "):
-            start, shown = start + 1, shown[1:]
-        if shown:
-            previous = shown[-1]
-            yield Edit(start, end, shown)
+def _needs_no_space(previous: str, written: str) -> bool:
+    """There is a space already, or this is a line wrap in Chinese, which has no spaces."""
+    return previous.isspace() or ("\n" in written and east_asian_width(previous) in ("W", "F"))
 
 
-def _shown_parts(source: str) -> Iterator[Edit]:
+def _shown_parts(source: str) -> list[_Part]:
     """All of `source` in parts, each with what it shows."""
     start = len(source) - len(source.lstrip(" \t\n>"))
     if mark := _BLOCK_MARK.match(source, start):
         start = mark.end()
+    parts = []
     for edit in _markup(source):
-        yield from _text_parts(source, start, edit.start)
-        yield edit
+        parts += [*_text_parts(source, start, edit.start), edit]
         start = edit.end
-    yield from _text_parts(source, start, len(source))
+    return parts + _text_parts(source, start, len(source))
 
 
-def _markup(source: str) -> Iterator[Edit]:
+def _markup(source: str) -> Iterable[Edit]:
+    if not _MARKUP_CHARACTER.search(source):
+        return ()
     # markdown-it-py is slow to load, and most inboxes never need it.
-    if _MARKUP_CHARACTER.search(source):
-        from talklint.text.inline import markup
+    from talklint.text.inline import markup
 
-        yield from markup(source)
+    return markup(source)
 
 
-def _text_parts(source: str, start: int, end: int) -> Iterator[Edit]:
+def _text_parts(source: str, start: int, end: int) -> list[_Part]:
     """Text without markup, as its words and the white space between them."""
+    parts = []
     while space := _WHITE_SPACE.search(source, start, end):
-        yield Edit(start, space.start(), source[start : space.start()])
         gap = _gap(source, space, end)
-        yield gap
+        parts += [(start, gap.start, source[start : gap.start]), gap]
         start = gap.end
-    yield Edit(start, end, source[start:end])
+    return [*parts, (start, end, source[start:end])]
 
 
 def _gap(source: str, space: re.Match[str], limit: int) -> Edit:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from itertools import chain
 from math import fsum, sqrt
-from pathlib import Path
 from typing import NamedTuple
 
 from talklint.catalogue import data_path
@@ -72,14 +71,15 @@ def _notable_words(folded: str, clause: Span, loads: list[float]) -> Span:
     return clause if is_chinese or not notable else Span(notable[0].start(), notable[-1].end())
 
 
-def weights_file(name: str) -> Path:
-    return Path(data_path("rules", "discussion", "wording", f"weights-{name}.json"))
+def weights_file(name: str) -> str:
+    return data_path("rules", "discussion", "wording", f"weights-{name}.json")
 
 
 @cache
 def classifier(name: str) -> Classifier:
     """`consensus` is for what a discussion concludes, and `talk` for a turn, a view or a reason."""
-    return Classifier(**json.loads(weights_file(name).read_bytes()))
+    with open(weights_file(name), "rb") as file:
+        return Classifier(**json.load(file))
 
 
 def features(folded: str) -> set[str]:

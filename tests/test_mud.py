@@ -149,6 +149,8 @@ def test_a_verdict_that_decides_nothing_is_a_warning(place, text):
         ("consensus", "情况虽然复杂，祠堂的屋顶必须在雨季前修好。"),
         ("consensus", "不同角度都指向同一个结论：应当停产。"),
         ("consensus", "Whether the ferry sails depends on the wind: above force seven it stays in port."),
+        ("consensus", "上报前逐项复核，确保每个数字都正确。"),
+        ("consensus", "The gate checks that every ticket is valid."),
         ("consensus", "No consensus was reached on this complex issue."),
         ("summary", "两人意见不一：甲主张周末，乙主张每天半小时。"),
         ("host", "我不站队。"),

@@ -106,4 +106,4 @@ def follows_thanks(folded: str, phrase: Phrase) -> bool:
 
 
 def announces_position(folded: str) -> bool:
-    return _compiled(_wording()["position"]).search(folded) is not None
+    return any(_compiled(expression).search(folded) for expression in _wording()["position"])

@@ -206,6 +206,7 @@ def test_a_figure_that_was_given_or_is_none(words):
     ("said", "summed_up"),
     [
         ("Three deploys in a hundred fail.", "3% fail"),
+        ("Six of the nine teams want it.", "two-thirds want it"),
         ("Some 20% fail.", "80% succeed"),
         ("We have $9,000, and can spend half.", "a cap of half, or $4,500"),
         ("It costs $48,000.", "about $50k"),
@@ -248,6 +249,11 @@ def test_quotes_from_each_side_show_common_ground():
     assert disputed(swap(ENGLISH, *topic))
     assert not disputed(swap(CITED_ENGLISH, *topic))
     assert disputed(swap(CITED_ENGLISH, AGREED, f"Database migrations must wait until Monday. {AGREED}"))
+
+
+def test_sharing_the_subject_of_an_open_point_is_not_taking_a_side():
+    text = swap(ENGLISH, AGREED, f"{AGREED} Database migrations on Friday are announced.")
+    assert rules(text) == []
 
 
 def test_a_hidden_disagreement():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from math import sqrt
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.evidence.overlap import Terms
@@ -22,9 +23,7 @@ _WEIGHT_OF_TOPIC_WORD = 0.3
 # A Chinese word gives about this many terms.
 _WEIGHT_OF_ENGLISH_WORD = 2.5
 # How much of a side a statement has, if it is about more than the same subject
-_SHARE_OF_SIDE = 0.2
-# How much of a statement's wording a quote has, if it is about that statement
-_SHARE_QUOTED = 0.25
+_SHARE_OF_SIDE = 0.5
 
 
 def hidden_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -46,11 +45,11 @@ def disputed_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 def _disputed_statements(context: RecordContext, conclusion: Conclusion, least: float) -> Iterator[Problem]:
     view = context.plain(conclusion.consensus or conclusion.title)
     spans = islice(_statements(view.folded, context.vocabulary), _MOST_STATEMENTS)
-    statements = {span: Terms(view.folded[span.start : span.end]) for span in spans}
+    statements = {span: _terms(view.folded[span.start : span.end], context.vocabulary) for span in spans}
     for disagreement in conclusion.disagreements if statements else ():
         point = _OpenPoint(context, disagreement)
-        likeness, span = max((point.likeness(terms.terms), span) for span, terms in statements.items())
-        if likeness >= least and not _all_sides_assent(context, conclusion, disagreement, statements[span]):
+        likeness, span = max((point.likeness(terms), span) for span, terms in statements.items())
+        if likeness >= least and not _all_sides_assent(context, conclusion, disagreement, span):
             yield Problem(view.span(*span), clip(disagreement.topic.text), words=clip(view.text[span.start : span.end]))
 
 
@@ -64,28 +63,28 @@ def _statements(folded: str, vocabulary: Vocabulary) -> Iterator[Span]:
                 yield Span(start + first.start, start + last.end)
 
 
+def _terms(folded: str, vocabulary: Vocabulary) -> set[str]:
+    for word in vocabulary.words["framing"]:
+        folded = folded.replace(word, " ")
+    return Terms(folded).terms
+
+
 class _OpenPoint:
     """The wording of a disagreement: the terms of its question, and those that only one of its sides has."""
 
     def __init__(self, context: RecordContext, disagreement: Disagreement) -> None:
         topic = context.record.header.fields.get("topic")
         self._record_topic = topic.folded if topic else ""
-        self._framing = context.vocabulary.words["framing"]
         self._holds_answers = context.vocabulary.has("either-or", disagreement.topic.folded)
-        self._question = self._terms(disagreement.topic.folded)
+        self._question = _terms(disagreement.topic.folded, context.vocabulary)
         claims = dict.fromkeys(position.claim.folded for position in disagreement.positions)
         shared: set[str] = set()
         seen = set(self._question)
-        sides = [self._terms(claim) for claim in claims]
+        sides = [_terms(claim, context.vocabulary) for claim in claims]
         for side in sides:
             shared |= side & seen
             seen |= side
-        self._sides = [side - shared for side in sides] if len(sides) > 1 else []
-
-    def _terms(self, folded: str) -> set[str]:
-        for word in self._framing:
-            folded = folded.replace(word, " ")
-        return Terms(folded).terms
+        self._sides = [side - shared for side in sides] if len(sides) > 1 else [set()]
 
     def _weight(self, terms: set[str]) -> float:
         return sum(
@@ -104,19 +103,23 @@ class _OpenPoint:
         question = self._share(self._question, statement)
         shares = ((side, self._share(side, statement)) for side in self._sides)
         scores = (
-            (2 * question + share) * self._share(statement, self._question | side)
+            (2 * question + share) * sqrt(self._share(statement, self._question | side))
             for side, share in shares
             if self._holds_answers or share >= _SHARE_OF_SIDE
         )
         return max(scores, default=0)
 
 
-def _all_sides_assent(
-    context: RecordContext, conclusion: Conclusion, disagreement: Disagreement, statement: Terms
-) -> bool:
-    """Whether the consensus quotes someone from each side on this statement, which then is common ground."""
-    citations = citations_of(context.record, conclusion.consensus)
-    quotes = (citation for citation in citations if statement.share_in(fold(citation.quote)) >= _SHARE_QUOTED)
-    assenting = {context.record.names.find(citation.speaker) for citation in quotes}
-    sides = {position.claim.folded for position in disagreement.positions}
-    return sides == {it.claim.folded for it in disagreement.positions if it.holder and it.holder.name in assenting}
+def _all_sides_assent(context: RecordContext, conclusion: Conclusion, disagreement: Disagreement, place: Span) -> bool:
+    """Whether the consensus quotes someone from each side for the sentence at `place`, which then is common ground."""
+    folded = context.plain(conclusion.consensus or conclusion.title).folded
+    spans = list(islice(sentences(folded, context.vocabulary), _MOST_STATEMENTS))
+    assenting = set()
+    for citation in citations_of(context.record, conclusion.consensus):
+        quote = Terms(fold(citation.quote))
+        # A quote is taken to be for the sentence that has most of its words.
+        shares = {span: quote.share_in(folded[span.start : span.end]) for span in spans}
+        if any(span.start <= place.start < span.end for span in spans if shares[span] == max(shares.values())):
+            assenting.add(context.record.names.find(citation.speaker))
+    sides = [(it.claim.folded, it.holder.name) for it in disagreement.positions if it.holder and it.holder.known]
+    return bool(assenting) and {side for side, _ in sides} == {side for side, name in sides if name in assenting}

@@ -89,7 +89,7 @@ def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:
             # Half of 60万 is 30万.
             yield from ((figure.kind, figure.value * share) for share in shares)
         if figure.kind == previous.kind == AMOUNT and figure.start - previous.end <= _NEAR:
-            # "Three ships in a hundred"
+            # "One ship in a hundred", "six of the nine". The smallest numbers stand side by side too often to count.
             part, whole = sorted((figure.value, previous.value))
-            yield from [(SHARE, 100 * part / whole)] if whole in _ROUND_WHOLES else []
+            yield from [(SHARE, 100 * part / whole)] if whole in _ROUND_WHOLES or part > 2 else []
         previous = figure

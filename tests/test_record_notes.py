@@ -67,6 +67,8 @@ IN_THE_CONCLUSION = {
     "task for a holder": ("   - Why", "   - Ivo will time the locks KEPT\n   - Why"),
     "bullet in the reason's place": (f"Why unresolved: {REASON}", "Owner: KEPT"),
     "item that is no disagreement": (REASON, f"{REASON}\n\n2. KEPT for next week"),
+    "tasks under the list": (REASON, f"{REASON}\n\n2. KEPT tasks\n   - Ivo: time it KEPT\n   - Nell: log it KEPT"),
+    "section under the list": (REASON, f"{REASON}\n\n#### KEPT\n\nKEPT by the host."),
     "under the list": (REASON, f"{REASON}\n\nKEPT by the host."),
     "footnote": ("longer to fix |", "longer to fix[^KEPT] |", REASON, f"{REASON}\n\n[^KEPT]: The incident log."),
     "status": ("**Host**: Mara", "**Host**: Mara\n**Status**: in progress, KEPT for legal"),

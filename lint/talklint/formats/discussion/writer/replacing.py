@@ -132,7 +132,10 @@ class Replacement:
         return view._replace(view=self._claim(view.view), dissent=self._claim(dissent))
 
     def _is_disagreement(self, item: Disagreement) -> bool:
-        return bool(item.positions or self._reason(item)) or item.topic.text in self._given
+        """A list of people's tasks has names too, so only a label, or the new conclusion, tells."""
+        before_sides = [self._record.folded[item.topic.end : side.claim.start] for side in item.positions[:1]]
+        has_label = self._reason(item) or any(self._vocabulary.has("positions", text) for text in before_sides)
+        return bool(has_label) or item.topic.text in self._given
 
     def _disagreement(self, disagreement: Disagreement) -> Disagreement:
         positions: list[Position] = []

@@ -194,7 +194,9 @@ def test_a_skip_note_keeps_its_place():
 
 @pytest.mark.parametrize("text", [CITED_ENGLISH, CITED_HANS], ids=["en", "zh"])
 def test_a_record_without_notes_prints_none(text):
-    assert "notes" not in talklint("parse", "-", stdin=rewritten(text)).json
+    written = rewritten(text)
+    for saved in (written, written.replace("\n", " \n"), written.replace("---\n", "---\n\n")):
+        assert "notes" not in talklint("parse", "-", stdin=saved).json
 
 
 def test_a_note_cannot_add_a_turn_or_lose_its_text():

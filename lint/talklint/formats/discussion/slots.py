@@ -118,8 +118,9 @@ def _encore_slots(record: Discussion) -> Iterator[Slot]:
 def _footer_slots(record: Discussion) -> Iterator[Slot]:
     """The footer that the writer makes, which it makes anew. Any other footer is a note."""
     for lang in ("en", "zh"):
-        before_time = re.escape(fold(say("form.footer", lang, time="")))
-        if footer := re.search(rf"(?m)^{before_time}\d{{4}}-\d\d-\d\d \d\d:\d\d$", record.folded):
+        lines = fold(say("form.footer", lang, time="")).split("\n")
+        before_time = r"\s+".join(map(re.escape, lines))
+        if footer := re.search(rf"(?m)^{before_time}\d{{4}}-\d\d-\d\d \d\d:\d\d *$", record.folded):
             yield _value(Span(*footer.span()), "footer", "title")
 
 

@@ -1,4 +1,4 @@
-"""The Markdown block structure that the formats rely on: fences, tables and comments."""
+"""Pieces of Markdown that can be found without reading a file's blocks: fences, comments and a row's cells."""
 
 import re
 from bisect import bisect_right
@@ -17,15 +17,14 @@ FENCE_LINE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?((?:```|~~~)
 
 
 @cache
-def _parser(rule: str) -> "MarkdownIt":
+def _fence_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("zero").enable(rule).disable(["normalize", "inline", "text_join"])
+    return MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
 
 
 def has_fence(text: str) -> bool:
-    # One character is looked for ten times as fast as three.
-    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
+    return "```" in text or "~~~" in text
 
 
 def closed_fences(text: str) -> list[Span]:
@@ -34,7 +33,7 @@ def closed_fences(text: str) -> list[Span]:
         return []
     # Only the fence lines matter for pairing them up. A last line tells an open fence from a closed one.
     lines = list(FENCE_LINE.finditer(text))
-    tokens = _parser("fence").parse("".join(f"{line[1]}\n" for line in lines) + "end")
+    tokens = _fence_parser().parse("".join(f"{line[1]}\n" for line in lines) + "end")
     return [
         Span(lines[token.map[0]].start(), lines[token.map[1] - 1].end())
         for token in tokens
@@ -106,7 +105,7 @@ _CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?: .*)?$"
 
 
 def conflict_marker(text: str) -> Span | None:
-    if not ("<" in text and "<<<<<<<" in text) and not (">" in text and ">>>>>>>" in text):
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
     markers = list(re.finditer(_CONFLICT_MARKER, text))
     fences = closed_fences(text) if markers else []

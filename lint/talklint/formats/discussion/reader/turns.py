@@ -151,7 +151,7 @@ class TurnReader:
     def _may_be_quotation(self, line: Line, speaker: Speaker) -> bool:
         """`Ada says: …`, in a record whose turns are labelled in another style."""
         is_unusual = line.style == PLAIN and PLAIN not in self._habits.styles and not line.marker
-        return is_unusual and speaker.qualified and not (speaker.as_host and speaker.follow_up)
+        return is_unusual and speaker.qualified and not (speaker.is_host and speaker.follow_up)
 
     def _is_list_in_speech(self, role: Role, current: _Piece, kind: str) -> bool:
         """A list may be of turns, or a part of what someone says: `- Ada: cost` after `To sum up:`."""

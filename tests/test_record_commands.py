@@ -272,3 +272,10 @@ def test_any_record_is_listed_resumed_and_continued(passing):
     assert f"--continue output/discussions/{name}" in talklint("record", "resume", name).out
     for arguments, earlier in ((["--continue"], Path(draft).name), (["--continue", listed[1]["path"]], name)):
         assert parse(text_of(talklint("record", "new", *arguments).out.splitlines()[0]))["continues"] == earlier
+
+
+def test_someone_known_only_by_a_nickname_can_speak_again():
+    write(CITED_HANS.replace("**顾明**", "**铁算盘**"))
+    assert record("say", turns("顾明: 电费也要算进去。"), "--phase", "free").code == 0
+    assert "**铁算盘**：电费也要算进去。" in text_of()
+    assert talklint("selfcheck", RECORD).code == 0

@@ -208,3 +208,31 @@ def test_the_document_resolves_names_and_lists_short_forms():
     assert [names.find(it) for it in ("LE GUIN", "沈老師", "曹操")] == ["Ursula Le Guin", "沈岚", None]
     assert names.short_forms("Ursula Le Guin") == ["ursula le guin", "ursula", "le guin", "guin"]
     assert names.all_in("先是小唐,再是ursula") == ["唐果", "Ursula Le Guin"]
+
+
+def test_the_one_unknown_speaker_is_the_one_person_with_a_view_and_no_turns():
+    text = relabelled(HANS, "顾明", "铁算盘")
+    assert speakers(text) == speakers(HANS)
+    assert lint(text).findings == []
+
+
+def test_a_speaker_with_a_view_of_their_own_is_someone_else():
+    text = swap(relabelled(HANS, "顾明", "铁算盘"), "| 顾明 |", "| 铁算盘 | 先算账 | |\n| 顾明 |")
+    assert "顾明" not in speakers(text)
+    assert "silent-participant" in rules(text)
+
+
+def test_sides_in_parentheses_after_the_topic():
+    text = between(HANS, "1. ", "   - 为何", "1. 要不要涨价（沈岚赞成；顾明、唐果反对）\n   - 为何")
+    disagreement = parse(text)["conclusions"][0]["disagreements"][0]
+    assert disagreement["topic"] == "要不要涨价"
+    sides = [(it["participant"], it["position"]) for it in disagreement["positions"]]
+    assert sides == [("沈岚", "赞成"), ("顾明", "反对"), ("唐果", "反对")]
+
+
+@pytest.mark.parametrize("brackets", ["〔〕", "「」"])
+def test_sides_in_chinese_brackets(brackets):
+    sides = "[沈岚、唐果认为要涨][顾明：不必]".translate(str.maketrans("[]", brackets))
+    text = between(HANS, "各方立场", "\n", f"各方立场：{sides}")
+    positions = parse(text)["conclusions"][0]["disagreements"][0]["positions"]
+    assert [tuple(it.values()) for it in positions] == [("沈岚", "要涨"), ("唐果", "要涨"), ("顾明", "不必")]

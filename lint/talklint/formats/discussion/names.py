@@ -45,7 +45,8 @@ class Names:
         self.participants = participants
         self.exact = {fold(name): name for name in (*(person.name for person in participants), *hosts)}
         """Each name by its folded form."""
-        self._nicknames = nicknames or {}
+        self.nicknames = nicknames or {}
+        """The folded labels that only the record as a whole explains, and whom they mean."""
         self._vocabulary = vocabulary
         self._lengths = sorted({len(form) for form in self.exact}, reverse=True)
 
@@ -154,7 +155,7 @@ class Names:
         aliases = (
             (note[len(word) :].strip(_QUOTES), name) for note, name in notes for word in words if note.startswith(word)
         )
-        return [*self._nicknames.items(), *((alias, name) for alias, name in aliases if len(alias) > 1)]
+        return [*self.nicknames.items(), *((alias, name) for alias, name in aliases if len(alias) > 1)]
 
     def _parts(self, name: str) -> list[str]:
         """Each run of a name's units that could stand for it."""

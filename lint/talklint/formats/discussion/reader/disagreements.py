@@ -36,6 +36,8 @@ _PROSE = "prose"
 _DETAILS = (POSITIONS, REASON)
 # What ends a topic that has its sides on the same line
 _TOPIC_END = re.compile(r":|\?(?![^:]*:)")
+# The sides in parentheses that close a topic: `Tickets (Ada agrees; Ben objects)`
+_CLOSING_PARENTHESES = re.compile(r"\(([^()]+)\)[ *。.]*$")
 
 
 class _Part(NamedTuple):
@@ -184,11 +186,18 @@ class DisagreementReader:
         return self._source.field(first.start, parts[-1].end)
 
     def _sides_in_topic(self, topic: _Part) -> tuple[_Part, list[Position]]:
-        """`Tickets: Ada holds that …; Ben holds that …`"""
-        mark = _TOPIC_END.search(self._source.folded, topic.start, topic.end)
-        sides = self._positions.read(mark.end(), topic.end) if mark else ()
-        positions = [side for side in sides if side.holder and has_words(side.claim.folded)]
-        return topic._replace(end=mark.start() + (mark[0] == "?")) if mark and positions else topic, positions
+        """`Tickets: Ada holds that …; Ben holds that …`, or the same in parentheses."""
+        folded = self._source.folded
+        remark = _CLOSING_PARENTHESES.search(folded, topic.start + 1, topic.end)
+        if remark and len(positions := self._named_sides(*remark.span(1))) > 1:
+            return topic._replace(end=remark.start()), positions
+        mark = _TOPIC_END.search(folded, topic.start, topic.end)
+        if mark and (positions := self._named_sides(mark.end(), topic.end)):
+            return topic._replace(end=mark.start() + (mark[0] == "?")), positions
+        return topic, []
+
+    def _named_sides(self, start: int, end: int) -> list[Position]:
+        return [side for side in self._positions.read(start, end) if side.holder and has_words(side.claim.folded)]
 
     def _from_table(self, lines: Sequence[Line]) -> Iterator[Disagreement]:
         vocabulary = self._source.vocabulary

@@ -32,17 +32,33 @@ class Nicknames:
                 return found[0]
         return None
 
-    def of_the_unheard(self, phases: Mapping[str, int], heard: Collection[str]) -> dict[str, str]:
-        """A label that speaks in several `phases` may be a participant who has no turns under their own name."""
+    def of_the_unheard(
+        self, phases: Mapping[str, int], heard: Collection[str], credited: Collection[str]
+    ) -> dict[str, str]:
+        """A label that speaks in several `phases` may be a participant who has no turns under their own name.
+
+        The last such label is the last such person if the names are alike, or if it reads as a nickname and only the
+        person is `credited` with a view: 孔明 speaks in every round, and the table has 诸葛亮.
+        """
         regular = [label for label, count in phases.items() if count > 1]
         unheard = [person for person in self._people if person.name not in heard]
         found = {}
         for label in regular:
             is_last = len(regular) == len(unheard) == 1 and phases[label] >= len(ROUNDS)
-            meant = [it for it in unheard if self._fits(label, it) or (is_last and _may_fit(label, it))]
+            meant = [it for it in unheard if self._fits(label, it)]
+            if is_last and (_may_fit(label, unheard[0]) or self._stands_in(label, unheard[0].name, credited)):
+                meant = unheard
             if len(meant) == 1:
                 found[label] = meant[0].name
         return found
+
+    def _stands_in(self, label: str, name: str, credited: Collection[str]) -> bool:
+        if name not in credited or label in credited:
+            return False
+        titles = (*self._source.vocabulary.words["honorific"], *self._source.vocabulary.words["rank"])
+        if is_han(label[0]):
+            return label.endswith(titles) or len(label) != len(name)
+        return label.split()[0].rstrip(".") in titles
 
     def _fits(self, label: str, person: Participant) -> bool:
         """东坡 for someone described as 东坡居士, 唐僧 for 唐三藏. A name of equal length is another one."""

@@ -72,12 +72,21 @@ def _nicknames_in_use(
     phases = {words: count for (_, words), count in islice(habits.unplaced.items(), MOST_COMPARED)}
     found = {words: name for words in phases if (name := nicknames.guess(words))}
     heard = {*habits.heard, *found.values()}
-    found |= nicknames.of_the_unheard({words: phases[words] for words in phases if words not in found}, heard)
+    if left := {words: count for words, count in phases.items() if words not in found}:
+        found |= nicknames.of_the_unheard(left, heard, _credited(speakers, stretches))
     for stretch in stretches[:MOST_COMPARED]:
         people = {form: found.get(form) or speakers.names.find(form) for form in _roll_call(stretch, phases, speakers)}
         missing = heard.difference(people.values(), speakers.hosts)
         found |= nicknames.by_elimination([form for form, name in people.items() if not name], missing)
     return found
+
+
+def _credited(speakers: Speakers, stretches: Sequence[_Stretch]) -> set[str]:
+    """Who has a row in a table of views. Nobody while the host is unheard, since an unknown label may be the host."""
+    talking = (speakers.of_line(line) for part, lines in stretches if part not in _NOT_TALK for line in lines)
+    tables = (stretch for stretch in stretches if stretch.part == VIEWS)
+    names = {speakers.names.find(form) or form for table in tables for form in _roll_call(table, (), speakers)}
+    return names if any(it and it.is_host for it in talking) else names.intersection(speakers.hosts)
 
 
 def _stretches(body: Sequence[Line]) -> list[_Stretch]:

@@ -11,8 +11,8 @@ from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.speakers import MOST_SHARING, Speakers
 from talklint.text.speech import has_words
 
-# One side in square brackets
-_BRACKETED = re.compile(r"[ ,;、]*+\[((?:[^\[\]\\]|\\.)*+)\]")
+# One side in brackets: [Ada …], 〔Ada …〕 or 「Ada …」
+_BRACKETED = re.compile(r"[ ,;、]*+(?:\[((?:[^\[\]\\]|\\.)*+)\]|〔([^〔〕]*+)〕|「([^「」]*+)」)")
 # The markup around a name: **Ada**, __Ada__, <b>Ada</b>, 【Ada】, 📚 Ada
 _OPENING = re.compile(r"(?:[*_【]|<\w{1,8}+>|[^\w\x00-\xff—…‘’“”、。「」『』《》] ?){0,8}+")
 _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
@@ -77,10 +77,10 @@ class PositionReader:
         return end - len(self._folded[start:end].lstrip(" *["))
 
     def _bracketed(self, start: int, end: int) -> list[tuple[int, int]]:
-        """The sides of a text that is nothing but sides in square brackets."""
+        """The sides of a text that is nothing but sides in brackets."""
         sides = []
         while side := _BRACKETED.match(self._folded, start, end):
-            sides.append(side.span(1))
+            sides.append(side.span(side.lastindex or 0))
             start = side.end()
         return [] if self._folded[start:end].strip(" 。.") else sides
 

@@ -1,6 +1,7 @@
 """Editing one record: where each part goes, and what the record must then say."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from talklint.engine.format import Data
@@ -18,6 +19,7 @@ from talklint.formats.discussion.writer.status import ENDED_EARLY, status_edits
 from talklint.formats.discussion.writer.turns import Entry
 from talklint.model.finding import Finding
 from talklint.model.span import Edit, Span
+from talklint.text.fold import fold
 from talklint.text.source import Source
 from talklint.text.speech import has_words
 from talklint.text.vocabulary import Vocabulary
@@ -72,6 +74,18 @@ class RecordEdit:
         at = line_end(self.record.text, after)
         return Edit(at, at, "".join(f"\n\n{paragraph}" for paragraph in paragraphs))
 
+    def _as_labelled(self, turn: Data) -> Data:
+        """Someone known only by a nickname keeps it, since a turn under their own name would make it a stranger's."""
+        return turn | {"speaker": self._nicknames.get(turn["speaker"], turn["speaker"])}
+
+    @cached_property
+    def _nicknames(self) -> dict[str, str]:
+        record = self.record
+        labelled = " ".join(record.text[turn.start : turn.speech.start] for it in record.phases for turn in it.turns)
+        folded = fold(labelled)
+        starts = {form: folded.find(form) for form in record.names.nicknames}
+        return {record.names.nicknames[form]: labelled[at : at + len(form)] for form, at in starts.items() if at >= 0}
+
     def _end_of_talk(self, phases: int) -> int:
         """Where the first so many phases end."""
         record = self.record
@@ -86,7 +100,9 @@ class RecordEdit:
             added = [entry for entry in entries if entry.phase == kind]
             if not added:
                 continue
-            paragraphs = [text.turn(it.turn) if it.turn else text.word("skip", name=it.speaker) for it in added]
+            paragraphs = [
+                text.turn(self._as_labelled(it.turn)) if it.turn else text.word("skip", name=it.speaker) for it in added
+            ]
             if kind in existing:
                 phase, data = existing[kind]
                 edits.append(self._insertion(phase.end, *paragraphs))
@@ -147,7 +163,8 @@ class RecordEdit:
             below = sorted(note for note in record.notes if note.start > title.end)[:1]
             ends += [title.end, *(it.end for it in below if not has_words(record.text[title.end : it.start]))]
         index = len(record.encores)
-        text = self._text(caution).encore(encore, index, opens=max(ends) == ends[0])
+        labelled = encore | {"turns": [self._as_labelled(turn) for turn in encore["turns"]]}
+        text = self._text(caution).encore(labelled, index, opens=max(ends) == ends[0])
         meant["encores"].append(encore)
         return Attempt(self._source.edited([self._insertion(max(ends), text)]), meant, encore_quotes(encore, index))
 

@@ -9,7 +9,6 @@ People write these files a line at a time and seldom render them, so the dialect
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
 
+from talklint.model.span import Span
 from talklint.text.front_matter import find_front_matter
 
 TEXT = "text"
@@ -68,10 +68,14 @@ class Block(NamedTuple):
 
 def read_blocks(text: str) -> list[Block]:
     """The blocks of `text`, which has LF line ends."""
-    blocks = list(_with_tables(text, _parsed(text)))
+    blocks = _with_tables(text, _parsed(text))
     if front_matter := find_front_matter(text):
         return [it._replace(kind=FRONT_MATTER, level=0) if it.start < front_matter.end else it for it in blocks]
     return blocks
+
+
+def find_fences(text: str) -> list[Span]:
+    return [Span(block.start, block.end) for block in _parsed(text) if block.kind == FENCE]
 
 
 def _parsed(text: str) -> list[Block]:
@@ -85,54 +89,52 @@ def _parsed(text: str) -> list[Block]:
         start = starts[first]
         if token.type == "list_item_open":
             # This stands for an empty item. Content on the same line replaces it.
-            blocks[first] = _line_block(TEXT, lines[first], start, len(lines[first]), token.info + token.markup)
+            end = start + len(lines[first].rstrip(_BLANK))
+            blocks[first] = Block(TEXT, start, end, end, _indent(lines[first]), token.info + token.markup)
         elif token.type == "fence":
             blocks[first] = Block(FENCE, start, start, starts[stop] - 1, _indent(lines[first]))
         elif token.type == "hr":
-            blocks[first] = _line_block(THEMATIC_BREAK, lines[first], start, _indent(lines[first]), "")
-        elif token.meta and lines[first].strip(_BLANK):
+            blocks[first] = _line_block(THEMATIC_BREAK, lines[first].rstrip(), start, _indent(lines[first]), "")
+        elif token.meta and (line := lines[first].rstrip(_BLANK)):
             marker = blocks[first].marker if first in blocks else ""
-            blocks[first] = _line_block(token.type, lines[first], start, token.meta["body"] - start, marker)
+            blocks[first] = _line_block(token.type, line, start, token.meta["body"] - start, marker)
     return list(blocks.values())
 
 
 def _line_block(kind: str, line: str, start: int, column: int, marker: str) -> Block:
     """The block of a line whose content starts at `column` or, after marks of our dialect, later."""
-    line = line.rstrip(_BLANK)
-    marks = _LEADING_MARKS.match(line, min(column, len(line)))
+    marks = _LEADING_MARKS.match(line, column)
     assert marks is not None
+    own_marker, hashes = marks.groups("")
     body, level = marks.end(), 0
-    if marks["hashes"] and kind == _PARAGRAPH:
-        kind, level = HEADING, len(marks["hashes"])
-    elif marks["hashes"]:
+    if hashes and kind == _PARAGRAPH:
+        kind, level = HEADING, len(hashes)
+    elif hashes:
         body = marks.start("hashes")
     elif kind != INDENTED_CODE and _BREAK.fullmatch(line, body):
         kind = THEMATIC_BREAK
     kind = TEXT if kind == _PARAGRAPH else kind
-    return Block(kind, start, start + body, start + len(line), _indent(line), marker or marks["marker"] or "", level)
+    return Block(kind, start, start + body, start + len(line), _indent(line), marker or own_marker, level)
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" \t>"))
 
 
-def _with_tables(text: str, blocks: list[Block]) -> Iterator[Block]:
+def _with_tables(text: str, blocks: list[Block]) -> list[Block]:
     """Mark the rows. Prose with a `|` in it is a row only above a delimiter row, or below another row."""
+    with_bars = {at: it for at, it in enumerate(blocks) if it.kind == TEXT and "|" in text[it.body : it.end]}
+    delimiters = {at for at, it in with_bars.items() if _DELIMITER.fullmatch(text, it.body, it.end)}
     table_end = -2
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        content = text[block.body : block.end]
-        if block.kind != TEXT or "|" not in content:
-            yield block
-            continue
-        above_delimiter = following and _DELIMITER.fullmatch(text, following.body, following.end)
-        below_row = block.start == table_end + 1 and not block.marker
-        if _DELIMITER.fullmatch(content):
-            block = block._replace(kind=TABLE_DELIMITER)
-        elif content[0] == content[-1] == "|" or above_delimiter or below_row:
-            block = block._replace(kind=TABLE_ROW)
-        if block.kind != TEXT:
+    for at, block in with_bars.items():
+        if at in delimiters or at + 1 in delimiters or _is_row(text, block, table_end):
+            blocks[at] = Block(TABLE_DELIMITER if at in delimiters else TABLE_ROW, *block[1:])
             table_end = text.find("\n", block.end)
-        yield block
+    return blocks
+
+
+def _is_row(text: str, block: Block, table_end: int) -> bool:
+    return text[block.body] == text[block.end - 1] == "|" or (block.start == table_end + 1 and not block.marker)
 
 
 def _push_line(state: StateBlock, line: int, kind: str) -> bool:

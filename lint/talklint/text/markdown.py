@@ -1,26 +1,14 @@
-"""Pieces of Markdown that can be found without reading a file's blocks: fences, comments and a row's cells."""
+"""Pieces of Markdown that both kinds of reader need: fences, comments and a row's cells."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 from talklint.model.span import Span
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
 MAX_COLUMNS = 12
-# ```python, also inside a list item or a block quote
-FENCE_LINE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?((?:```|~~~).*)", re.MULTILINE)
-
-
-@cache
-def _fence_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
+# A line that may open or close a fence, which a writer must escape: ```python, also in a list item or a block quote
+FENCE_LINE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:```|~~~)")
 
 
 def has_fence(text: str) -> bool:
@@ -31,14 +19,10 @@ def closed_fences(text: str) -> list[Span]:
     """The code fences in `text`. One that never closes is plain text and hides nothing."""
     if not has_fence(text):
         return []
-    # Only the fence lines matter for pairing them up. A last line tells an open fence from a closed one.
-    lines = list(FENCE_LINE.finditer(text))
-    tokens = _fence_parser().parse("".join(f"{line[1]}\n" for line in lines) + "end")
-    return [
-        Span(lines[token.map[0]].start(), lines[token.map[1] - 1].end())
-        for token in tokens
-        if token.type == "fence" and token.map and token.map[1] <= len(lines)
-    ]
+    # markdown-it-py is slow to import, and few inboxes have a fence.
+    from talklint.text.blocks import find_fences
+
+    return find_fences(text)
 
 
 def covering(spans: Sequence[Span], offset: int) -> Span | None:

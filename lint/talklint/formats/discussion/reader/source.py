@@ -7,16 +7,12 @@ from collections.abc import Sequence
 from talklint.formats.discussion.reader.labels import BREAK, ROW, Line
 from talklint.model.span import Passage, Span, gaps
 from talklint.text import markdown
-from talklint.text.blocks import FENCE, HIDDEN, Block, read_blocks
+from talklint.text.blocks import FENCE, HIDDEN, read_blocks
 from talklint.text.escape import unescape, unescape_field
 from talklint.text.fold import fold
 from talklint.text.vocabulary import Vocabulary
 
 SPACE = " \t\n"
-
-
-def _fences(blocks: Sequence[Block]) -> list[Span]:
-    return [Span(block.start, block.end) for block in blocks if block.kind == FENCE]
 
 
 class RecordSource:
@@ -26,12 +22,12 @@ class RecordSource:
         self.text = text
         self.vocabulary = vocabulary
         folded = fold(text)
-        self.comments = markdown.comments(folded, _fences(read_blocks(folded))) if "<!--" in folded else []
+        self.comments = markdown.comments(folded, markdown.closed_fences(folded)) if "<!--" in folded else []
         uncommented = (span for span in hidden if not markdown.covering(self.comments, span.start))
         self._hidden = sorted([*self.comments, *uncommented])
         self.folded = markdown.overwrite(folded, self._hidden, " ")
         self.blocks = read_blocks(markdown.overwrite(folded, self._hidden, HIDDEN))
-        self.fences = _fences(self.blocks)
+        self.fences = [Span(block.start, block.end) for block in self.blocks if block.kind == FENCE]
 
     def trim(self, start: int, end: int, marks: str = SPACE) -> tuple[int, int]:
         """This span without the `marks` at either end."""

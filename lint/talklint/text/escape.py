@@ -16,10 +16,11 @@ from talklint.text.source import with_lf
 
 # The backslash of `\### title`, and the backslash and space of `\ Alice: hi`
 _LINE_ESCAPE = re.compile(r"^\\(?: |(?=[^\w\s\\]))", re.MULTILINE)
-# Both match the place where the extra backslash goes: <|!--, replied|: false
+# The place where the extra backslash goes: <|!--, replied|: false
 _GUARDED = re.compile(r"(<(?=\\*!--)|replied(?=\\*: false))")
-_ESCAPED = re.compile(r"(<(?=\\+!--)|replied(?=\\+: false))\\")
-# Likewise in <|br>
+# What `escape` adds in any of those places
+_ADDED = re.compile(r"\\(?:(?<=^\\)(?: |(?=[^\w\s\\]))|(?<=<\\)(?=\\*!--)|(?<=replied\\)(?=\\*: false))", re.MULTILINE)
+# The place of the extra backslash in <|br>
 _GUARDED_BREAK = re.compile(r"<(?=\\*br>)")
 _ESCAPED_BREAK = re.compile(r"<\\(?=\\*br>)")
 # The # of `# title`
@@ -41,7 +42,7 @@ def _escape_line(line: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return _ESCAPED.sub(r"\1", _LINE_ESCAPE.sub("", text))
+    return _ADDED.sub("", text)
 
 
 def escape_field(text: str) -> str:

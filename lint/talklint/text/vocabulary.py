@@ -22,22 +22,22 @@ class Vocabulary:
         for name, words in additions:
             self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
+        self._words_of = cache(lambda names: [word for name in names for word in self.words[name]])
 
     def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
         """Which of the lists has the first word in `text`, and where that word starts and ends."""
-        found = earliest(text, (word for name in names for word in self.words[name]))
+        found = earliest(text, self._words_of(names))
         if found is None:
             return None
         start, word = found
         return next(name for name in names if word in self.sets[name]), start, start + len(word)
 
     def has(self, name: str, text: str) -> bool:
-        return self.find(text, name) is not None
+        return earliest(text, self.words[name]) is not None
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""
-        words = (word for name in names for word in self.words[name])
-        return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+        return "|".join(map(re.escape, sorted(self._words_of(names), key=len, reverse=True)))
 
     @cached_property
     def _denials(self) -> list[tuple[str, str, re.Pattern[str]]]:

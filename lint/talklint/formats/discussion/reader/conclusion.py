@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, LAYERS, VIEWS, Conclusion, Layer, View
 from talklint.formats.discussion.reader.disagreements import DisagreementReader
-from talklint.formats.discussion.reader.labels import BRACKET, BREAK, ENCLOSED, TABLE, TEXT, Line, undecorated
+from talklint.formats.discussion.reader.labels import BRACKET, BREAK, ENCLOSED, TABLE, TEXT, Line
 from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.roles import Role
 from talklint.formats.discussion.reader.sections import NOTES, Section
@@ -94,7 +94,7 @@ def _title_and_content(title: Line, below: list[Role]) -> tuple[Span, list[Role]
 def _split_off_remark(vocabulary: Vocabulary, roles: list[Role]) -> tuple[list[Role], list[Role]]:
     """`> Note: approved by legal`, below the consensus, is not a part of it."""
     for index, role in enumerate(roles):
-        if role.line.indent > roles[0].line.indent and undecorated(role.line.label).words in vocabulary.sets["remark"]:
+        if role.line.indent > roles[0].line.indent and role.line.words in vocabulary.sets["remark"]:
             return roles[:index], roles[index:]
     return roles, []
 
@@ -125,7 +125,7 @@ def _views(source: RecordSource, speakers: Speakers, roles: Sequence[Role]) -> I
         return
     first_row = rows[0][1]
     has_titles = any(cell.folded in source.vocabulary.sets["holder-column"] for cell in first_row)
-    has_titles = has_titles or not speakers.mention(first_row[0]).known
+    has_titles = has_titles or not speakers.meant_by(first_row[0].folded)
     titles = [cell.folded if has_titles else "" for cell in first_row]
     holder, view, dissent = _columns(source, titles)
     for line, cells in rows[has_titles:]:

@@ -107,7 +107,7 @@ class DisagreementReader:
     def _first_item(self, roles: Sequence[Role]) -> int:
         """A line of prose may introduce the list, or a remark such as `#### Note` stand above it."""
         layouts = [_layout(role.line) for role in roles]
-        if roles and undecorated(roles[0].line.label).words in self._source.vocabulary.sets["remark"]:
+        if roles and roles[0].line.words in self._source.vocabulary.sets["remark"]:
             return next((at for at in range(1, len(roles)) if layouts[at] not in (_PROSE, _BULLET)), 0)
         return int(layouts[:1] == [_PROSE] and layouts[1:2] in ([HEADING], [_NUMBER], [BOLD]))
 

@@ -85,6 +85,11 @@ class Line(NamedTuple):
     part: str = ""
     """The part of a record that the label names, if it names one."""
 
+    @property
+    def words(self) -> str:
+        """The label without its decoration and notes."""
+        return undecorated(self.label).words
+
 
 class Words(NamedTuple):
     words: str

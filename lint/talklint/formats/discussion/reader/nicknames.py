@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from talklint.formats.discussion.model import ROUNDS, Participant
 from talklint.formats.discussion.names import LONGEST_NAME, MOST_COMPARED, Names, People, notes_on
-from talklint.formats.discussion.reader.labels import Line, undecorated
+from talklint.formats.discussion.reader.labels import Line
 from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.source import RecordSource
 from talklint.text.fold import fold, is_han
@@ -108,9 +108,7 @@ class Nicknames:
     def _answerers(self) -> dict[str, set[str]]:
         answerers = defaultdict(set)
         for speech, following in self._speeches:
-            if (question := _QUESTION_TO.match(speech)) and (
-                name := self._names.find(undecorated(following.label).words)
-            ):
+            if (question := _QUESTION_TO.match(speech)) and (name := self._names.find(following.words)):
                 answerers[question[1]].add(name)
         return answerers
 

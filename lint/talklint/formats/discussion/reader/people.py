@@ -60,7 +60,7 @@ def _habits(source: RecordSource, speakers: Speakers, talk: Sequence[Sequence[Li
                 uses[line.style] += 1
                 heard |= set() if speaker.as_host else {speaker.name}
             elif not speakers.named_by(line.label) and _could_be_name(source, line):
-                unknown.append((line.style, undecorated(line.label).words, phase))
+                unknown.append((line.style, line.words, phase))
     styles = [style for style in CLEAR_LABELS if uses[style] * 4 >= uses.total()]
     unplaced = Counter((style, words) for style, words, _ in dict.fromkeys(unknown) if style in styles)
     return Habits(styles, heard, unplaced)
@@ -109,11 +109,11 @@ def _roll_call(stretch: _Stretch, unplaced: Collection[str], speakers: Speakers)
         return [undecorated(row.strip("|").partition("|")[0]).words for row in rows[1:]]
     lines = stretch.lines if stretch.part in ROUNDS and unplaced else []
     known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
-    return known + [words for line in lines if (words := undecorated(line.label).words) in unplaced]
+    return known + [words for line in lines if (words := line.words) in unplaced]
 
 
 def _could_be_name(source: RecordSource, line: Line) -> bool:
-    words = undecorated(line.label).words
+    words = line.words
     vocabulary = source.vocabulary
     if not words or words[-1].isdigit() or "," in words or vocabulary.find(words, FOLLOW_UP, "summary", "user"):
         return False

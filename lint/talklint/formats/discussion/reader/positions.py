@@ -168,15 +168,21 @@ class PositionReader:
 
     def _subject(self, start: int, end: int) -> _Holders | None:
         """The host, a nickname or a stranger, known as a name by the verb after it."""
-        vocabulary = self._source.vocabulary
         head = self._folded[start : min(end, start + 40)]
-        verb = vocabulary.find(head, "connective", "stance")
+        verb = self._source.vocabulary.find(head, "connective", "stance")
         form = head[: verb[1]].strip("* ") if verb else ""
-        if not verb or len(form) > (24 if form.isascii() else 5) or not form.replace(" ", "").isalnum():
-            return None
-        mention = self._speakers.mention(self._source.passage(start, start + len(form)))
-        is_stranger = verb[0] == "connective" and not (
-            vocabulary.has("unnamed-side", form) or pattern("no-subject").match(form)
-        )
-        is_name = (mention.known or is_stranger) and (len(form) > 1 or (mention.known and verb[0] == "connective"))
-        return _Holders([mention], start + len(form)) if is_name else None
+        if verb and _is_name_shaped(form) and self._is_subject(form, verb[0] == "connective"):
+            stop = start + len(form)
+            return _Holders([self._speakers.mention(self._source.passage(start, stop))], stop)
+        return None
+
+    def _is_subject(self, form: str, before_connective: bool) -> bool:
+        """Only `holds that` and the like make a name of a stranger's, or of one character."""
+        if self._speakers.meant_by(form):
+            return before_connective or len(form) > 1
+        is_nobody = self._source.vocabulary.has("unnamed-side", form) or pattern("no-subject").match(form)
+        return before_connective and len(form) > 1 and not is_nobody
+
+
+def _is_name_shaped(form: str) -> bool:
+    return len(form) <= (24 if form.isascii() else 5) and form.replace(" ", "").isalnum()

@@ -83,7 +83,7 @@ def _faint_title(line: Line, vocabulary: Vocabulary, enclosed_from: float) -> st
 
 def _labelled_role(source: RecordSource, speakers: Speakers, habits: Habits, line: Line) -> Role:
     vocabulary = source.vocabulary
-    words = undecorated(line.label).words
+    words = line.words
     is_name = words in speakers.names.exact
     title, is_explicit = _title(line, vocabulary)
     detail = "" if is_name else _detail(line.label, vocabulary)

@@ -54,13 +54,16 @@ class Speakers:
         """The full name in a label that ordinary text may look like: `「Ada」: …`, a line `Ada`, `Speaker: Ada`."""
         if line.style == PLAIN and line.label in self._vocabulary.sets["speaker-label"]:
             return self.names.exact.get(self._source.folded[line.rest : line.end])
-        return self.names.exact.get(undecorated(line.label).words) if line.style in FAINT_LABELS else None
+        return self.names.exact.get(line.words) if line.style in FAINT_LABELS else None
+
+    def meant_by(self, written: str) -> str | None:
+        """Whom a folded name in a table or a position means."""
+        speaker = self.named_by(written)
+        is_name = speaker and not speaker.qualified and not speaker.partners
+        return speaker.name if speaker and is_name else self._guess(undecorated(written).words)
 
     def mention(self, written: Passage) -> Mention:
-        """Whom a name in a table or a position means."""
-        speaker = self.named_by(written.folded)
-        is_name = speaker and not speaker.qualified and not speaker.partners
-        name = speaker.name if speaker and is_name else self._guess(undecorated(written.folded).words)
+        name = self.meant_by(written.folded)
         return Mention(written.start, written.end, name, True) if name else self.stranger(written.start, written.end)
 
     def stranger(self, start: int, end: int) -> Mention:
@@ -171,7 +174,7 @@ class Speakers:
 
     def asker(self, line: Line) -> Speaker | None:
         """The host, for `**Follow-up**: …` or `**Follow-up from the host**: …`."""
-        words = undecorated(line.label).words if line.style in CLEAR_LABELS else ""
+        words = line.words if line.style in CLEAR_LABELS else ""
         found = self._vocabulary.find(words, "follow-up")
         if found is None or found[1] > 0 or (line.style != BOLD and "?" not in line.text):
             return None

@@ -1,5 +1,7 @@
 """Which claims are cited, found or uncited, and which quotes are taken."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -216,3 +218,39 @@ def test_citations_change_no_claim_and_come_out_again(text, lang, data):
     assert [claim.text for claim in after.claims] == [claim.text for claim in before.claims]
     assert all(len(after.by_id[name].citations) == 1 and not after.by_id[name].false_citations for name in turns)
     assert Source(marked.encode()).edited(removal_edits(after, after.claims)).decode().rstrip() == text.rstrip()
+
+
+@pytest.mark.parametrize(
+    ("turn", "view"),
+    [
+        ("The lock must last > 5 hours.", "The lock must last < 5 hours"),
+        ("Errors change by +5% on Fridays.", "Errors change by -5% on Fridays"),
+        ("An outage costs $50 a minute.", "An outage costs €50 a minute"),
+        ("The rollback is now here for us.", "The rollback is nowhere for us"),
+        ("不，应该等到周一再上线。", "不应该等到周一再上线"),
+        ("不应该等到周一再上线。", "不，应该等到周一再上线"),
+        ("~~We must wait until Monday.~~ I take that back.", "We must wait until Monday"),
+        ("Nell wrote:\n> We must wait until Monday.", "We must wait until Monday"),
+        ("Nell's view: we must wait until Monday.", "We must wait until Monday"),
+        ("We must wait until Monday, or hire more people.", "We must wait until Monday"),
+    ],
+)
+def test_the_same_letters_are_not_enough_to_be_found(turn, view):
+    assert statuses(said_and_claimed(turn, view))["view-1"] == "uncited"
+
+
+@pytest.mark.parametrize(
+    ("turn", "quote", "code"),
+    [
+        ("It takes 3-5 months.", "It takes 35 months", 1),
+        ("Errors change by -5% then.", "change by +5% then", 1),
+        ("需要三十五万元。", "五万元", 1),
+        ("It takes 3-5 months.", "It takes 3–5 months", 0),
+        ("It costs $1,200 a day.", "costs 1200 a day", 0),
+        ("Locks are slow. They are rare. They hurt a lot.", "Locks are slow . . . hurt a lot", 0),
+        ("Two steps.\n1. lock it\n2. copy it", "1. lock it\n2. copy it", 0),
+    ],
+)
+def test_a_quote_keeps_its_numbers_and_signs(turn, quote, code):
+    write(said_and_claimed(turn, "He is wary"), "talk.md")
+    assert talklint("record", "cite", "talk.md", stdin=json.dumps({"view-1": [quote]})).code == code

@@ -14,6 +14,7 @@ from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.model.errors import Refused
 from talklint.model.span import Edit
 from talklint.text.markdown import covering
+from talklint.text.plain import plain_text
 from talklint.text.words import clip
 
 _SHOWN_LENGTH = 80
@@ -25,10 +26,11 @@ def checked_quotes(evidence: Evidence, claim: Claim, texts: Iterable[str]) -> li
     For a consensus, words that several people said go to a participant who is not quoted yet, the host last.
     """
     quotes: list[Quote] = []
-    for text in map(one_line, texts):
-        found = list(evidence.find(claim, text))
+    for text in texts:
+        # On one line, the numbers of a list would read as words.
+        found = [*evidence.find(claim, one_line(text))] or [*evidence.find(claim, one_line(plain_text(text).text))]
         if not found:
-            raise _refusal(evidence, claim, text)
+            raise _refusal(evidence, claim, one_line(text))
         unheard = set(evidence.participants).difference(quote.speaker for quote in quotes)
         assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in unheard]
         quotes.append(min(assents, key=lambda quote: quote.turn.by_host, default=found[0]))

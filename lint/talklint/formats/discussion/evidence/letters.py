@@ -15,6 +15,10 @@ _LETTER = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)")
 _NOT_LETTERS = re.compile(r"[^\w.]+|_|\.(?!(?<=\d\.)\d)")
 # can't, 3.5, 1,200, or one character of a script that has no spaces
 _WORD = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]")
+# 35 or 3.5, and each side of 3-5 or 1/2
+_NUMBER = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*")
+# The signs that are no mere punctuation: those of x < 5, $5, +5 and -5
+_SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
 _LINE = re.compile(r".+")
 
 
@@ -25,6 +29,20 @@ def letters_of(folded: str) -> str:
 def words_of(folded: str) -> list[str]:
     """The words of `folded`. Each Chinese character counts as one."""
     return _WORD.findall(folded)
+
+
+def signs_of(folded: str) -> list[str]:
+    return _SIGN.findall(folded)
+
+
+def _numbers_of(folded: str) -> list[str]:
+    return [number.replace(",", "") for number in _NUMBER.findall(folded)]
+
+
+def _reads_alike(quote: str, said: str) -> bool:
+    """Whether texts with the same letters have the same numbers, and no sign in place of another."""
+    given, real = set(signs_of(quote)), set(signs_of(said))
+    return _numbers_of(quote) == _numbers_of(said) and (given <= real or real <= given)
 
 
 def plain_folded(text: str) -> str:
@@ -38,14 +56,25 @@ class Letters:
         self.plain = plain
         self.text = letters_of(plain.folded)
 
-    def occurrences(self, letters: str, after: int = 0) -> Iterator[Span]:
-        """Where `letters` stand as whole words in the plain text, from the offset `after` on."""
+    def occurrences(self, folded: str, after: int = 0) -> Iterator[Span]:
+        """Where the letters of `folded` stand as whole words in the plain text, from the offset `after` on."""
+        letters = letters_of(folded)
         at = self.text.find(letters)
         while at >= 0:
             start, end = self._offsets[at], self._offsets[at + len(letters) - 1] + 1
-            if start >= after and start not in self._inside_words and end not in self._inside_words:
+            is_whole = start >= after and not self._cuts_a_word(start) and not self._cuts_a_word(end)
+            if is_whole and _reads_alike(folded, self._with_sign(start, end)):
                 yield Span(start, end)
             at = self.text.find(letters, at + 1)
+
+    def _cuts_a_word(self, at: int) -> bool:
+        """A number in Chinese characters is a word too: 三十五 does not hold 十五."""
+        neighbours = self.plain.folded[max(at - 1, 0) : at + 1]
+        return at in self._inside_words or (len(neighbours) == 2 and neighbours.isnumeric())
+
+    def _with_sign(self, start: int, end: int) -> str:
+        folded = self.plain.folded
+        return folded[start - 1 if start and _SIGN.match(folded, start - 1) else start : end]
 
     @cached_property
     def sentences(self) -> list[Span]:

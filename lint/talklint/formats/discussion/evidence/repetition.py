@@ -10,7 +10,7 @@ from io import StringIO
 from itertools import islice
 from typing import NamedTuple
 
-from talklint.formats.discussion.evidence.letters import Letters, letters_of
+from talklint.formats.discussion.evidence.letters import Letters, letters_of, signs_of, words_of
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, length_in_phrases
 from talklint.formats.discussion.evidence.wording import any_word, changes_meaning, has_word
 from talklint.model.span import Span
@@ -22,6 +22,7 @@ from talklint.text.sentences import clauses
 # A bracket sets a stage direction apart, as a comma would.
 _AS_COMMAS = str.maketrans(dict.fromkeys("()\n", ","))
 _OPENING_MARKS = ' ,:「“"'
+_PAUSES = tuple(",.;:!。")
 # In phrases. "I am against it" could be about anything.
 _SHORTEST_CLAIM = 2
 _MOST_PLACES = 20
@@ -48,9 +49,9 @@ class Repetitions:
         if not all(piece in self._speech.letters for piece in pieces) or length_in_phrases(stated) < _SHORTEST_CLAIM:
             return None
         for utterance, span in islice(self._whole_clauses("".join(pieces)), _MOST_PLACES):
-            # Letters alone can't tell 3-5 months from 35 months.
             said = utterance.letters.plain.folded[span.start : span.end]
-            if _quantities(said) == _quantities(stated) and _is_asserted(utterance.letters, span):
+            is_struck_out = "~~" in utterance.turn.speech.text
+            if _reading(said) == _reading(stated) and not is_struck_out and _is_asserted(utterance.letters, span):
                 return utterance.quote(utterance.letters.plain.text[span.start : span.end], [span])
         return None
 
@@ -90,8 +91,12 @@ def _essence(folded: str) -> str:
     return letters_of(any_word("filler").sub("", folded))
 
 
-def _quantities(folded: str) -> list[object]:
-    return [figure.quantity for figure in mentioned_figures(folded)]
+def _reading(folded: str) -> list[object]:
+    """What letters alone don't tell: 3-5 from 35, < from >, "now here" from "nowhere", "No, go" from "No go"."""
+    body = folded.rstrip("".join(_PAUSES))
+    negations = [body.startswith(_PAUSES, word.end()) for word in any_word("negation").finditer(body)]
+    figures = [figure.quantity for figure in mentioned_figures(folded)]
+    return [words_of(any_word("filler").sub(" ", folded)), signs_of(folded), figures, negations]
 
 
 def _is_asserted(turn: Letters, span: Span) -> bool:
@@ -104,4 +109,6 @@ def _is_asserted(turn: Letters, span: Span) -> bool:
     if "?" in folded[touched[0].start : touched[-1].end]:
         # Without its mark, "Ship on Friday?" would read as a view. "Why ship on Friday?" would not.
         return not letters_of(rest) and has_word("question", folded[span.start : span.end])
-    return not changes_meaning(any_word("lead-in").sub("", rest))
+    # Whatever a colon introduces may be someone else's words, or a list of mistakes.
+    is_introduced = ":" in folded[touched[0].start : span.start] or ":\n" in folded[: span.start]
+    return not is_introduced and not changes_meaning(any_word("lead-in").sub("", rest))

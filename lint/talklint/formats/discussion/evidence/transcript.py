@@ -14,8 +14,8 @@ from talklint.model.span import Located, Span
 from talklint.text.fold import is_han
 from talklint.text.plain import PlainText
 
-# …, ... or ⋯
-ELLIPSIS = re.compile(r"[…⋯]+|\.{3,}|。{3,}")
+# …, ⋯, ... or . . .
+ELLIPSIS = re.compile(r"[…⋯]+|\.(?: ?\.){2,}|。{3,}")
 # A phrase has two words, or three Chinese characters.
 _WORD_WEIGHT, _CHARACTER_WEIGHT, _PHRASE_WEIGHT = 3, 2, 6
 
@@ -107,7 +107,7 @@ def _in_order(utterance: Utterance, pieces: Sequence[str]) -> list[Span]:
     """Where the turn has the `pieces`, one after another, or nothing."""
     spans: list[Span] = []
     for piece in pieces:
-        span = next(utterance.letters.occurrences(letters_of(piece), spans[-1].end if spans else 0), None)
+        span = next(utterance.letters.occurrences(piece, spans[-1].end if spans else 0), None)
         if span is None:
             return []
         spans.append(span)

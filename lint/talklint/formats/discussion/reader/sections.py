@@ -89,7 +89,7 @@ class _Outline:
         if line.indent or line.style == HEADING:
             return False
         if not line.part:
-            return after_break and is_concluded and len(above) > 1
+            return after_break and (is_concluded or self.current.kind in ENCORES) and len(above) > 1
         return after_break or is_concluded or not following or following[0].title == FOOTER
 
     def _is_below_phase(self, line: Line) -> bool:

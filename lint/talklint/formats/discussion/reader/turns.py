@@ -78,6 +78,8 @@ class TurnReader:
             elif opened := whole_lines.get(line.start) or self._opened_by(role, current, section.kind):
                 current = opened
                 pieces.append(opened)
+            elif current and current.detail == SUMMARY and line.style == BREAK:
+                current = None
             elif current and line.style != BREAK and not (line.style == HEADING and current.is_attributed):
                 current.end = line.end
         return pieces

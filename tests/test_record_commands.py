@@ -288,3 +288,36 @@ def test_an_encore_leaves_the_footer_out_of_its_summary(footer):
     assert record("encore", encore | {"summary_evidence": ["take the pager"]}).code == 0
     assert parse(text_of())["encores"][-1]["summary"] == "Ivo is on call."
     assert text_of().count(footer) == 1
+
+
+@pytest.mark.parametrize("view", ["Outages drag on", 'No: "#a", [^x] | {a, b}', "周末\u202e故障 😀"])
+def test_a_saved_conclusion_can_be_edited_and_saved_again(view):
+    write(CITED_ENGLISH)
+    meant = CONCLUSION | {"views": [CONCLUSION["views"][0] | {"view": f"{view} zebra"}, *CONCLUSION["views"][1:]]}
+    meant["views"][0]["evidence"] = ["I can accept Friday deploys"]
+    assert record("conclude", meant, "--force").code == 0
+    before = parse(text_of())["conclusions"][0]
+    shown = talklint("record", "show", RECORD, "--yaml").out
+    assert record("conclude", shown.replace("zebra", "giraffe")).code == 0
+    assert parse(text_of())["conclusions"][0] == json.loads(json.dumps(before).replace("zebra", "giraffe"))
+
+
+def test_concluding_again_keeps_bold_topics():
+    topic = CONCLUSION["disagreements"][0]["topic"]
+    write(re.sub(rf"(?m)^1\. .*{re.escape(topic)}.*", f"1. **{topic}**", CITED_ENGLISH))
+    assert record("conclude", CONCLUSION).code == 0
+    assert f"1. **{topic}**\n" in text_of()
+
+
+def test_footnote_like_text_in_a_position_is_no_note():
+    write(CITED_ENGLISH)
+    conclusion = json.loads(json.dumps(CONCLUSION))
+    conclusion["disagreements"][0]["positions"][0] |= {"position": "wait[^a] a bit", "evidence": ["wait until Monday"]}
+    assert [record("conclude", conclusion)[::2] for _ in range(2)] == [(0, ""), (0, "")]
+
+
+def test_the_worksheet_says_how_to_correct_each_claim():
+    write(ENGLISH + "\n## Encore\n\n**Ivo**: I will take the pager.\n\n**Summary**: Nell is on call.\n")
+    sheet = talklint("selfcheck", RECORD).out
+    assert "`talklint record show talk.md --yaml`" in sheet
+    assert "correct it in the file: encore-1\n" in sheet

@@ -1,13 +1,18 @@
-"""Reading the JSON or YAML that an agent gives a writer, and explaining the usual ways in which YAML goes wrong."""
+"""The JSON or YAML that an agent gives a writer, and the usual ways in which YAML goes wrong."""
 
 import json
 import re
 from collections.abc import Iterator
+from io import StringIO
 from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from talklint.cli.streams import read_text
 from talklint.model.errors import UsageError
 from talklint.text import yaml
+from talklint.text.terminal import printable
 from talklint.text.words import clip
 
 # The #42 of `text: see issue #42`, where YAML starts a comment
@@ -28,6 +33,29 @@ def read_data(path: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError):
         return _from_yaml(text, path)
+
+
+def as_yaml(data: Any) -> str:
+    """`data` as `read_data` takes it, with each text on a line of its own, where any punctuation is safe."""
+    writer, text = YAML(), StringIO()
+    writer.indent(mapping=2, sequence=4, offset=2)
+    writer.dump(_with_block_scalars(data), text)
+    # What a terminal must not be sent stands only in double quotes, which allow an escape.
+    return "".join(it if _is_printable(it) else f"\\U{ord(it):08x}" for it in text.getvalue().rstrip("\n"))
+
+
+def _with_block_scalars(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _with_block_scalars(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_with_block_scalars(item) for item in data]
+    if not isinstance(data, str) or not data or data.isalpha():
+        return data
+    return LiteralScalarString(f"{data}\n") if _is_printable(data) else DoubleQuotedScalarString(data)
+
+
+def _is_printable(text: str) -> bool:
+    return printable(text, keep="\n\t") == text
 
 
 def _from_yaml(text: str, path: str) -> Any:

@@ -118,8 +118,9 @@ def skip(session: Session, file: str, **options: Any) -> None:
 def conclude(session: Session, file: str, source: str, **options: Any) -> None:
     """Self-check, save the conclusion, and only then print it.
 
-    It takes JSON or YAML (`talklint schema conclusion`), and replaces the claims of an earlier conclusion. Each QUOTE
-    is copied from a turn. Where a text has a colon, a # or quotation marks, write | and put it on the next line.
+    It takes JSON or YAML (`talklint schema conclusion`), and replaces the claims of an earlier conclusion, which
+    `record show --yaml` prints for you to edit. Each QUOTE is copied from a turn. Where a text has a colon, a # or
+    quotation marks, write | and put it on the next line.
 
     \b
       consensus: One or two sentences, or that none was reached.
@@ -222,15 +223,19 @@ def list_records(session: Session, folder: str | None) -> None:
 
 @record.command()
 @click.argument("file", required=False)
+@click.option("--yaml", "as_yaml", is_flag=True, help="Print it with its evidence, to edit and give to `conclude`.")
 @_folder
 @in_session("json")
-def show(session: Session, file: str | None, folder: str | None) -> None:
+def show(session: Session, file: str | None, as_yaml: bool, folder: str | None) -> None:
     """Print the saved conclusion of FILE, or of the latest record."""
     records, output = _start(session, folder)
     saved = records.read(file)
     if not saved.record.concluded:
         raise Refused("record.not-concluded", path=saved.path)
-    output.conclusion(saved)
+    if as_yaml:
+        output.conclusion_to_edit(saved)
+    else:
+        output.conclusion(saved)
 
 
 @record.command()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from talklint.catalogue import Term
+from talklint.cli.data_input import as_yaml
 from talklint.cli.session import Session
 from talklint.engine.format import Data
 from talklint.formats.discussion.data import conclusion_data
@@ -63,6 +64,10 @@ class RecordOutput:
     def conclusion(self, saved: Saved) -> None:
         data = self._conclusion_data(saved)
         self.report(saved, data["text"], **data)
+
+    def conclusion_to_edit(self, saved: Saved) -> None:
+        data = conclusion_data(saved.record, saved.record.conclusions[-1])
+        self._session.answer(data, as_yaml(data))
 
     def cited(self, saved: Saved) -> None:
         ids = [claim.id for claim in Evidence(saved.record).uncited]

@@ -38,7 +38,10 @@ class ClaimSheet:
             for name in self._to_quote(claim):
                 # A block scalar takes any punctuation as it is.
                 yield from ("  - |", f"    {self._say('blank', name=name)}")
-        yield from ("END", "", self._say("otherwise"))
+        yield from ("END", "", self._say("otherwise", path=shell_word(path)))
+        last = len(self._evidence.record.conclusions) - 1
+        if ids := [claim.id for claim in claims if claim.kind == SUMMARY or claim.part != last]:
+            yield self._say("by-hand", ids=ids)
 
     def claim_and_turn_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
         yield self._say("uncited")

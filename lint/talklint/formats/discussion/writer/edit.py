@@ -150,7 +150,7 @@ class RecordEdit:
         replacement = Replacement(record, conclusion, self._vocabulary)
         region, notes = replacement.notes([Span(edit.start, edit.end) for edit in removals])
         text = self._text(caution, notes)
-        new = text.conclusion(conclusion, len(record.conclusions) - 1)
+        new = text.conclusion(conclusion, len(record.conclusions) - 1, replacement.has_bold_topics)
         parts = filter(None, (new, text.left_over_notes()))
         outside = [edit for edit in removals if not region.start <= edit.start < region.end]
         return text, [Edit(*region, "\n\n".join(parts)), *outside]

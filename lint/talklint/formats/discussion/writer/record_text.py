@@ -8,7 +8,7 @@ from textwrap import dedent
 from talklint.catalogue import say
 from talklint.engine.format import Data
 from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS
-from talklint.formats.discussion.notes import ABOVE, BELOW, END, LABEL, Note
+from talklint.formats.discussion.notes import ABOVE, AFTER, BELOW, END, LABEL, Note
 from talklint.formats.discussion.reader.structure import is_structure
 from talklint.formats.discussion.writer.placing import Caution, NotePlacer
 from talklint.text.escape import escape, escape_field
@@ -117,14 +117,14 @@ class RecordText:
             summary and self._speech(f"{path}.summary", f"**{self.word('summary')}**", summary),
         )
 
-    def conclusion(self, conclusion: Data, index: int) -> str:
+    def conclusion(self, conclusion: Data, index: int, bold_topics: bool = False) -> str:
         path = f"conclusions[{index}]"
         contents = {
             CONSENSUS: escape(conclusion.get(CONSENSUS, ""), self._is_structure),
             VIEWS: self._table(conclusion[VIEWS], f"{path}.views"),
         }
         if DISAGREEMENTS in conclusion:
-            contents[DISAGREEMENTS] = self._list(conclusion[DISAGREEMENTS], f"{path}.disagreements")
+            contents[DISAGREEMENTS] = self._list(conclusion[DISAGREEMENTS], f"{path}.disagreements", bold_topics)
         title = "" if conclusion["amendment"] else f"## {self.word('conclusion')}"
         layers = [self._layer(kind, content, path) for kind, content in contents.items() if content]
         return _paragraphs(self.notes.around(f"{path}.titles.conclusion", title), *layers)
@@ -145,15 +145,17 @@ class RecordText:
             rows.append(start + self.notes.around(f"{path}[{index}].disagreement", " | ", dissent, " |"))
         return "\n".join(rows)
 
-    def _list(self, disagreements: Sequence[Data], path: str) -> str:
-        items = ["\n".join(self._item(each, at + 1, f"{path}[{at}]")) for at, each in enumerate(disagreements)]
+    def _list(self, disagreements: Sequence[Data], path: str, bold: bool) -> str:
+        items = ["\n".join(self._item(each, at + 1, f"{path}[{at}]", bold)) for at, each in enumerate(disagreements)]
         return _paragraphs(*items) or self.notes.around(f"{path}.none", self.word("none"))
 
-    def _item(self, disagreement: Data, number: int, path: str) -> Iterator[str]:
+    def _item(self, disagreement: Data, number: int, path: str, bold: bool) -> Iterator[str]:
         bullet = " " * len(f"{number}. ") + "- "
         topic = escape_field(disagreement["topic"])
         if self._is_structure(topic) and not topic.startswith("\\"):
             topic = f"\\ {topic}"
+        elif bold and "*" not in topic and not any(self.notes.texts(f"{path}.topic", it) for it in (LABEL, AFTER)):
+            topic = f"**{topic}**"
         yield self.notes.around(f"{path}.topic", f"{number}. ", topic)
         if positions := " ".join(map(self._position, disagreement["positions"])):
             yield self.notes.around(f"{path}.positions", bullet + self.word("positions") + self._colon, positions)

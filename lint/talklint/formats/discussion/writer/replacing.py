@@ -21,7 +21,7 @@ from talklint.text.speech import has_words
 from talklint.text.vocabulary import Vocabulary
 
 # [^source]
-USER_MARK = re.compile(r"\[\^[^\]\s]{1,32}\]")
+USER_MARK = re.compile(r"\[\^[^\]\s\\]{1,32}\]")
 # Where a long line wraps: it ends no sentence, and the next goes on with a word that is no label
 _WRAP = re.compile(r"(?<=.{30}[^.!?。！？\n])\n[ >]*(?=[^\W\dA-Z_])(?![^\n:：]{0,20}[:：])")
 _LINE = re.compile(r".*")
@@ -61,6 +61,10 @@ class Replacement:
         is_wrapped = any(_WRAP.search(record.text, turn.start, turn.end) for it in record.phases for turn in it.turns)
         self._line = _WRAPPED_LINE if is_wrapped else _LINE
         self._old = self._plain_claims(record.conclusions[-1])
+
+    @property
+    def has_bold_topics(self) -> bool:
+        return any(self._record.text.endswith("**", it.start, it.topic.start) for it in self._old.disagreements)
 
     def notes(self, dropped: Sequence[Span]) -> tuple[Span, list[Note]]:
         """The text to replace, and its notes at their paths in the new conclusion. `dropped` spans are no notes."""

@@ -1,6 +1,7 @@
-"""The reader's first stage: Markdown as a tree of blocks, each under its heading or list item."""
+"""The reader's first stage: Markdown as blocks, with those of a list item under it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from string import digits
@@ -13,6 +14,7 @@ from talklint.formats.constitution.wording import (
     IGNORE_COMMENT,
     one_line,
     version_in,
+    with_bold_unescaped,
     without_section_number,
     wording_of,
 )
@@ -26,6 +28,8 @@ MAX_NESTING = 60
 _PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 5}).enable("table").disable(["inline", "reference"])
 # The mark of an item that Markdown takes for a line of a paragraph: `1、`, `（2）`, `•`
 _TYPED_ITEM_MARK = re.compile(r"^[ \t]*(?:[0-9]{1,3}[、．）]|（[0-9]{1,3}）|[•・●])", re.MULTILINE)
+# The place before `**Name**:` or `**Name:**`
+_BEFORE_BOLD_LABEL = re.compile(r"(?<!\*)(?=\*\*[^*\s:：][^*]{0,60}(?:\*\*[:：]|[:：]\*\*))")
 # A tag that strikes out or folds away what it encloses: <del>, </details>
 _HIDING_TAG = re.compile(r"<(/?)(?:del|s|strike|details|div|span|template)(?=[\s>])", re.IGNORECASE)
 _THEMATIC_BREAK = "hr"
@@ -42,12 +46,14 @@ class BlockReader:
         self._open_tags = 0
         self.listed_versions: list[ListedVersion] = []
 
-    def read(self) -> tuple[Block, ...]:
-        tokens = _PARSER.parse(self._text[self._start :])
+    def read(self) -> tuple[list[Block], list[Block]]:
+        """The blocks of the body, and those of a closing note."""
+        # Text copied from a web page may have a no-break space after `##` or `-`.
+        tokens = _PARSER.parse(self._text[self._start :].replace("\N{NO-BREAK SPACE}", " "))
         if any(token.level > MAX_NESTING for token in tokens):
             raise Unreadable("too-deep", MAX_NESTING // 2)
         body, closing_note = _split_closing_note(SyntaxTreeNode(tokens).children)
-        return (*_under_headings(self._blocks(body)), *self._blocks(closing_note))
+        return self._blocks(body), self._blocks(closing_note)
 
     def _blocks(self, nodes: Iterable[SyntaxTreeNode], kind: str = TEXT) -> list[Block]:
         """A block that is only an ignore comment has no words, and is left out."""
@@ -93,10 +99,12 @@ class BlockReader:
     def _paragraph(self, node: SyntaxTreeNode, kind: str) -> Iterator[Block]:
         assert node.map
         line = node.map[0]
-        for item in _TYPED_ITEM_MARK.split(node.children[0].content + "\n"):
-            end = line + item.count("\n")
-            yield self._block(self._span_of_lines(line, end), kind, one_line(item))
-            line = end
+        items = _TYPED_ITEM_MARK.split(node.children[0].content + "\n")
+        is_in_list = node.parent is not None and node.parent.type == "list_item"
+        for item in items if is_in_list or len(items) > 1 else _unmarked_items(items[0]):
+            last = line + item.rstrip().count("\n")
+            yield self._block(self._span_of_lines(line, last + 1), kind, one_line(item))
+            line += item.count("\n")
 
     def _list_item(self, node: SyntaxTreeNode, kind: str) -> Block:
         blocks = self._blocks(node.children, kind)
@@ -131,6 +139,15 @@ class BlockReader:
         return next((at for at, title in enumerate(titles) if title in self._vocabulary.sets["version-column"]), None)
 
 
+def _unmarked_items(paragraph: str) -> list[str]:
+    """A paragraph that starts with an emoji or a bold label has an item at each, wherever its lines are wrapped."""
+    first = paragraph[0]
+    if unicodedata.category(first) == "So":
+        return [first + item for item in paragraph.split(first)[1:]]
+    before_first, *labelled = _BEFORE_BOLD_LABEL.split(with_bold_unescaped(paragraph))
+    return [paragraph] if before_first else labelled
+
+
 def _cells(row: SyntaxTreeNode) -> list[str]:
     return [cell.children[0].content for cell in row.children]
 
@@ -140,17 +157,6 @@ def _split_closing_note(nodes: list[SyntaxTreeNode]) -> tuple[list[SyntaxTreeNod
     end = len(nodes)
     while end and nodes[end - 1].type in ("paragraph", "blockquote"):
         end -= 1
-    has_note = end and nodes[end - 1].type == _THEMATIC_BREAK
+    # A break right below a heading only underlines it.
+    has_note = end > 1 and nodes[end - 1].type == _THEMATIC_BREAK and nodes[end - 2].type != "heading"
     return (nodes[:end], nodes[end:]) if has_note else (nodes, [])
-
-
-def _under_headings(blocks: list[Block]) -> list[Block]:
-    """Make what follows a heading its children, up to the next heading of its level or a higher one."""
-    sections: list[tuple[Block, list[Block]]] = []
-    for block in blocks:
-        level = sections[-1][0].level if sections else 0
-        if level and not 0 < block.level <= level:
-            sections[-1][1].append(block)
-        else:
-            sections.append((block, []))
-    return [first._replace(children=tuple(_under_headings(rest))) if rest else first for first, rest in sections]

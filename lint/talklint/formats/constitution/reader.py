@@ -1,4 +1,4 @@
-"""The reader's second stage: which blocks are the Immutable Core, and which the periphery."""
+"""The reader's last stage: which blocks are the Immutable Core, and which the periphery."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,21 +6,23 @@ from collections.abc import Iterator, Sequence
 from talklint.formats.constitution.blocks import BlockReader
 from talklint.formats.constitution.model import CODE, HISTORY_ROW, Block, Constitution, Metadata, flattened
 from talklint.formats.constitution.places import is_latest, link_in, owner_of, version_of
+from talklint.formats.constitution.sections import (
+    CORE,
+    HISTORY,
+    PERIPHERY,
+    role_of,
+    under_headings,
+    with_labels_as_headings,
+)
 from talklint.formats.constitution.wording import (
     IGNORE_COMMENT,
     without_dispute_marks,
 )
 from talklint.model.span import Span
 from talklint.text import yaml
-from talklint.text.fold import fold
 from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import covering
 from talklint.text.vocabulary import Vocabulary
-
-# A section's role is the name of the word list that its heading matches first.
-_CORE = "immutable-core"
-_PERIPHERY = "periphery"
-_HISTORY = "amendment-history"
 
 
 def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitution:
@@ -28,11 +30,11 @@ def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitut
         return Constitution(text, link=link)
     front_matter = _front_matter(text)
     reader = BlockReader(text, front_matter.end if front_matter else 0, vocabulary)
-    blocks = reader.read()
-    title = next((block for block in blocks if block.level), None)
-    title = title if title and _is_title(title, vocabulary) else None
-    body = [inner for block in blocks if block.level for inner in (block.children if block is title else [block])]
+    flat, closing_note = reader.read()
     is_overlay = owner_of(os.path.dirname(os.path.abspath(path))).persona is not None
+    blocks = (*under_headings(flat if is_overlay else with_labels_as_headings(flat, text, vocabulary)), *closing_note)
+    title = _title(blocks, vocabulary)
+    body = [inner for block in blocks if block.level for inner in (block.children if block is title else [block])]
     core = () if is_overlay else tuple(_core(body, vocabulary))
     return Constitution(
         text,
@@ -63,23 +65,21 @@ def _front_matter(text: str) -> Metadata | None:
     return Metadata(0, found.end, value, places)
 
 
-def _role(block: Block, vocabulary: Vocabulary) -> str | None:
-    found = vocabulary.find(fold(block.text), _CORE, _PERIPHERY, _HISTORY) if block.level else None
-    return found[0] if found else None
-
-
-def _is_title(heading: Block, vocabulary: Vocabulary) -> bool:
-    """Whether the first heading names the document. `# Immutable Core` names a section, unless it holds one."""
-    if heading.level > 1:
-        return False
-    roles_inside = {_role(block, vocabulary) for block in heading.children}
-    return _role(heading, vocabulary) is None or bool(roles_inside & {_CORE, _PERIPHERY})
+def _title(blocks: Sequence[Block], vocabulary: Vocabulary) -> Block | None:
+    """The first heading, if it names the document. `# Immutable Core` names a section, unless it holds one."""
+    headings = [block for block in blocks if block.level]
+    if not headings or (headings[0].level > 1 and len(headings) > 1):
+        return None
+    title = headings[0]
+    role = role_of(title, vocabulary)
+    roles_inside = {role_of(block, vocabulary) for block in title.children}
+    return title if role is None or CORE in roles_inside else None
 
 
 def _sections(blocks: Sequence[Block], role: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Block]]:
     """The sections with this role, each with the wordings of the headings above it. None lies inside another."""
     for block in blocks:
-        found = _role(block, vocabulary)
+        found = role_of(block, vocabulary)
         if found == role:
             yield "", block
         elif found is None and block.level:
@@ -88,9 +88,12 @@ def _sections(blocks: Sequence[Block], role: str, vocabulary: Vocabulary) -> Ite
 
 
 def _core(body: Sequence[Block], vocabulary: Vocabulary) -> Iterator[Block]:
+    # A periphery that is headed a level too deep is no part of the core.
+    left_out = () if any(_sections(body, PERIPHERY, vocabulary)) else (PERIPHERY,)
     # To demote the heading, or to put another over it, changes what the section stands for.
-    for above, section in _sections(body, _CORE, vocabulary):
-        section = _undisputed(section, vocabulary)
+    for above, section in _sections(body, CORE, vocabulary):
+        own = tuple(block for block in section.children if role_of(block, vocabulary) not in left_out)
+        section = _undisputed(section._replace(children=own), vocabulary)
         yield section._replace(wording=f"{above}{'#' * section.level}{section.wording}")
 
 
@@ -103,8 +106,10 @@ def _undisputed(block: Block, vocabulary: Vocabulary) -> Block:
 
 def _periphery(body: Sequence[Block], has_core: bool, vocabulary: Vocabulary) -> tuple[Block, ...]:
     """The sections that are headed so. In an overlay, or where none is, all but the core and the history."""
-    headed = [section for _, section in _sections(body, _PERIPHERY, vocabulary)] if has_core else []
-    left_out = (_CORE, _HISTORY) if has_core and not headed else (_HISTORY,)
+    in_core = [block for _, section in _sections(body, CORE, vocabulary) for block in section.children]
+    found = [*_sections(body, PERIPHERY, vocabulary)] or _sections(in_core, PERIPHERY, vocabulary)
+    headed = [section for _, section in found] if has_core else []
+    left_out = (CORE, HISTORY) if has_core and not headed else (HISTORY,)
     return _pruned(headed or body, left_out, vocabulary)
 
 
@@ -112,7 +117,7 @@ def _pruned(blocks: Sequence[Block], roles: Sequence[str], vocabulary: Vocabular
     return tuple(
         block._replace(children=_pruned(block.children, roles, vocabulary))
         for block in blocks
-        if block.kind != HISTORY_ROW and _role(block, vocabulary) not in roles
+        if block.kind != HISTORY_ROW and role_of(block, vocabulary) not in roles
     )
 
 

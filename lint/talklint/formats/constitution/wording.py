@@ -18,10 +18,14 @@ _VERSION = re.compile(r"(?<![0-9.])[0-9]{1,6}(?:\.[0-9]{1,6})*")
 _RESPELLED = ("*", "_", "\\", "&")
 
 
+def with_bold_unescaped(source: str) -> str:
+    """A formatter escapes bold that CommonMark fails to close, as it does after Chinese punctuation."""
+    return source.replace(r"\*\*", "**")
+
+
 def one_line(source: str) -> str:
     """Inline Markdown without its emphasis marks, escapes, line wraps and ignore comments."""
-    # A formatter escapes bold that CommonMark fails to close, as it does after Chinese punctuation.
-    source = IGNORE_COMMENT.sub("", source).replace(r"\*\*", "**")
+    source = with_bold_unescaped(IGNORE_COMMENT.sub("", source))
     pieces = []
     kept = 0
     for start, end, shown in markup(source):

@@ -16,8 +16,12 @@ _QUOTED_LENGTH = 80
 
 def missing_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     document = context.constitution
-    if document and context.version == 1 and context.folder.owner.persona is None and not document.core:
+    if document is None or context.version != 1 or context.folder.owner.persona is not None:
+        return
+    if not document.core:
         yield Problem(context.top)
+    elif not any(section.children for section in document.core):
+        yield Problem(document.core[0], case="empty")
 
 
 def changed_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:

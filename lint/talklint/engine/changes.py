@@ -28,14 +28,21 @@ def without_line_ends(data: bytes) -> bytes:
     return data.replace(b"\r", b"")
 
 
+def _without_folder_links(path: str) -> str:
+    """git knows a file only by its real place."""
+    folder, name = (path, "") if os.path.isdir(path) else os.path.split(path)
+    is_linked = any(map(os.path.islink, upward(folder)))
+    return os.path.join(os.path.realpath(folder), name) if is_linked else path
+
+
 class ChangeSet:
     """What differs from `past` under `paths`."""
 
     def __init__(self, linter: Linter, past: Past, paths: Sequence[str]) -> None:
         self._linter = linter
         self._past = past
-        self._paths = paths
-        self._places = {os.path.abspath(path) for path in paths}
+        self._paths = [_without_folder_links(path) for path in paths]
+        self._places = {os.path.abspath(path) for path in self._paths}
         for place in sorted(self._places, key=len):
             past.include(place if os.path.isdir(place) else os.path.dirname(place))
         changes = [snapshot.changes for snapshot in past.snapshots.values()]

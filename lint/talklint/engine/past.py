@@ -20,8 +20,10 @@ class Past(Workspace):
         super().__init__()
         self._ref = ref
         self._top_of = cache(repository_top)
+        self._old_top_of = cache(self._find_old_top)
         self._ignored: set[str] = set()
         self._too_shallow: set[str] = set()
+        self._lost_submodules: set[str] = set()
         self.snapshots: dict[str, Snapshot] = {}
         self.links: dict[str, Snapshot] = {}
 
@@ -30,23 +32,45 @@ class Past(Workspace):
         top = self._top_of(folder)
         if top is None:
             raise UsageError("git.no-repository", path=shown(folder))
+        top = self._owner_of_ref(top)
         if top not in self.snapshots and top not in self._too_shallow:
             self._add(Snapshot(top, fork_point(top, self._ref)))
 
+    def _owner_of_ref(self, top: str) -> str:
+        """Seen from the repository around it, a submodule's past is the commit recorded there, not its own `main`."""
+        outer = self._top_of(os.path.dirname(top))
+        here = self._top_of(os.curdir) or top
+        is_below_here = here != top and here in upward(top)
+        if outer and is_below_here and output(top, "rev-parse", "--show-superproject-working-tree"):
+            return self._owner_of_ref(outer)
+        return top
+
     def _add(self, snapshot: Snapshot) -> None:
         self.snapshots[snapshot.top] = snapshot
+        self._old_top_of.cache_clear()
         self.links |= dict.fromkeys(snapshot.with_mode(LINK), snapshot)
         self._ignored.update(snapshot.changes.ignored)
         for top, commit in snapshot.with_mode(SUBMODULE).items():
-            if self._top_of(top) != top:
-                continue
+            self._add_submodule(snapshot, top, commit)
+
+    def _add_submodule(self, outer: Snapshot, top: str, commit: str) -> None:
+        if self._top_of(top) == top:
             if output(top, "cat-file", "-e", commit) is None:
                 self._too_shallow.add(top)
             else:
                 self._add(Snapshot(top, commit))
+        elif not outer.has_submodule_now(top):
+            if removed := outer.removed_submodule(top, commit):
+                self._add(removed)
+            else:
+                self._lost_submodules.add(top)
 
     def _snapshot_of(self, path: str) -> Snapshot | None:
-        return self.snapshots.get(self._top_of(os.path.dirname(path)) or "")
+        """The repository that held `path` then. Its folder may have become a submodule since."""
+        return self.snapshots.get(self._old_top_of(os.path.dirname(path)))
+
+    def _find_old_top(self, folder: str) -> str:
+        return next((above for above in upward(folder) if above in self.snapshots), "")
 
     def _is_committed(self, path: str) -> bool:
         snapshot = self._snapshot_of(path)
@@ -56,6 +80,8 @@ class Past(Workspace):
         """Whether the commit holds this file, which is to be checked. It is a fault if a submodule can't tell."""
         if (top := self._top_of(os.path.dirname(path))) in self._too_shallow:
             raise UsageError("git.shallow-submodule", path=shown(top))
+        if lost := next((top for top in self._lost_submodules if top in upward(path)), None):
+            raise UsageError("git.removed-submodule", path=shown(lost))
         return self._is_committed(path)
 
     def load(self, paths: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from talklint.engine.discovery import Target
 from talklint.engine.format import Earlier
 from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.past import Past
+from talklint.engine.recognition import claimed_as
 from talklint.model.errors import Unreadable
 from talklint.model.finding import Finding, Report
 from talklint.text.source import Source, read_bytes, with_lf
@@ -43,11 +44,14 @@ class Baseline:
             self._past.include(os.path.dirname(path))
         old_path = self._old_paths.get(path, path)
         old = self._past.read(old_path) if self._past.had(old_path) and self._past.is_file(old_path) else None
+        format = None
         if target.gone:
             versions = self._versions(old_path, old, target)
-            losses = [finding for version in versions for finding in self._losses(target.path, old_path, version)]
-            return Report(int(bool(versions)), _without_repeats(losses))
-        parsed = self._linter.parse(target.path, data, only_ours=not target.named)
+            if not (versions and self._is_retitled(path)):
+                losses = [finding for version in versions for finding in self._losses(target.path, old_path, version)]
+                return Report(int(bool(versions)), _without_repeats(losses))
+            format = versions[0].format
+        parsed = self._linter.parse(target.path, data, format, only_ours=not target.named)
         if isinstance(parsed, Parsed):
             return self._compare(target, parsed, old_path, old)
         if parsed is None:
@@ -55,6 +59,10 @@ class Baseline:
         # Nobody can tell what a change did to a file that can't be read.
         is_old = _is_unchanged(path, data, old)
         return Report(1, [] if is_old else parsed.findings, preexisting=len(parsed.findings) * is_old)
+
+    def _is_retitled(self, path: str) -> bool:
+        """A file that only its title made ours must not leave the gate by a change to that title."""
+        return os.path.isfile(path) and not claimed_as(self._linter.formats, path, self._linter.configs)
 
     def _compare(self, target: Target, parsed: Parsed, old_path: str, old: bytes | None) -> Report:
         handler = parsed.format.handler()

@@ -3,10 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from talklint.engine.git import git
+from talklint.engine.git import git, output
 from talklint.model.errors import UsageError
 
 # git's modes
@@ -24,8 +25,10 @@ class Changes(NamedTuple):
 class Snapshot:
     """Paths are absolute, as they would be in the work tree."""
 
-    def __init__(self, top: str, commit: str) -> None:
+    def __init__(self, top: str, commit: str, git_folder: str | None = None) -> None:
         self.top = top
+        # git won't run in a removed submodule's own folder until it is given another work tree.
+        self._git = partial(git, git_folder, "--work-tree=.", "--git-dir=.") if git_folder else partial(git, top)
         self._commit = commit
         self._contents: dict[str, bytes] = {}
         # Each line is `<mode> <type> <id>\t<name>`.
@@ -33,7 +36,7 @@ class Snapshot:
         self._objects = {self._path(name): details for details, _, name in lines}
 
     def _list(self, *arguments: str) -> list[str]:
-        done = git(self.top, "--no-optional-locks", *arguments)
+        done = self._git("--no-optional-locks", *arguments)
         if done.returncode:
             raise UsageError("git.failed", path=self.top, problem=done.stderr.decode(errors="replace").strip())
         return os.fsdecode(done.stdout).split("\0")[:-1]
@@ -64,7 +67,7 @@ class Snapshot:
         wanted = [path for path in paths if self.is_file(path) and path not in self._contents]
         if not wanted:
             return
-        stream = git(self.top, "cat-file", "--batch", data="\n".join(map(self._id, wanted)).encode()).stdout
+        stream = self._git("cat-file", "--batch", data="\n".join(map(self._id, wanted)).encode()).stdout
         at = 0
         for path in wanted:
             # Each file comes as `<id> blob <size>\n<content>\n`.
@@ -96,3 +99,26 @@ class Snapshot:
 
     def tracked_but_ignored(self) -> list[str]:
         return [self._path(it) for it in self._list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")]
+
+    def has_submodule_now(self, path: str) -> bool:
+        entries = self._list("--literal-pathspecs", "ls-files", "-z", "--stage", "--", os.path.relpath(path, self.top))
+        return any(it.startswith(SUBMODULE) and self._path(it.partition("\t")[2]) == path for it in entries)
+
+    def removed_submodule(self, path: str, commit: str) -> "Snapshot | None":
+        """A clone that once had the submodule checked out still keeps its history."""
+        name = os.path.relpath(path, self.top)
+        git_folder = os.path.join(self.top, output(self.top, "rev-parse", "--git-path", "modules") or "", name)
+        with suppress(UsageError):
+            return _RemovedSubmodule(path, commit, git_folder)
+        return None
+
+
+class _RemovedSubmodule(Snapshot):
+    """It has no work tree to compare with, so all of it counts as changed."""
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(list(self._objects), {}, [])
+
+    def tracked_but_ignored(self) -> list[str]:
+        return []

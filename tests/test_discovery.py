@@ -133,3 +133,11 @@ def test_a_named_file_is_never_skipped_in_silence():
 def test_a_named_file_is_known_by_its_parts():
     write({"a.md": between(HANS, "# 梦蝶", "\n", "# 书店的事")})
     assert talklint("check", "a.md").code == 0
+
+
+def test_a_skill_s_own_pages_and_templates_are_not_claimed():
+    pages = ["SKILL.md", "templates/record.md", "docs/record-template.md", "output/discussions/index.md"]
+    records = ["output/discussions/2026-03-24-which-template.md", "skills-and-agents.md"]
+    write({**dict.fromkeys([*pages, *records], ENGLISH), "docs/README.md": INBOX, "templates/inbox.md": INBOX})
+    assert found() == records
+    assert talklint("check", "templates/record.md", "--select", "unknown-format").code == 0

@@ -1,7 +1,22 @@
 """Where things are in a user's repository."""
 
 import os
+import re
 from collections.abc import Iterator
+
+# The name of a page about the files that we check: README.zh.md, SKILL.md, _template.md
+_PAGE_NAME = re.compile(r"readme.*|_?(?:skill|claude|agents|index|changelog|template)\.\w+")
+# record-template.md, templates/inbox.md
+_TEMPLATE = re.compile(r"(?:^templates?/.*|[-_./]template\.\w+)$")
+
+
+def is_documentation(path: str) -> bool:
+    return _PAGE_NAME.fullmatch(os.path.basename(path).lower()) is not None
+
+
+def is_template(path: str) -> bool:
+    folder_and_name = "/".join(os.path.abspath(path).lower().split(os.sep)[-2:])
+    return _TEMPLATE.search(folder_and_name) is not None
 
 
 def upward(folder: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from talklint.engine.config import Config, Configs
 from talklint.engine.format import Format
+from talklint.engine.paths import is_documentation, is_template
 from talklint.text.source import BOM, with_lf
 from talklint.text.titles import HEAD_BYTES, MARKDOWN_SUFFIXES, first_title
 from talklint.text.vocabulary import Vocabulary
@@ -18,6 +19,8 @@ def format_by_place(formats: Sequence[Format], path: str, config: Config) -> For
 
 def format_by_text(formats: Sequence[Format], path: str, data: bytes, vocabulary: Vocabulary) -> Format | None:
     """`data` need not be UTF-8: a damaged file of ours is still ours."""
+    if is_documentation(path) or is_template(path):
+        return None
     text = with_lf(data.decode(errors="ignore").removeprefix(BOM))
     title = first_title(text)
     return next((format for format in formats if format.claims_text(path, title, text, vocabulary)), None)

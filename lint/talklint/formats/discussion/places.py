@@ -4,20 +4,16 @@ import glob
 import os
 from collections.abc import Iterator, Sequence
 
-from talklint.engine.paths import repository_folders
+from talklint.engine.paths import is_documentation, repository_folders
 from talklint.text.titles import MARKDOWN_SUFFIXES
 
 DISCUSSIONS = os.path.join("output", "discussions")
 SKILLS_FOLDER = os.path.join(".claude", "skills")
 
 
-def is_readme(path: str) -> bool:
-    return os.path.basename(path).lower().startswith("readme")
-
-
 def is_in_discussions(path: str, suffixes: tuple[str, ...] = MARKDOWN_SUFFIXES) -> bool:
     path = os.path.abspath(path).lower()
-    return f"{os.sep}{DISCUSSIONS}{os.sep}" in path and path.endswith(suffixes) and not is_readme(path)
+    return f"{os.sep}{DISCUSSIONS}{os.sep}" in path and path.endswith(suffixes) and not is_documentation(path)
 
 
 def is_text_in_discussions(path: str) -> bool:

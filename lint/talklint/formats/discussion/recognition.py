@@ -2,7 +2,7 @@
 
 import re
 
-from talklint.formats.discussion.places import is_readme, is_text_in_discussions
+from talklint.formats.discussion.places import is_text_in_discussions
 from talklint.text.fold import fold
 from talklint.text.markdown import closed_fences, overwrite
 from talklint.text.titles import HEAD_BYTES, title_suffix
@@ -21,7 +21,7 @@ def reads_as_record(path: str, title: str, text: str, vocabulary: Vocabulary) ->
     if suffix is None:
         return is_text_in_discussions(path) and _has_parts(text, vocabulary)
     says_more = any(map(str.isalnum, title[suffix:]))
-    return not is_readme(path) and (not says_more or _has_parts(text, vocabulary))
+    return not says_more or _has_parts(text, vocabulary)
 
 
 def _has_parts(text: str, vocabulary: Vocabulary) -> bool:

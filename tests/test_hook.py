@@ -191,3 +191,11 @@ def test_session_start_shows_an_open_dialogue(monkeypatch):
     monkeypatch.setenv("TALKLINT_PERSONA", "ridge-002")
     talklint("ding", "escalate", "--from", "basecamp", "--to", "ridge-002", "--body", "Who owns the importer?")
     assert "ding respond" in hook("SessionStart").out
+
+
+def test_an_edit_to_an_old_version_goes_back_to_the_agent(repository):
+    path = "constitution/demo/core/_v1.md"
+    text = Path(path).read_text("utf-8")
+    assert wrote(path, text).code == 0
+    result = wrote(path, text + "\nOne more line.\n")
+    assert (result.code, "rewritten-version" in result.err) == (2, True)

@@ -52,6 +52,11 @@ def test_git_applies_the_diff_and_it_holds_no_control_code_from_the_context(repo
     assert talklint("check", "--diff") == (0, "", "")
 
 
+def test_a_name_with_a_space_ends_in_a_tab_as_patch_expects(folder):
+    write(FAULTY, "old inbox.md")
+    assert talklint("check", "--diff").out.startswith("--- a/old inbox.md\t\n+++ b/old inbox.md\t\n")
+
+
 def applied(diff, old):
     lines, new, done = old.splitlines(keepends=True), [], 0
     hunks = re.split(r"(?m)^@@ -(\d+),(\d+) .*\n", diff.replace("\n\\ No newline at end of file\n", "$\n"))[1:]

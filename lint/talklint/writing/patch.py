@@ -33,6 +33,8 @@ def patch(name: str, data: bytes, passes: Sequence[Sequence[Edit]]) -> bytes:
     shown = _shown(rows)
     runs = groupby(enumerate(rows), key=lambda numbered: numbered[0] in shown)
     hunks = [_hunk([row for _, row in run]) for is_shown, run in runs if is_shown]
+    # Without a tab after it, `patch` ends a name at its first space.
+    name += "\t" if " " in name else ""
     return b"".join((f"--- a/{name}\n+++ b/{name}\n".encode(errors="replace"), *hunks)) if hunks else b""
 
 

@@ -69,7 +69,6 @@ def _titles_and_contents(sections: Sequence[Section]) -> tuple[dict[str, Span], 
     titles: dict[str, Span] = {}
     contents: dict[str, list[Role]] = {kind: [] for kind in CONCLUDING}
     for kind, title, roles in sections:
-        assert title is not None
         span, contents[kind] = _title_and_content(title.line, roles)
         titles.setdefault(kind, span)
     # The protocol's own example gives the table of views no title.

@@ -51,20 +51,25 @@ class DisagreementReader:
         self._source = source
         self._positions = PositionReader(source, speakers)
 
-    def read(self, roles: Sequence[Role]) -> tuple[list[Disagreement], list[Sequence[Role]]]:
+    def read(self, roles: Sequence[Role]) -> tuple[list[Disagreement], list[list[Role]]]:
         """The disagreements, and the lines of each remark among them."""
         roles = [role for role in roles if role.line.style != BREAK]
         if roles and roles[-1].line.style in TABLE:
-            return list(self._from_table([role.line for role in roles])), []
-        first = self._first_item(roles)
+            return self._from_table([role.line for role in roles]), []
+        disagreements, remarks = [], []
+        for item in self._items(roles[self._first_item(roles) :]):
+            end = self._item_end(item)
+            disagreements.append(self._disagreement(item[0].line, item[1:end]))
+            remarks.append(item[end:])
+        return disagreements, remarks
+
+    def _items(self, roles: Sequence[Role]) -> list[list[Role]]:
         items: list[list[Role]] = []
-        for role in roles[first:]:
+        for role in roles:
             if not items or self._starts_item(role, items[0][0].line):
                 items.append([])
             items[-1].append(role)
-        ends = [self._item_end(item) for item in items]
-        disagreements = [self._disagreement(item[0].line, item[1:end]) for item, end in zip(items, ends, strict=True)]
-        return disagreements, [item[end:] for item, end in zip(items, ends, strict=True)]
+        return items
 
     def split_off_afterword(self, roles: list[Role]) -> tuple[list[Role], list[Role]]:
         """The layer's own lines, and a sign-off or another topic below them."""
@@ -86,7 +91,7 @@ class DisagreementReader:
     def _is_other_title(self, role: Role) -> bool:
         """`### Next steps`, below a numbered list of disagreements."""
         line = role.line
-        if line.style not in (HEADING, BOLD, BRACKET) or not line.alone or line.indent or line.marker:
+        if line.style not in (HEADING, BOLD, BRACKET) or not line.stands_apart:
             return False
         is_ours = line.part or role.detail in _DETAILS or pattern("numbered-topic").match(line.text)
         return not is_ours and not self._is_side(role)
@@ -94,9 +99,7 @@ class DisagreementReader:
     def _sign_off_start(self, roles: Sequence[Role]) -> int:
         """Where the closing prose starts, if a blank line parts it from the last reason."""
         start = len(roles)
-        while start and self._source.folded[roles[start - 1].line.start] not in " \t":
-            if _layout(roles[start - 1].line) != _PROSE:
-                break
+        while start and self._is_outer_prose(roles[start - 1].line):
             start -= 1
         prose = next((role for role in roles[start:] if role.line.style != BREAK), None)
         if start == 0 or prose is None or prose.detail in _DETAILS or self._is_side(prose):
@@ -104,12 +107,15 @@ class DisagreementReader:
         last = roles[start - 1]
         return start if last.detail == REASON and last.line.rest < last.line.end < prose.line.start - 1 else len(roles)
 
+    def _is_outer_prose(self, line: Line) -> bool:
+        return self._source.folded[line.start] not in " \t" and _layout(line) == _PROSE
+
     def _first_item(self, roles: Sequence[Role]) -> int:
         """A line of prose may introduce the list, or a remark such as `#### Note` stand above it."""
-        layouts = [_layout(role.line) for role in roles]
         if roles and roles[0].line.words in self._source.vocabulary.sets["remark"]:
-            return next((at for at in range(1, len(roles)) if layouts[at] not in (_PROSE, _BULLET)), 0)
-        return int(layouts[:1] == [_PROSE] and layouts[1:2] in ([HEADING], [_NUMBER], [BOLD]))
+            return next((at for at in range(1, len(roles)) if _layout(roles[at].line) not in (_PROSE, _BULLET)), 0)
+        is_introduction = len(roles) > 1 and _layout(roles[0].line) == _PROSE
+        return int(is_introduction and _layout(roles[1].line) in (HEADING, _NUMBER, BOLD))
 
     def _starts_item(self, role: Role, first: Line) -> bool:
         line = role.line
@@ -130,9 +136,12 @@ class DisagreementReader:
         for index, role in enumerate(item):
             line = role.line
             is_sibling = line.start > reason.start and (line.marker, line.indent) == (reason.marker, reason.indent)
-            if is_sibling and line.style in (PLAIN, BOLD) and not role.detail and not self._is_side(role):
+            if is_sibling and self._has_other_label(role):
                 return index
         return len(item)
+
+    def _has_other_label(self, role: Role) -> bool:
+        return role.line.style in (PLAIN, BOLD) and not role.detail and not self._is_side(role)
 
     def _detail(self, role: Role, is_last: bool) -> str:
         """An unknown label is over the positions if names follow it, and on an item's last line over the reason."""
@@ -199,17 +208,20 @@ class DisagreementReader:
     def _named_sides(self, start: int, end: int) -> list[Position]:
         return [side for side in self._positions.read(start, end) if side.holder and has_words(side.claim.folded)]
 
-    def _from_table(self, lines: Sequence[Line]) -> Iterator[Disagreement]:
+    def _from_table(self, lines: Sequence[Line]) -> list[Disagreement]:
         vocabulary = self._source.vocabulary
         rows = self._source.table(lines)
         titles = [cell.folded for cell in rows[0][1]] if rows else []
         kinds = [disagreement_detail(undecorated(title).words, vocabulary) for title in titles]
         topic = int(len(titles) > 1 and titles[0] in vocabulary.sets["number-column"])
-        for line, cells in rows[1:]:
-            sides = (cell for at, cell in enumerate(cells) if at > topic and kinds[at] != REASON)
-            positions = tuple(position for cell in sides for position in self._positions.read(cell.start, cell.end))
-            reason = cells[kinds.index(REASON)] if REASON in kinds else None
-            yield Disagreement(line.start, line.end, cells[topic], positions, reason)
+        return [self._from_row(line, cells[topic:], kinds[topic:]) for line, cells in rows[1:]]
+
+    def _from_row(self, line: Line, cells: Sequence[Passage], kinds: Sequence[str]) -> Disagreement:
+        """`kinds` tells which detail each cell holds. The first cell is the topic."""
+        sides = (cell for cell, kind in zip(cells[1:], kinds[1:], strict=True) if kind != REASON)
+        positions = tuple(position for cell in sides for position in self._positions.read(cell.start, cell.end))
+        reason = cells[kinds.index(REASON)] if REASON in kinds else None
+        return Disagreement(line.start, line.end, cells[0], positions, reason)
 
 
 def _layout(line: Line) -> str:

@@ -35,7 +35,7 @@ def _read(text: str, vocabulary: Vocabulary, hidden: Sequence[Span]) -> Discussi
     sections = cut_sections(read_roles(source, speakers, habits, skips, body))
 
     turns = TurnReader(source, speakers, habits, skips)
-    encores, invitations = read_encores(source, turns, sections, header.hosts)
+    encores, invitations = read_encores(turns, sections)
     notes = [source.paragraphs(section.lines) for section in sections if section.roles and section.kind in _UNSPOKEN]
     conclusions = []
     for group in group_conclusions(sections):
@@ -47,7 +47,7 @@ def _read(text: str, vocabulary: Vocabulary, hidden: Sequence[Span]) -> Discussi
         folded=source.folded,
         header=header,
         discussion_title=_first_title(sections, DISCUSSION),
-        phases=tuple(read_phases(source, turns, sections, header.hosts)),
+        phases=tuple(read_phases(turns, sections)),
         conclusions=tuple(conclusions),
         encores=tuple(encores),
         encore_title=_first_title(sections, ENCORE),
@@ -65,5 +65,5 @@ def _unplaced(sections: Sequence[Section]) -> Iterator[Line]:
 
 
 def _first_title(sections: Sequence[Section], kind: str) -> Span | None:
-    lines = (section.title.line for section in sections if section.kind == kind and section.title)
+    lines = (section.title.line for section in sections if section.kind == kind)
     return next((Span(line.start, line.end) for line in lines), None)

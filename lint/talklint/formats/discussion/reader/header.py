@@ -1,6 +1,7 @@
 """A record's title, date, topic, roster and host."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from talklint.text.vocabulary import Vocabulary
 _REQUIRED_FIELDS = ("date", "topic", "host", "participants")
 _FIELDS = (*_REQUIRED_FIELDS, "status", "continues")
 _LATEST_HEADER_LINE = 30
+_NO_VALUE = Passage(0, 0, "", "")
 
 
 class _Field(NamedTuple):
@@ -44,7 +46,7 @@ class _Field(NamedTuple):
 def read_header(source: RecordSource, lines: Sequence[Line]) -> tuple[Header, Sequence[Line]]:
     """The header, and the lines of the body."""
     title, topic_in_title = _title(source, lines)
-    above = [line for line in lines if line.start <= title.start] if title else []
+    above = lines[: bisect_right(lines, title.start, key=lambda line: line.start)] if title else []
     fields_above = _fields(source, above[:-1])
     found, body = _fields_and_body(source, lines[len(above) :], has_front_matter=len(fields_above) > 1)
     chosen = _chosen(source, [*found, *fields_above])
@@ -52,18 +54,18 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> tuple[Header, Se
     if topic_in_title:
         values.setdefault("topic", topic_in_title)
     roster, host = chosen.get("participants"), chosen.get("host")
-    date, status = values.get("date"), values.get("status")
+    date, status = values.get("date", _NO_VALUE), values.get("status", _NO_VALUE)
     people = read_roster(source, roster.line, roster.value, roster.below) if roster else ()
-    header_lines = lines[len(above) : len(lines) - len(body)]
+    below = lines[len(above) : len(lines) - len(body)]
     header = Header(
-        end=header_lines[-1].end if header_lines else title.end if title else 0,
+        end=below[-1].end if below else (title or _NO_VALUE).end,
         title=title,
         fields=values,
         lines={name: Span(field.line.start, field.line.end) for name, field in chosen.items()},
-        date=(iso_date(date.folded) or date.text) if date else "",
+        date=iso_date(date.folded) or date.text,
         participants=people,
         hosts=read_hosts(source, values["host"], host.below, people) if host else marked_hosts(source, people),
-        in_progress=status is not None and source.vocabulary.has("in-progress", status.folded),
+        in_progress=source.vocabulary.has("in-progress", status.folded),
     )
     return header, _after_recap(source, body)
 
@@ -105,28 +107,32 @@ def _starts_body(line: Line, vocabulary: Vocabulary) -> bool:
 def _fields_and_body(
     source: RecordSource, lines: Sequence[Line], has_front_matter: bool
 ) -> tuple[list[_Field], Sequence[Line]]:
-    def body_start(first: int) -> int:
-        return next((at for at in range(first, len(lines)) if _starts_body(lines[at], source.vocabulary)), len(lines))
-
-    end = body_start(0)
+    end = _body_start(source, lines, 0)
     fields = _fields(source, lines[:end])
     if not fields and not has_front_matter:
-        # A subtitle or a table of contents above the fields may look like the body.
-        later = [field for field in _fields(source, lines[:_LATEST_HEADER_LINE]) if field.name]
-        if len({field.name for field in later}) > 1:
-            end = body_start(lines.index(later[0].line))
-            fields = _fields(source, lines[:end])
+        end = _body_start(source, lines, _first_late_field(source, lines))
+        fields = _fields(source, lines[:end])
     # Titles of no known kind after the last field may be the first phases.
     last_field = max((field.line.start for field in fields if field.name), default=0)
     unknown = next((field.line for field in fields if field.line.start > last_field), None)
     return fields, lines[lines.index(unknown) if unknown else end :]
 
 
+def _body_start(source: RecordSource, lines: Sequence[Line], first: int) -> int:
+    return next((at for at in range(first, len(lines)) if _starts_body(lines[at], source.vocabulary)), len(lines))
+
+
+def _first_late_field(source: RecordSource, lines: Sequence[Line]) -> int:
+    """A subtitle or a table of contents above the fields may look like the body."""
+    named = [field for field in _fields(source, lines[:_LATEST_HEADER_LINE]) if field.name]
+    return lines.index(named[0].line) if len({field.name for field in named}) > 1 else 0
+
+
 def _fields(source: RecordSource, lines: Sequence[Line]) -> list[_Field]:
     fields: list[_Field] = []
-    rows = dict(source.table(lines))
+    rows = {line.start: cells for line, cells in source.table(lines)}
     for line in lines:
-        field = _field_at(source, line, rows.get(line, []))
+        field = _field_at(source, line, rows.get(line.start, []))
         if fields and (field is None or _is_in_roster(source, field, fields[-1])):
             fields[-1].below.append(line)
         elif field and (fields or field.name):
@@ -137,14 +143,13 @@ def _fields(source: RecordSource, lines: Sequence[Line]) -> list[_Field]:
 def _field_at(source: RecordSource, line: Line, cells: Sequence[Passage]) -> _Field | None:
     vocabulary = source.vocabulary
     if len(cells) > 1:
-        name, value = _field_named(cells[0].folded, vocabulary), cells[1]
-    else:
-        name = _field_named(line.label, vocabulary) if line.style in (*CLEAR_LABELS, BARE) else ""
-        left_open = is_wrapped_in_bold(line.label, source.folded[line.rest : line.end])
-        value = source.field(line.rest, line.end - 2 * left_open)
+        name = _field_named(cells[0].folded, vocabulary)
+        return _Field(name, line, cells[1], []) if name else None
+    name = _field_named(line.label, vocabulary) if line.style in (*CLEAR_LABELS, BARE) else ""
     if name and (line.style != BARE or line.label in vocabulary.sets[name]):
-        return _Field(name, line, value, [])
-    return _Field("", line, value, []) if line.style == HEADING else None
+        left_open = is_wrapped_in_bold(line.label, source.folded[line.rest : line.end])
+        return _Field(name, line, source.field(line.rest, line.end - 2 * left_open), [])
+    return _Field("", line, _NO_VALUE, []) if line.style == HEADING else None
 
 
 def _is_in_roster(source: RecordSource, field: _Field, last: _Field) -> bool:

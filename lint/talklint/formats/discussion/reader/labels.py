@@ -90,6 +90,23 @@ class Line(NamedTuple):
         """The label without its decoration and notes."""
         return undecorated(self.label).words
 
+    @property
+    def stands_apart(self) -> bool:
+        """Whether it is all title, and in no list or quote."""
+        return self.alone and not self.marker and not self.indent
+
+
+NO_LINE = Line(0, 0, 0, 0, "", 0, "", BREAK, "", 0, 0)
+"""Stands for a title that is missing."""
+
+
+def of_style(lines: Iterable[Line], *styles: str) -> list[Line]:
+    return [line for line in lines if line.style in styles]
+
+
+def not_of_style(lines: Iterable[Line], *styles: str) -> list[Line]:
+    return [line for line in lines if line.style not in styles]
+
 
 class Words(NamedTuple):
     words: str
@@ -111,10 +128,10 @@ def read_lines(folded: str, found: Iterable[Block], vocabulary: Vocabulary) -> l
 def _line(folded: str, block: Block, vocabulary: Vocabulary) -> Line:
     kind, start, body, end, indent, marker, level = block
     text = folded[body:end]
-    style = LITERAL if text.startswith("\\") else _STYLE_OF_BLOCK.get(kind)
-    label = None if style else _label(text, bool(level))
+    style = LITERAL if text.startswith("\\") else _STYLE_OF_BLOCK.get(kind, TEXT)
+    label = _label(text, level > 0) if style == TEXT else None
     if label is None:
-        return Line(start, body, end, indent, marker, level, text, style or TEXT, "", body, body)
+        return Line(start, body, end, indent, marker, level, text, style, "", body, body)
     style, words, skipped, label_end = label
     after = text[label_end:].lstrip(" \t")
     text = text[skipped:]
@@ -135,17 +152,17 @@ def _label(text: str, is_heading: bool) -> tuple[str, str, int, int] | None:
         return HEADING, text[:_LONGEST_TITLE], 0, len(text)
     if found is None or form is None or not found[form]:
         return None
-    words, end = found[form], found.end()
-    style, closing = _emphasis(words) if form == "plain" else (_STYLE_OF_GROUP[form], "")
-    end += len(closing) if text.startswith(closing, end) else 0
-    return HEADING if is_heading else style, words, found.start("start"), end
+    style, end = _emphasis(found) if form == "plain" else (_STYLE_OF_GROUP[form], found.end())
+    return HEADING if is_heading else style, found[form], found.start("start"), end
 
 
-def _emphasis(words: str) -> tuple[str, str]:
-    """The style of `words:`, and the marks that would close its emphasis after the colon, as in `**Ada:**`."""
+def _emphasis(label: re.Match[str]) -> tuple[str, int]:
+    """The style of a label with a colon, and its end, which in `**Ada:**` is after the closing marks."""
+    words, end = label["plain"], label.end()
     opening = _EMPHASIS.search(words)
     marks = opening[0] if opening else ""
-    return BOLD if len(marks) > 1 else PLAIN, marks if words.count(marks) % 2 else ""
+    closes_later = words.count(marks) % 2 and label.string.startswith(marks, end)
+    return BOLD if len(marks) > 1 else PLAIN, end + len(marks) if closes_later else end
 
 
 def is_wrapped_in_bold(label: str, after: str) -> bool:

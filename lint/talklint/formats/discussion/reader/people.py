@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from talklint.formats.discussion.model import ROUNDS, VIEWS, Header
 from talklint.formats.discussion.names import MOST_COMPARED, Names
-from talklint.formats.discussion.reader.labels import CLEAR_LABELS, HEADING, PLAIN, ROW, Line, undecorated
+from talklint.formats.discussion.reader.labels import CLEAR_LABELS, HEADING, PLAIN, ROW, Line, of_style, undecorated
 from talklint.formats.discussion.reader.nicknames import Nicknames
 from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.source import RecordSource
@@ -37,7 +37,7 @@ class _Stretch(NamedTuple):
 
 def settle_speakers(source: RecordSource, header: Header, body: Sequence[Line]) -> tuple[Speakers, Habits]:
     stretches = _stretches(body)
-    talk = [[it for it in lines if it.style in CLEAR_LABELS] for part, lines in stretches if part not in _NOT_TALK]
+    talk = [of_style(lines, *CLEAR_LABELS) for part, lines in stretches if part not in _NOT_TALK]
     labelled = list(chain.from_iterable(talk))
     names = Names(header.participants, source.vocabulary, header.hosts)
     nicknames = Nicknames(source, names, labelled)
@@ -51,19 +51,21 @@ def settle_speakers(source: RecordSource, header: Header, body: Sequence[Line]) 
 
 
 def _habits(source: RecordSource, speakers: Speakers, talk: Sequence[Sequence[Line]]) -> Habits:
-    uses: Counter[str] = Counter()
-    heard = set()
-    unknown = []
-    for phase, lines in enumerate(talk):
-        for line in lines:
-            if speaker := speakers.of_line(line):
-                uses[line.style] += 1
-                heard |= set() if speaker.as_host else {speaker.name}
-            elif not speakers.named_by(line.label) and _could_be_name(source, line):
-                unknown.append((line.style, line.words, phase))
-    styles = [style for style in CLEAR_LABELS if uses[style] * 4 >= uses.total()]
-    unplaced = Counter((style, words) for style, words, _ in dict.fromkeys(unknown) if style in styles)
-    return Habits(styles, heard, unplaced)
+    turns = [(line.style, speaker) for lines in talk for line in lines if (speaker := speakers.of_line(line))]
+    uses = [style for style, _ in turns]
+    styles = [style for style in CLEAR_LABELS if uses.count(style) * 4 >= len(uses)]
+    heard = {speaker.name for _, speaker in turns if not speaker.as_host}
+    return Habits(styles, heard, _unplaced(source, speakers, talk, styles))
+
+
+def _unplaced(
+    source: RecordSource, speakers: Speakers, talk: Sequence[Sequence[Line]], styles: Collection[str]
+) -> Counter[tuple[str, str]]:
+    phases: list[tuple[str, str]] = []
+    for lines in talk:
+        unknown = [line for line in lines if line.style in styles and not speakers.named_by(line.label)]
+        phases += dict.fromkeys((line.style, line.words) for line in unknown if _could_be_name(source, line))
+    return Counter(phases)
 
 
 def _nicknames_in_use(
@@ -120,7 +122,10 @@ def _could_be_name(source: RecordSource, line: Line) -> bool:
     if not vocabulary.sets["aside"].isdisjoint((words, *words.split(), words[:2], words[-2:])):
         return False
     if words.isascii():
-        written = source.text[line.body : line.label_end].replace("*", "").partition("(")[0].split()
-        initials = [word[0] for word in written if word not in vocabulary.sets["name-particle"]]
-        return len(initials) <= 3 and not any(map(str.islower, initials))
+        return _is_capitalized_name(source.text[line.body : line.label_end], vocabulary.sets["name-particle"])
     return 2 <= len(words) <= 6 and not (line.style == PLAIN and pattern("ends-a-clause").search(words))
+
+
+def _is_capitalized_name(label: str, particles: Collection[str]) -> bool:
+    initials = [word[0] for word in label.replace("*", "").partition("(")[0].split() if word not in particles]
+    return len(initials) <= 3 and not any(map(str.islower, initials))

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from talklint.formats.discussion.model import CLOSING, ENCORE, OTHER, PHASE_ORDER, REQUIRED_PHASES, Phase, Turn
-from talklint.formats.discussion.reader.labels import BREAK
-from talklint.formats.discussion.reader.roles import SUMMARY, UNKNOWN, USER
+from talklint.formats.discussion.reader.roles import UNKNOWN
 from talklint.formats.discussion.reader.sections import Section
-from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.titles import DISCUSSION, ENCORE_ROUND, ENCORES, FOLLOW_UP
 from talklint.formats.discussion.reader.turns import TurnReader
 from talklint.model.span import Passage, Span
@@ -17,50 +15,44 @@ from talklint.text.vocabulary import Vocabulary
 
 _TITLED = (*PHASE_ORDER, OTHER)
 DISCUSSED = (*_TITLED, UNKNOWN, DISCUSSION, FOLLOW_UP)
+_NEXT_KIND = dict(pairwise(PHASE_ORDER)) | {CLOSING: CLOSING}
 
 
-def read_phases(
-    source: RecordSource, reader: TurnReader, sections: Sequence[Section], hosts: Sequence[str]
-) -> list[Phase]:
-    """A follow-up under a heading of its own belongs to the phase above it."""
-    groups: list[list[Phase]] = []
-    for section in sections:
-        if section.kind not in DISCUSSED:
-            continue
-        phase = _phase(source, reader, section, section.kind if section.kind in _TITLED else UNKNOWN)
-        if section.kind == FOLLOW_UP and groups:
-            groups[-1].append(phase)
-        elif section.kind in _TITLED or phase.turns or phase.skips:
-            groups.append([phase])
-    return [_with_one_host(phase, hosts) for phase in _placed([_joined(*group) for group in groups], source.vocabulary)]
+def read_phases(reader: TurnReader, sections: Sequence[Section]) -> list[Phase]:
+    phases = _placed([_joined(*group) for group in _grouped(reader, sections)], reader.source.vocabulary)
+    return [_with_one_host(phase, reader.speakers.hosts) for phase in phases]
 
 
-def read_encores(
-    source: RecordSource, reader: TurnReader, sections: Sequence[Section], hosts: Sequence[str]
-) -> tuple[list[Phase], list[Passage]]:
+def read_encores(reader: TurnReader, sections: Sequence[Section]) -> tuple[list[Phase], list[Passage]]:
     """The encore's rounds, and what stands under the encore's title and is no round."""
     rounds, invitations = [], []
     for section in sections:
         if section.kind in ENCORES:
-            phase = _phase(source, reader, section, ENCORE)
+            phase = reader.read(section, ENCORE)
             if section.kind == ENCORE_ROUND or _is_round(phase):
-                rounds.append(_with_one_host(_with_summary(phase, source.vocabulary), hosts))
+                rounds.append(_with_one_host(_with_summary(phase, reader.source.vocabulary), reader.speakers.hosts))
             elif section.roles:
-                invitations.append(source.paragraphs(section.lines))
+                invitations.append(reader.source.paragraphs(section.lines))
     return rounds, invitations
 
 
-def _phase(source: RecordSource, reader: TurnReader, section: Section, kind: str) -> Phase:
-    turns, skips, notes, details = reader.read(section)
-    lines = [role.line for role in (section.title, *section.roles) if role and role.line.style != BREAK]
-    start, end = (lines[0].start, lines[-1].end) if lines else (0, 0)
-    has_title = section.title and section.kind != DISCUSSION
-    title = source.field(lines[0].body, lines[0].end) if has_title else Passage(start, start, "", "")
-    question, summary = details.get(USER), details.get(SUMMARY)
-    return Phase(start, end, kind, title, tuple(turns), tuple(skips), (), tuple(notes), question, summary)
+def _grouped(reader: TurnReader, sections: Sequence[Section]) -> list[list[Phase]]:
+    """Each phase, with the follow-ups that stand below it under headings of their own."""
+    groups: list[list[Phase]] = []
+    for section in sections:
+        if section.kind in _TITLED:
+            groups.append([reader.read(section, section.kind)])
+        elif section.kind == FOLLOW_UP and groups:
+            groups[-1].append(reader.read(section, UNKNOWN))
+        elif section.kind in DISCUSSED and section.roles:
+            phase = reader.read(section, UNKNOWN)
+            groups += [[phase]] if phase.turns or phase.skips else []
+    return groups
 
 
 def _joined(phase: Phase, *follow_ups: Phase) -> Phase:
+    if not follow_ups:
+        return phase
     parts = (phase, *follow_ups)
     return phase._replace(
         end=parts[-1].end,
@@ -74,13 +66,12 @@ def _joined(phase: Phase, *follow_ups: Phase) -> Phase:
 def _placed(phases: Sequence[Phase], vocabulary: Vocabulary) -> Iterator[Phase]:
     """Take a phase with an unknown title for a missing one, if it stands in its place and people talk in it."""
     missing = set(REQUIRED_PHASES) - {phase.kind for phase in phases}
-    next_kind = dict(pairwise(PHASE_ORDER)) | {CLOSING: CLOSING}
     expected = PHASE_ORDER[0]
     for phase in phases:
         if phase.kind == UNKNOWN:
             speakers = {turn.speaker.name for turn in phase.turns if _speaks(turn, vocabulary) and not turn.by_host}
             phase = phase._replace(kind=expected if expected in missing and len(speakers) > 1 else OTHER)
-        expected = next_kind.get(phase.kind, expected)
+        expected = _NEXT_KIND.get(phase.kind, expected)
         yield phase
 
 

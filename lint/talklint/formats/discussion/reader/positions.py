@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import Mention, Position
@@ -20,17 +19,17 @@ _CLOSING = r"(?:[*_】]|</\w{1,8}+>){0,6}+"
 _AFTER_NAME = re.compile(
     rf"({_CLOSING}[\] *]*+)(?:\([^()]{{0,30}}\){_CLOSING} ?)?(?P<colon>:\*\*|:\*(?= )|:|{wording('opinion')})?"
 )
-# What names a camp before its members: `For (`
-_CAMP = re.compile(rf"(?:\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\(")
-_CAMP_END = re.compile(rf"{_CLOSING}\){_CLOSING}")
-# `*For* — ` before `Ada:`, and `In ` before `Ada's view`
-_BEFORE_LABEL = re.compile(rf"\w{{1,8}}{_CLOSING} ?[—–]+ ?|{wording('before-opinion')}")
-_AFTER_STANDPOINT = re.compile(_CLOSING + f"(?:{wording('after-standpoint')}|,)")
-# The names that close a side: `… (Ada);`, `… — Ada`
-_SIGNATURE = re.compile(
-    rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}){wording('after-signature')}"
-)
 _BETWEEN_NAMES = re.compile(rf"{_CLOSING}(?:{wording('between-names')})")
+# Few records need the next five, so each is compiled where it is used.
+# What names a camp before its members: `For (`
+_CAMP = rf"(?:\w{{1,8}}|[a-z ]{{1,24}}){_CLOSING} ?\("
+_CAMP_END = rf"{_CLOSING}\){_CLOSING}"
+# `*For* — ` before `Ada:`, and `In ` before `Ada's view`
+_BEFORE_LABEL = rf"\w{{1,8}}{_CLOSING} ?[—–]+ ?|{wording('before-opinion')}"
+# The `,` of `For Ada, …`
+_AFTER_STANDPOINT = f"{_CLOSING}(?:{wording('after-standpoint')}|,)"
+# The names that close a side: `… (Ada);`, `… — Ada`
+_SIGNATURE = rf"(?:\(([^()]{{1,60}}?){_CLOSING}\)|— ?([^—;。()]{{1,60}}?){_CLOSING}){wording('after-signature')}"
 # After these, a name starts a side only if a verb of stance follows it.
 _WEAK_BOUNDARIES = ",、/)"
 
@@ -45,7 +44,6 @@ class PositionReader:
         self._source = source
         self._folded = source.folded
         self._speakers = speakers
-        self._holders = cache(self._find_holders)
 
     def starts_with_side(self, start: int, end: int) -> bool:
         return self._holders(self._past_marks(start, end), end) is not None
@@ -87,7 +85,7 @@ class PositionReader:
     def _signed_sides(self, start: int, end: int) -> list[Position]:
         """The sides of a text in which every one ends with its holders."""
         positions: list[Position] = []
-        for signature in _SIGNATURE.finditer(self._folded, start, end):
+        for signature in re.compile(_SIGNATURE).finditer(self._folded, start, end):
             first, last = signature.span(signature.lastindex or 0)
             if (holders := self._names_at(first, last)) and holders.end == last:
                 claim = self._source.field(*self._source.trim(start, signature.start(), " —"))
@@ -124,10 +122,14 @@ class PositionReader:
         at = past("before-stance", self._folded, marks.end())
         return bool(marks["colon"]) or self._folded.startswith((":", *self._source.vocabulary.words["stance"]), at, end)
 
-    def _find_holders(self, start: int, end: int) -> _Holders | None:
+    def _holders(self, start: int, end: int) -> _Holders | None:
         """Who holds the side that starts here."""
-        finders = (self._names_at, self._introduced, self._spoken_for, self._subject)
-        return next(filter(None, (find(start, end) for find in finders)), None)
+        return (
+            self._names_at(start, end)
+            or self._introduced(start, end)
+            or self._names_between(wording("before-standpoint"), _AFTER_STANDPOINT, start, end)
+            or self._subject(start, end)
+        )
 
     def _holders_with_stance(self, start: int, end: int) -> _Holders | None:
         if holders := self._names_at(start, end):
@@ -148,23 +150,19 @@ class PositionReader:
             at = conjunction.end()
         return _Holders(names, names[-1].end) if names else None
 
-    def _names_after(self, before: re.Pattern[str], start: int, end: int) -> _Holders | None:
-        found = before.match(self._folded, start, end)
-        return self._names_at(found.end(), end) if found else None
+    def _names_between(self, before: str, after: str, start: int, end: int) -> _Holders | None:
+        """The names between two patterns."""
+        opening = re.compile(before).match(self._folded, start, end)
+        holders = self._names_at(opening.end(), end) if opening else None
+        closing = re.compile(after).match(self._folded, holders.end, end) if holders else None
+        return holders._replace(end=closing.end()) if holders and closing else None
 
     def _introduced(self, start: int, end: int) -> _Holders | None:
         """`For (Ada, Ben): …`, `One camp (Ada) holds`, `In Ada's view`"""
-        if holders := self._names_after(_CAMP, start, end):
-            closing = _CAMP_END.match(self._folded, holders.end, end)
-            return holders._replace(end=closing.end()) if closing and self._has_stance(closing.end(), end) else None
-        holders = self._names_after(_BEFORE_LABEL, start, end)
+        if holders := self._names_between(_CAMP, _CAMP_END, start, end):
+            return holders if self._has_stance(holders.end, end) else None
+        holders = self._names_between(_BEFORE_LABEL, "", start, end)
         return holders if holders and self._after_name(holders.end, end)["colon"] else None
-
-    def _spoken_for(self, start: int, end: int) -> _Holders | None:
-        """`For Ada, …`"""
-        holders = self._names_after(pattern("before-standpoint"), start, end)
-        closing = _AFTER_STANDPOINT.match(self._folded, holders.end, end) if holders else None
-        return holders._replace(end=closing.end()) if holders and closing else None
 
     def _subject(self, start: int, end: int) -> _Holders | None:
         """The host, a nickname or a stranger, known as a name by the verb after it."""

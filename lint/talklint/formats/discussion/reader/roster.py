@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from talklint.formats.discussion.model import Participant
 from talklint.formats.discussion.names import Names, notes_on
-from talklint.formats.discussion.reader.labels import BREAK, CLEAR_LABELS, HEADING, TABLE, Line
+from talklint.formats.discussion.reader.labels import BREAK, CLEAR_LABELS, HEADING, TABLE, Line, not_of_style, of_style
 from talklint.formats.discussion.reader.patterns import past, pattern
 from talklint.formats.discussion.reader.source import RecordSource
 from talklint.model.errors import Unreadable
@@ -115,17 +115,15 @@ def _one_line_roster(source: RecordSource, value: Passage) -> list[Span]:
 
 def _roster_lines(label: Line, below: Sequence[Line], has_value: bool) -> list[Line]:
     """The lines below the roster's label that are one person each."""
-    lines = [line for line in below if line.style not in (BREAK, *TABLE)]
+    lines = not_of_style(below, BREAK, *TABLE)
     nested = [line for line in lines if line.indent > label.indent]
     if label.marker and (has_value or nested):
         lines = nested
-    return _first_list(lines) or ([] if has_value else lines)
+    return of_style(lines, HEADING) or _first_list(lines) or ([] if has_value else lines)
 
 
 def _first_list(lines: Sequence[Line]) -> list[Line]:
-    """The headings, or else the outer items. A list further down, under a label of its own, is about something else."""
-    if headings := [line for line in lines if line.style == HEADING]:
-        return headings
+    """The outer items. A list further down, under a label of its own, is about something else."""
     items = [line for line in lines if line.marker]
     outer = [line for line in lines if items and line.indent <= items[0].indent]
     # If the first list has a label too, the labels only sort the people into groups.

@@ -12,7 +12,17 @@ from talklint.formats.discussion.model import (
     PHASE_ORDER,
     REQUIRED_PHASES,
 )
-from talklint.formats.discussion.reader.labels import BOLD, BRACKET, BREAK, CLEAR_LABELS, ENCLOSED, HEADING, PLAIN, Line
+from talklint.formats.discussion.reader.labels import (
+    BOLD,
+    BRACKET,
+    BREAK,
+    CLEAR_LABELS,
+    ENCLOSED,
+    HEADING,
+    NO_LINE,
+    PLAIN,
+    Line,
+)
 from talklint.formats.discussion.reader.roles import SUMMARY, UNKNOWN, Role
 from talklint.formats.discussion.reader.titles import (
     CONCLUDING,
@@ -32,7 +42,7 @@ _LOOKAHEAD = 50
 
 class Section(NamedTuple):
     kind: str
-    title: Role | None
+    title: Role
     roles: list[Role]
 
     @property
@@ -52,10 +62,10 @@ class _Outline:
     """The sections so far. Each method that returns a string gives the kind of section that a line opens, or ""."""
 
     def __init__(self) -> None:
-        self.current = Section(UNKNOWN, None, [])
+        self.current = Section(UNKNOWN, Role(NO_LINE), [])
         self.sections = [self.current]
         self._seen: set[str] = set()
-        self._phase_title: Line | None = None
+        self._phase_title = NO_LINE
         self._encore_level = 0
 
     def add(self, role: Role, kind: str) -> None:
@@ -93,7 +103,7 @@ class _Outline:
         return after_break or is_concluded or not following or following[0].title == FOOTER
 
     def _is_below_phase(self, line: Line) -> bool:
-        return self._phase_title is not None and 0 < self._phase_title.level < line.level
+        return 0 < self._phase_title.level < line.level
 
     def _opens_conclusion(self, role: Role, following: Sequence[Role]) -> bool:
         """A speaker too may say `**Conclusion**:` or `**Consensus**:`, so look at what comes next."""
@@ -102,14 +112,7 @@ class _Outline:
             return False
         if is_heading and role.title == CONCLUSION and not self._is_below_phase(role.line):
             return True
-        for other in following:
-            if other.title in LAYERS and other.title != role.title:
-                if role.title == CONCLUSION:
-                    return other is following[0] or role.is_explicit
-                return is_heading or not _is_interim_summary(role, following)
-            if _goes_on_talking(other, role.title):
-                return False
-        return role.is_explicit
+        return _leads_to_layer(role, following)
 
     def _in_discussion(self, role: Role, following: Sequence[Role]) -> str:
         line, title = role.line, role.title
@@ -132,7 +135,7 @@ class _Outline:
     def _extra_phase(self, role: Role, following: Sequence[Role]) -> str:
         """Unless it is a heading, the title of a phase that the protocol does not require looks like the others."""
         is_heading = role.line.style == HEADING
-        is_alike = self._phase_title is not None and self._phase_title.style == role.line.style
+        is_alike = self._phase_title.style == role.line.style
         if role.title in (CLOSING, OTHER):
             return role.title if is_heading or is_alike else ""
         if role.speaker or role.is_stranger:
@@ -145,11 +148,13 @@ class _Outline:
             return ""
         if title in (*ENCORES, *REQUIRED_PHASES, OTHER):
             return ENCORE if title == ENCORE else ENCORE_ROUND
-        if line.style != HEADING or title == CLOSING or role.detail == SUMMARY:
+        return self._heading_in_encore(role) if line.style == HEADING else ""
+
+    def _heading_in_encore(self, role: Role) -> str:
+        is_inside_round = self.current.kind == ENCORE_ROUND and role.line.level > self.current.title.line.level
+        if is_inside_round or role.title == CLOSING or role.detail == SUMMARY:
             return ""
-        if self.current.kind == ENCORE_ROUND and self.current.title and line.level > self.current.title.line.level:
-            return ""
-        return ENCORE_ROUND if line.level > self._encore_level or title == FOLLOW_UP else NOTES
+        return ENCORE_ROUND if role.line.level > self._encore_level or role.title == FOLLOW_UP else NOTES
 
     def _in_conclusion(self, role: Role, following: Sequence[Role]) -> str:
         line, title = role.line, role.title
@@ -159,7 +164,7 @@ class _Outline:
             return layer
         if title == CONCLUSION and line.style != HEADING:
             return title if following and following[0].title == CONSENSUS else ""
-        return "" if line.marker or line.indent or not line.alone else self._after_layers(role)
+        return self._after_layers(role) if line.stands_apart else ""
 
     def _after_layers(self, role: Role) -> str:
         if role.title in ENCORES:
@@ -168,8 +173,7 @@ class _Outline:
             return ""
         if role.title in REQUIRED_PHASES and role.title not in self._seen:
             return role.title
-        layer = self.current.title if self.current.kind in LAYERS else None
-        if layer and role.line.level > (layer.line.level or 2):
+        if self.current.kind in LAYERS and role.line.level > (self.current.title.line.level or 2):
             return ""
         return {CONCLUSION: CONCLUSION, FOLLOW_UP: ENCORE}.get(role.title, NOTES)
 
@@ -178,29 +182,47 @@ class _Outline:
         line, (kind, title, _) = role.line, self.current
         if role.title == kind:
             return False
-        if kind not in LAYERS or title is None:
+        if kind not in LAYERS:
             # A checklist under a title of its own may name the layers.
             return not (kind == NOTES and line.marker and line.rest < line.end)
-        above = title.line
-        if line.style in (BRACKET, ENCLOSED) or 0 < line.level <= (above.level or 6):
-            return True
-        is_alike = (line.style, line.marker[-1:]) == (above.style, above.marker[-1:])
         comes_later = LAYERS.index(role.title) > LAYERS.index(kind) and not line.marker
-        return line.indent <= above.indent and (is_alike or comes_later)
+        return _is_as_high(line, title.line, comes_later)
 
     def _layer_by_position(self, role: Role, following: Sequence[Role]) -> str:
         """An unknown title, shaped like the last one, is the next layer unless that is named later."""
-        line, (kind, title, content) = role.line, self.current
+        line, kind = role.line, self.current.kind
         is_sentence = line.text.rstrip("*").endswith(("。", "."))
-        if kind not in CONCLUDING[:-1] or title is None or any((role.speaker, line.marker, is_sentence)):
+        if kind not in CONCLUDING[:-1] or role.speaker or line.marker or is_sentence or not self._fits_next_layer(line):
             return ""
-        if kind == CONCLUSION:
-            is_alike = not content and (line.style == BOLD or line.level > title.line.level)
-        else:
-            has_content = any(it.line.style != BREAK for it in content)
-            is_alike = has_content and (line.style, line.level) == (title.line.style, title.line.level)
         expected = CONCLUDING[CONCLUDING.index(kind) + 1]
-        return expected if is_alike and not any(it.title == expected and not it.line.marker for it in following) else ""
+        return "" if any(it.title == expected and not it.line.marker for it in following) else expected
+
+    def _fits_next_layer(self, line: Line) -> bool:
+        kind, title, content = self.current
+        if kind == CONCLUSION:
+            return not content and (line.style == BOLD or line.level > title.line.level)
+        is_alike = (line.style, line.level) == (title.line.style, title.line.level)
+        return is_alike and any(it.line.style != BREAK for it in content)
+
+
+def _is_as_high(line: Line, title: Line, in_any_style: bool) -> bool:
+    """Whether `line` stands beside `title` in the outline, and not below it."""
+    if line.style in (BRACKET, ENCLOSED) or 0 < line.level <= (title.level or 6):
+        return True
+    is_alike = (line.style, line.marker[-1:]) == (title.style, title.marker[-1:])
+    return line.indent <= title.indent and (is_alike or in_any_style)
+
+
+def _leads_to_layer(role: Role, following: Sequence[Role]) -> bool:
+    """Whether another layer follows before the talk goes on."""
+    for other in following:
+        if other.title in LAYERS and other.title != role.title:
+            if role.title == CONCLUSION:
+                return other is following[0] or role.is_explicit
+            return role.line.style == HEADING or not _is_interim_summary(role, following)
+        if _goes_on_talking(other, role.title):
+            return False
+    return role.is_explicit
 
 
 def _goes_on_talking(role: Role, after_title: str) -> bool:

@@ -7,6 +7,7 @@ from talklint.formats.discussion.model import Mention
 from talklint.formats.discussion.names import Names
 from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.source import RecordSource
+from talklint.model.span import Passage
 from talklint.text.speech import MARKS, without_stage_directions
 from talklint.text.words import earliest
 
@@ -38,14 +39,21 @@ class Skips:
                 if name := self._names.find(pattern("this-round").sub("", form.strip(MARKS)).strip(MARKS)):
                     yield Mention(at - len(clause), start, name, True)
 
-    def is_own_skip(self, speech: str) -> bool:
+    def in_turn(self, speech: Passage, speaker: Mention, by_host: bool) -> list[Mention]:
+        """Whom a turn excuses. Only the host can excuse someone else."""
+        excused = list(self.excused(speech.start, speech.end))
+        if by_host and excused:
+            return excused
+        return [speaker] if self._is_own_skip(speech.folded) and all(it.name == speaker.name for it in excused) else []
+
+    def _is_own_skip(self, speech: str) -> bool:
         """`**Ada**: (skips this round)`, but not a speech that goes on after such words."""
         if len(speech) >= LONGEST_SKIP_NOTE:
             return False
         if speech.strip(MARKS) in self._vocabulary.sets["pass"]:
             return True
-        found = earliest(speech, self.phrases)
-        if found is None:
+        found = self.phrases and earliest(speech, self.phrases)
+        if not found:
             return False
         others = without_stage_directions(speech).replace(found[1], "").strip(MARKS)
         return len(others) <= (12 if others.isascii() else 4)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from talklint.formats.discussion.reader.labels import BREAK, ROW, Line
+from talklint.formats.discussion.reader.labels import BREAK, ROW, Line, not_of_style, of_style
 from talklint.model.span import Passage, Span, gaps
 from talklint.text import markdown
 from talklint.text.blocks import FENCE, HIDDEN, read_blocks
@@ -63,7 +63,7 @@ class RecordSource:
 
     def table(self, lines: Sequence[Line]) -> list[tuple[Line, list[Passage]]]:
         """The table rows among `lines`, each with its cells."""
-        rows = [line for line in lines if line.style == ROW]
+        rows = of_style(lines, ROW)
         cells = markdown.table_cells(self.text, [(row.body, row.end) for row in rows])
         return [
             (row, [self.escaped_field(*cell, "|") for cell in spans]) for row, spans in zip(rows, cells, strict=True)
@@ -75,7 +75,7 @@ class RecordSource:
 
     def paragraphs(self, lines: Sequence[Line], empty_at: int = 0) -> Passage:
         """The text of `lines`, without the thematic breaks around it."""
-        content = [line for line in lines if line.style != BREAK]
+        content = not_of_style(lines, BREAK)
         if content:
             return self.passage(content[0].start, content[-1].end)
         at = lines[0].start if lines else empty_at

@@ -1,7 +1,6 @@
 """Whom a label names, and in what role."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import Mention
@@ -33,10 +32,15 @@ class Speakers:
     ) -> None:
         self.names = names
         self.hosts = hosts
-        self.named_by = cache(self._named_by)
+        self._by_label: dict[str, Speaker | None] = {}
         self._guess = guess
         self._source = source
         self._vocabulary = source.vocabulary
+
+    def named_by(self, label: str) -> Speaker | None:
+        if label not in self._by_label:
+            self._by_label[label] = self._read_label(label)
+        return self._by_label[label]
 
     def member(self, name: str) -> Speaker:
         return Speaker(name, name in self.hosts)
@@ -87,15 +91,16 @@ class Speakers:
     def _is_set_off(self, line: Line) -> bool:
         """`**Ada**: …` and `**Ada** — …` are turns, and `**Ada** is right` is not."""
         folded = self._source.folded
-        if line.rest == line.end or not {*":|"}.isdisjoint(folded[line.label_end - 4 : line.label_end]):
+        ending = folded[line.label_end - 4 : line.label_end]
+        if ":" in ending or "|" in ending or line.rest == line.end:
             return True
         first = folded[line.rest]
         return first in '「“"—–-' or (line.rest > line.label_end and not first.isascii())
 
-    def _named_by(self, label: str) -> Speaker | None:
-        words, notes = undecorated(label)
+    def _read_label(self, label: str) -> Speaker | None:
         if name := self.names.exact.get(label.strip("* ")):
             return self.member(name)
+        words, notes = undecorated(label)
         follow_up = self._vocabulary.has("follow-up", label)
         if words not in self.names.exact and (remainder := self._after_host_word(words)) is not None:
             return self._named_as_host(words, remainder, notes, follow_up)
@@ -154,6 +159,10 @@ class Speakers:
             yield full
         if separator := pattern("after-name").search(words):
             yield separator.start()
+        yield from self._ends_before_verb(words, full)
+
+    def _ends_before_verb(self, words: str, full: int) -> Iterator[int]:
+        """`full` is the end of a full name that starts `words`, or 0."""
         after = full or 1
         verb = self._vocabulary.find(words[after:], "speech-verb", "host")
         if verb is None or pattern("after-verb").match(words, after + verb[2]):

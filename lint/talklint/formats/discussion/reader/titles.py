@@ -37,16 +37,18 @@ def bare_title(title: str) -> str:
 @lru_cache(maxsize=4096)
 def key_word(title: str, vocabulary: Vocabulary) -> KeyWord:
     bare = bare_title(title)
-    footer = vocabulary.find(bare, FOOTER)
-    found = footer if footer and footer[1] == 0 else vocabulary.find(bare, *_PARTS)
-    found = found or vocabulary.find(bare, OTHER, DISCUSSION)
+    footer = bare.startswith(vocabulary.words[FOOTER]) and vocabulary.find(bare, FOOTER)
+    found = footer or vocabulary.find(bare, *_PARTS) or vocabulary.find(bare, OTHER, DISCUSSION)
     if found is None:
         return KeyWord("", False, False)
     part, start, end = found
-    lead_ins = vocabulary.words["before-title"] + (vocabulary.words["before-layer"] if part in LAYERS else ())
-    is_early = start <= _LATEST_KEY_WORD or bare.startswith(lead_ins)
+    is_early = start <= _LATEST_KEY_WORD or bare.startswith(_lead_ins(part, vocabulary))
     return KeyWord(
         ENCORE_ROUND if part == ENCORE and pattern("numbered-round").search(bare) else part,
         leads=is_early and _SUBTITLE.match(bare, end) is not None,
         is_whole=start == 0 and bare[end:].strip()[:1] in ("", "("),
     )
+
+
+def _lead_ins(part: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    return vocabulary.words["before-title"] + (vocabulary.words["before-layer"] if part in LAYERS else ())

@@ -1,10 +1,19 @@
-"""The turns, skips and notes of one section."""
+"""One section as a phase: its turns, skips and notes."""
 
+import re
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from talklint.formats.discussion.model import CLOSING, FREE, REQUIRED_PHASES, Mention, Turn
-from talklint.formats.discussion.reader.labels import BREAK, CLEAR_LABELS, HEADING, LITERAL, PLAIN, Line
+from talklint.formats.discussion.model import CLOSING, FREE, REQUIRED_PHASES, Mention, Phase, Turn
+from talklint.formats.discussion.reader.labels import (
+    BREAK,
+    CLEAR_LABELS,
+    HEADING,
+    LITERAL,
+    NO_LINE,
+    PLAIN,
+    Line,
+    not_of_style,
+)
 from talklint.formats.discussion.reader.patterns import pattern
 from talklint.formats.discussion.reader.people import Habits
 from talklint.formats.discussion.reader.roles import SUMMARY, USER, Role
@@ -12,19 +21,13 @@ from talklint.formats.discussion.reader.sections import Section
 from talklint.formats.discussion.reader.skips import Skips
 from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.speakers import Speaker, Speakers
-from talklint.formats.discussion.reader.titles import ENCORES, FOLLOW_UP
+from talklint.formats.discussion.reader.titles import DISCUSSION, ENCORES, FOLLOW_UP
 from talklint.model.span import Passage
 from talklint.text.speech import MARKS
 
 _LONGEST_LIST_INTRODUCTION = 2000
-
-
-class Talk(NamedTuple):
-    turns: list[Turn]
-    skips: list[Mention]
-    notes: list[Passage]
-    details: dict[str, Passage]
-    """An encore round's summary and the user's question."""
+# The colon of `To sum up:`, at the end of a speech so far or above a list
+_LIST_INTRODUCTION = re.compile(r":(?:\Z|\n\n?- )")
 
 
 @dataclass
@@ -42,28 +45,46 @@ class _Piece:
     def is_attributed(self) -> bool:
         return bool(self.who or self.detail)
 
+    def takes(self, line: Line) -> bool:
+        return line.style != BREAK and not (line.style == HEADING and self.is_attributed)
+
 
 class TurnReader:
     def __init__(self, source: RecordSource, speakers: Speakers, habits: Habits, skips: Skips) -> None:
-        self._source = source
-        self._speakers = speakers
+        self.source = source
+        self.speakers = speakers
         self._habits = habits
         self._skips = skips
 
-    def read(self, section: Section) -> Talk:
-        talk = Talk([], [], [], {})
+    def read(self, section: Section, kind: str) -> Phase:
+        turns: list[Turn] = []
+        skips: list[Mention] = []
+        notes = []
+        details: dict[str, Passage] = {}
         for piece in self._pieces(section):
             if isinstance(piece, Mention):
-                talk.skips.append(piece)
+                skips.append(piece)
                 continue
-            speech = self._source.passage(piece.start, piece.end)
+            speech = self.source.passage(piece.start, piece.end)
             if piece.who:
-                self._add_turn(talk, piece, piece.who, speech)
-            elif piece.detail and piece.detail not in talk.details:
-                talk.details[piece.detail] = speech
+                excused = self._skips.in_turn(speech, piece.who, bool(piece.speaker and piece.speaker.is_host))
+                skips += excused
+                turns += self._turns(piece, piece.who, speech, spoken=piece.who not in excused)
+            elif piece.detail and piece.detail not in details:
+                details[piece.detail] = speech
             else:
-                talk.notes.append(speech)
-        return talk
+                notes.append(speech)
+        start, end, title = self._extent(section)
+        question, summary = details.get(USER), details.get(SUMMARY)
+        return Phase(start, end, kind, title, tuple(turns), tuple(skips), (), tuple(notes), question, summary)
+
+    def _extent(self, section: Section) -> tuple[int, int, Passage]:
+        """Where the section starts and ends, and its title if that is a phase's."""
+        title = section.title.line
+        lines = not_of_style((title, *section.lines), BREAK) or [title]
+        start, end = lines[0].start, lines[-1].end
+        is_untitled = title is NO_LINE or section.kind == DISCUSSION
+        return start, end, Passage(start, start, "", "") if is_untitled else self.source.field(title.body, title.end)
 
     def _pieces(self, section: Section) -> list[_Piece | Mention]:
         """The section's pieces, and whom its skip notes excuse, in order."""
@@ -80,7 +101,7 @@ class TurnReader:
                 pieces.append(opened)
             elif current and current.detail == SUMMARY and line.style == BREAK:
                 current = None
-            elif current and line.style != BREAK and not (line.style == HEADING and current.is_attributed):
+            elif current and current.takes(line):
                 current.end = line.end
         return pieces
 
@@ -89,10 +110,10 @@ class TurnReader:
 
     def _under_title(self, section: Section) -> _Piece | None:
         """Under `### Closing` or `### Follow-up`, text with no label is the host's."""
-        if section.title is None or section.kind not in (CLOSING, FOLLOW_UP):
+        if section.kind not in (CLOSING, FOLLOW_UP):
             return None
         line = section.title.line
-        return self._turn(line, (line.end, line.end), section.title.speaker or self._speakers.host(), line.end)
+        return self._turn(line, (line.end, line.end), section.title.speaker or self.speakers.host(), line.end)
 
     def _table_turns(self, section: Section) -> dict[int, _Piece]:
         """The turns of a phase that is written as a table. Beside guests' turns, a table is a part of a speech."""
@@ -100,9 +121,9 @@ class TurnReader:
         if section.kind not in REQUIRED_PHASES or any(section.kind == FREE or not it.is_host for it in labelled):
             return {}
         turns = {}
-        for line, (name, *said) in self._source.table(section.lines):
-            if said and (speaker := self._speakers.named_by(name.folded)):
-                end = self._source.trim(said[0].start, line.end, " |")[1]
+        for line, (name, *said) in self.source.table(section.lines):
+            if said and (speaker := self.speakers.named_by(name.folded)):
+                end = self.source.trim(said[0].start, line.end, " |")[1]
                 turns[line.start] = _Piece(
                     line, said[0].start, end, Mention(name.start, name.end, speaker.name, True), speaker
                 )
@@ -115,9 +136,9 @@ class TurnReader:
             line = role.line
             if role.speaker and not turns:
                 break
-            if not role.skips and (name := self._speakers.faintly_named(line)):
+            if not role.skips and (name := self.speakers.faintly_named(line)):
                 end = line.end if line.style == PLAIN else line.label_end
-                turns[line.start] = self._turn(line, (line.body, end), self._speakers.member(name), end)
+                turns[line.start] = self._turn(line, (line.body, end), self.speakers.member(name), end)
         return turns
 
     def _opened_by(self, role: Role, current: _Piece | None, kind: str) -> _Piece | None:
@@ -126,7 +147,7 @@ class TurnReader:
             return _Piece(line, line.rest, line.end, detail=role.detail)
         if current is None:
             return self._labelled(role, None, kind) or self._unlabelled(line)
-        if line.marker and current.is_attributed and self._is_list_in_speech(role, current, kind):
+        if line.marker and self._is_list_in_speech(role, current, kind):
             return None
         in_list_of_turns = current.line.marker or not current.is_attributed
         return self._labelled(role, current, kind) or (self._reported(line) if in_list_of_turns else None)
@@ -138,16 +159,15 @@ class TurnReader:
         line = role.line
         if line.style not in CLEAR_LABELS:
             return None
-        speaker = role.speaker or (None if kind in ENCORES else self._speakers.asker(line))
+        speaker = role.speaker or (None if kind in ENCORES else self.speakers.asker(line))
         if speaker and not (current and self._may_be_quotation(line, speaker)):
-            has_dash = ":" not in line.text[: line.rest - line.body] and self._source.folded.startswith(
-                ("— ", "– "), line.rest
-            )
-            return self._turn(line, (line.body, line.label_end), speaker, line.rest + has_dash)
+            has_dash = self.source.folded.startswith(("— ", "– "), line.rest)
+            is_separator = has_dash and ":" not in line.text[: line.rest - line.body]
+            return self._turn(line, (line.body, line.label_end), speaker, line.rest + is_separator)
         if narrated := self._narrated(line, current):
             return narrated
         if role.is_stranger:
-            return _Piece(line, line.rest, line.end, self._speakers.stranger(line.body, line.label_end))
+            return _Piece(line, line.rest, line.end, self.speakers.stranger(line.body, line.label_end))
         return None
 
     def _may_be_quotation(self, line: Line, speaker: Speaker) -> bool:
@@ -157,55 +177,50 @@ class TurnReader:
 
     def _is_list_in_speech(self, role: Role, current: _Piece, kind: str) -> bool:
         """A list may be of turns, or a part of what someone says: `- Ada: cost` after `To sum up:`."""
+        if not current.is_attributed:
+            return False
         if current.line.marker:
             return role.line.indent > current.line.indent and not role.speaker
         if current.speaker and current.speaker.is_host:
             return kind == CLOSING and current.start < current.end
         if current.detail == SUMMARY or current.end - current.start >= _LONGEST_LIST_INTRODUCTION:
             return True
-        said = self._source.folded[current.start : current.end]
-        return said.endswith(":") or ":\n- " in said or ":\n\n- " in said
+        said = self.source.folded[current.start : current.end]
+        return _LIST_INTRODUCTION.search(said) is not None
 
     def _narrated(self, line: Line, current: _Piece | None) -> _Piece | None:
         """`Ada, banging the table: “…”`, unless it is a quotation in someone's speech."""
-        folded = self._source.folded
+        folded = self.source.folded
         in_speech = current and current.is_attributed and folded[current.end - 1] not in '」”"'
         if in_speech or not folded.startswith(("「", "“", '"'), line.rest):
             return None
-        start = self._source.trim(line.body, line.end, " *")[0]
-        found, end = self._speakers.names.leading(folded, start, line.label_end)
+        start = self.source.trim(line.body, line.end, " *")[0]
+        found, end = self.speakers.names.leading(folded, start, line.label_end)
         if len(found) != 1 or pattern("recalled").match(folded, end, line.rest):
             return None
-        return self._turn(line, (start, end), self._speakers.member(found[0]), line.rest)
+        return self._turn(line, (start, end), self.speakers.member(found[0]), line.rest)
 
     def _reported(self, line: Line) -> _Piece | None:
         """`- Ada doubts the figures`"""
         if not line.marker or line.style == LITERAL:
             return None
-        source = self._source
+        source = self.source
         start = source.trim(line.body, line.end, " *")[0]
-        found, end = self._speakers.names.leading(source.folded, start, line.end)
+        found, end = self.speakers.names.leading(source.folded, start, line.end)
         said = source.folded[end : line.end].lstrip(MARKS)
         is_silent = len(said) < 16 and source.vocabulary.has("silence", said)
         if len(found) != 1 or is_silent or pattern("possessive").match(source.folded[end : line.end].lstrip("* ")):
             return None
-        return self._turn(line, (start, end), self._speakers.member(found[0]), source.trim(end, line.end, " *")[0])
+        return self._turn(line, (start, end), self.speakers.member(found[0]), source.trim(end, line.end, " *")[0])
 
-    def _add_turn(self, talk: Talk, piece: _Piece, who: Mention, speech: Passage) -> None:
+    def _turns(self, piece: _Piece, who: Mention, speech: Passage, spoken: bool) -> list[Turn]:
+        """One turn for each person who shares the label."""
         has_label = who.start < who.end
         if not has_label and not speech.folded:
-            return
+            return []
         speaker = piece.speaker or Speaker(who.name, False)
-        spoken = True
-        excused = list(self._skips.excused(speech.start, speech.end))
-        if speaker.is_host and excused:
-            # Only the host can excuse someone else.
-            talk.skips.extend(excused)
-        elif all(it.name == who.name for it in excused) and self._skips.is_own_skip(speech.folded):
-            talk.skips.append(who)
-            spoken = False
         start = piece.line.start if has_label else speech.start
-        turn = Turn(start, max(speech.end, who.end), who, speech, speaker.is_host, spoken, speaker.follow_up)
-        talk.turns.append(turn)
+        turns = [Turn(start, max(speech.end, who.end), who, speech, speaker.is_host, spoken, speaker.follow_up)]
         for name in speaker.partners:
-            talk.turns.append(turn._replace(speaker=who._replace(name=name), by_host=name in self._speakers.hosts))
+            turns.append(turns[0]._replace(speaker=who._replace(name=name), by_host=name in self.speakers.hosts))
+        return turns

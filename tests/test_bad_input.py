@@ -110,10 +110,11 @@ def in_a_turn(text):
     return swap(HANS, "### 第二轮", f"{text}\n### 第二轮")
 
 
+MANY_KEYS = {f"k{number}": "x" for number in range(7000)}
 # Each takes about a second. Work that grows with the square of the size would take many minutes.
 STALLS = {
     "titles after the header": (swap(HANS, "## 讨论过程", "## 附注\n文字\n" * 20_000 + "## 讨论过程"), set()),
-    "keys in a block": (inbox(ding(**{f"key{number}": "x" for number in range(1000)})), {"schema-violation"}),
+    "keys in a block": (inbox(ding(**MANY_KEYS), ding(ding_id="aaaaa1", **MANY_KEYS)), {"schema-violation"}),
     "marks in a name": (swap(HANS, "| 顾明 |", f"| 顾明{')' * 300_000}x |"), {"unknown-speaker"}),
     "stars in a side": (swap(HANS, "各方立场：", f"各方立场：收（{'*' * 300_000}x；"), set()),
     "fences that never close": (in_a_turn("```x\n" * 50_000), set()),

@@ -1,7 +1,7 @@
 """YAML with every scalar kept as source text, so that an id like 007350 or 53e237 stays an id."""
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from typing import Any
 
 from ruamel.yaml import cyaml, events
@@ -14,6 +14,9 @@ MAX_NESTING = 20
 MAX_ALIASES = 20
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 
+Offsets = dict[str, tuple[int, int, int]]
+"""For each key of a mapping: where the key starts, where its value starts, and where the value ends."""
+
 
 class YamlError(Exception):
     def __init__(self, cause: str, detail: str, offset: int) -> None:
@@ -23,20 +26,28 @@ class YamlError(Exception):
         self.offset = offset
 
 
-def _events(text: str) -> Iterator[Any]:
-    # ruamel.yaml does not document its C parser, so pyproject.toml bounds the versions that are known to have it.
-    return iter(cyaml.CParser(text).get_event, None)  # type: ignore[attr-defined]
-
-
 class _Loader:
-    def __init__(self, text: str, booleans: Container[str], nulls: bool) -> None:
-        self._next = _events(text).__next__
+    def __init__(self, text: str, booleans: Container[str]) -> None:
+        self._text = text
+        # ruamel.yaml does not document its C parser, so pyproject.toml bounds the versions that are known to have it.
+        self._next = cyaml.CParser(text).get_event  # type: ignore[attr-defined]
+        self.offsets: Offsets = {}
         self._booleans = booleans
-        self._nulls = ("null", "~", "") if nulls else ()
         self._anchors: dict[str, Any] = {}
         self._aliases = 0
 
-    def document(self) -> Any:
+    def load(self) -> Any:
+        try:
+            return self._document()
+        except MarkedYAMLError as error:
+            # An unclosed quote or a missing colon is noticed late, so prefer the place where it began.
+            begun = error.context_mark if "scanning" in (error.context or "") else None
+            raise YamlError("syntax", error.problem or "", (begun or error.problem_mark).index) from error
+        except ReaderError as error:
+            offset = len(self._text.encode()[: error.position].decode(errors="ignore"))
+            raise YamlError("syntax", error.reason, offset) from error
+
+    def _document(self) -> Any:
         self._next()
         if isinstance(self._next(), events.StreamEndEvent):
             return None
@@ -49,7 +60,7 @@ class _Loader:
     def _node(self, event: Any, depth: int) -> Any:
         value: Any
         if isinstance(event, events.ScalarEvent):
-            value = None if not event.style and event.value in self._nulls else event.value
+            value = event.value
         elif isinstance(event, events.AliasEvent):
             return self._alias(event)
         elif depth >= MAX_NESTING:
@@ -75,6 +86,8 @@ class _Loader:
             if name in self._booleans and isinstance(value, str) and not getattr(event, "style", ""):
                 value = _BOOLEANS.get(value, value)
             mapping[name] = value
+            if depth == 1:
+                self.offsets[name] = key.start_mark.index, event.start_mark.index, event.end_mark.index
         if not isinstance(key, events.MappingEndEvent):
             raise YamlError("syntax", "a key must be plain text", key.start_mark.index)
         return mapping
@@ -88,32 +101,21 @@ class _Loader:
         return self._anchors[event.anchor]
 
 
-def load(text: str, booleans: Container[str] = (), nulls: bool = False) -> Any:
+def load(text: str, booleans: Container[str] = ()) -> Any:
     """Parse one document. Only the values of the keys in `booleans` can be true or false."""
-    try:
-        return _Loader(text, booleans, nulls).document()
-    except MarkedYAMLError as error:
-        # An unclosed quote or a missing colon is noticed late, so prefer the place where it began.
-        begun = error.context_mark if "scanning" in (error.context or "") else None
-        raise YamlError("syntax", error.problem or "", (begun or error.problem_mark).index) from error
-    except ReaderError as error:
-        offset = len(text.encode()[: error.position].decode(errors="ignore"))
-        raise YamlError("syntax", error.reason, offset) from error
+    return _Loader(text, booleans).load()
 
 
-def entries(text: str) -> Iterator[tuple[str, Span, Span]]:
+def load_mapping(text: str, booleans: Container[str] = ()) -> tuple[dict[str, Any], Offsets]:
+    loader = _Loader(text, booleans)
+    if not isinstance(mapping := loader.load(), dict):
+        raise YamlError("not-a-mapping", "", 0)
+    return mapping, loader.offsets
+
+
+def entries(text: str) -> list[tuple[str, Span, Span]]:
     """Each top-level key of a mapping that loads, with the span of its entry and of its value."""
-    depth = 0
-    key: Any = None
-    for event in _events(text):
-        if depth == 1 and isinstance(event, events.NodeEvent):
-            if key is None:
-                key = event
-            else:
-                value = Span(event.start_mark.index, event.end_mark.index)
-                yield key.value, Span(key.start_mark.index, value.end), value
-                key = None
-        depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
+    return [(key, Span(start, end), Span(value, end)) for key, (start, value, end) in load_mapping(text)[1].items()]
 
 
 def quoted(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from talklint.formats.inbox.model import BlockFault, Ding, Inbox
+from talklint.formats.inbox.model import Block, BlockFault
 from talklint.model.span import Edit, Span
 from talklint.text import yaml
 
@@ -21,6 +21,8 @@ _MISTYPED_COLON = re.compile(rf"^({ANY_KEY})(?:[ \t]*：|:(?=[^ \t\n]))", re.MUL
 # persona_ding.py puts the context between quotes without escaping it: session_context: "she said "yes""
 _CONTEXT_LINES = re.compile(r'^session_context: ("(.*)")[ \t]*\n(?=expects_reply:)', re.MULTILINE | re.DOTALL)
 _CONTEXT_LINE = re.compile(r'^session_context: ("(.*)")[ \t]*$', re.MULTILINE)
+# "D:\temp"
+_QUOTED_BACKSLASH = re.compile(r'"([^\\\n]*+\\.*)"')
 # So a Windows path may be valid YAML by chance. These backslashes are a path's, and no escapes.
 _PATH_BACKSLASH = re.compile(
     r"""(?: (?<![A-Za-z0-9\\])[C-Zc-z]: | (?<![\w.\\])\.\.? | ~ | %\w+% ) \\(?:[nt][a-z]|[abefrv0NLP_])  # D:\temp
@@ -32,6 +34,8 @@ _PATH_BACKSLASH = re.compile(
 # \n in "one\ntwo"
 _ESCAPE = re.compile(r"\\.")
 _HEX_ESCAPES = {r"\b": r"\x08", r"\t": r"\x09", r"\n": r"\x0a", r"\f": r"\x0c"}
+# A writer reads an inbox before and after its edit, and an editor on every keystroke.
+_load = lru_cache(maxsize=2048)(yaml.load_mapping)
 
 
 def quoted_context(context: str) -> str:
@@ -42,26 +46,19 @@ def quoted_context(context: str) -> str:
     return scalar
 
 
-# A writer reads an inbox before and after its edit, and an editor on every keystroke.
-@lru_cache(maxsize=2048)
-def _load(source: str) -> dict[str, Any]:
-    fields = yaml.load(source, FLAGS)
-    if not isinstance(fields, dict):
-        raise yaml.YamlError("not-a-mapping", "", 0)
-    context = _CONTEXT_LINE.search(source)
-    if context and "session_context" in fields and _PATH_BACKSLASH.search(context[2]):
-        fields["session_context"] = context[2]
-    return fields
-
-
-def read_block(text: str, block: Span) -> tuple[dict[str, Any], BlockFault | None]:
-    source = text[block.start : block.end]
+def read_block(text: str, span: Span) -> Block:
+    source = text[span.start : span.end]
     if len(source) > MAX_BLOCK_CHARACTERS:
-        return {}, BlockFault(block.start, block.start, "too-long", str(MAX_BLOCK_CHARACTERS))
+        return Block(span, {}, {}, BlockFault(span.start, span.start, "too-long", str(MAX_BLOCK_CHARACTERS)))
     try:
-        return dict(_load(source)), None
+        fields, offsets = _load(source, FLAGS)
     except yaml.YamlError as error:
-        return salvage(source), _fault(source, block.start, error)
+        return Block(span, salvage(source), {}, _fault(source, span.start, error))
+    _, start, end = offsets.get("session_context", (0, 0, 0))
+    context = _QUOTED_BACKSLASH.fullmatch(source, start, end)
+    if context and _PATH_BACKSLASH.search(context[1]):
+        fields = {**fields, "session_context": context[1]}
+    return Block(span, dict(fields), offsets, None)
 
 
 def salvage(source: str) -> dict[str, Any]:
@@ -90,26 +87,7 @@ def _requoted_context(source: str) -> Edit | None:
         return None
     edit = Edit(*context.span(1), quoted_context(context[2]))
     try:
-        _load(source[: edit.start] + edit.text + source[edit.end :])
+        _load(source[: edit.start] + edit.text + source[edit.end :], FLAGS)
     except yaml.YamlError:
         return None
     return edit
-
-
-def field_spans(inbox: Inbox, ding: Ding, key: str) -> tuple[Span, Span]:
-    """The span of `key: value` and of the value alone. Without that key, the ding's first line."""
-    offset = ding.block.start
-    for name, entry, value in () if ding.fault else yaml.entries(inbox.text[offset : ding.block.end]):
-        if name == key:
-            return Span(offset + entry.start, offset + entry.end), Span(offset + value.start, offset + value.end)
-    line_end = inbox.text.find("\n", ding.start, ding.end)
-    first_line = Span(ding.start, ding.end if line_end < 0 else line_end)
-    return first_line, first_line
-
-
-def field_span(inbox: Inbox, ding: Ding, key: str) -> Span:
-    return field_spans(inbox, ding, key)[0]
-
-
-def set_replied(inbox: Inbox, ding: Ding, replied: bool) -> Edit:
-    return Edit(*field_spans(inbox, ding, "replied")[1], str(replied).lower())

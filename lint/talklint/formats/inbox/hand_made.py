@@ -4,13 +4,12 @@ Wherever the text between the proper dings has enough cues close together, it ho
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from talklint.formats.inbox.block import JOINED_KEYS, salvage
 from talklint.formats.inbox.cues import LITERAL_NEWLINE, MESSAGE, TITLE, Cue, cues_for
-from talklint.formats.inbox.model import BlockFault, Ding
+from talklint.formats.inbox.model import Block, BlockFault, Ding
 from talklint.formats.inbox.names import name_key
-from talklint.model.span import Span, gaps
+from talklint.model.span import Located, Span, gaps
 from talklint.text.markdown import closed_fences, comments, covering
 from talklint.text.vocabulary import Vocabulary
 
@@ -20,40 +19,33 @@ _MOST_CHARACTERS_APART = 400
 _MOST_DOUBTFUL = 2
 
 
-class HandMade(NamedTuple):
-    span: Span
-    """From its first cue to its last."""
-    fields: dict[str, str]
-    fault: BlockFault
-    is_doubtful: bool
-    """In a code fence or a comment it may be an example, and `From memory: …` may be a plain sentence."""
-
-
-def hand_made_dings(text: str, dings: Sequence[Ding], owner: str, vocabulary: Vocabulary) -> list[HandMade]:
+def hand_made_dings(text: str, dings: Sequence[Ding], owner: str, vocabulary: Vocabulary) -> list[Block]:
+    """The block of each, which runs from its first cue to its last."""
     proper = [ding for ding in dings if ding.fault is None or ding.fault.cause != "no-block"]
-    senders = {name_key(ding.sender) for ding in proper}
-    found: list[HandMade] = []
+    senders = set(map(name_key, {ding.sender for ding in proper}))
+    found: list[tuple[Block, bool]] = []
     for start, end in gaps(0, len(text), (span for ding in proper for span in _own_text(ding))):
         gap = text[start:end]
         if gap.strip("-\n "):
             found += _dings_in(gap, start, cues_for(vocabulary).find(gap, owner, senders))
     # A table of contents, or the rest of a broken block, names a ding that is read already.
     ids = {ding.id.lower() for ding in proper}
-    found = [it for it in found if it.fields.get("ding_id", "").lower() not in ids]
-    certain = [it for it in found if not it.is_doubtful]
-    return found if len(found) - len(certain) > _MOST_DOUBTFUL else certain
+    found = [(block, is_doubtful) for block, is_doubtful in found if block.fields.get("ding_id", "").lower() not in ids]
+    is_backlog = sum(is_doubtful for _, is_doubtful in found) > _MOST_DOUBTFUL
+    return [block for block, is_doubtful in found if is_backlog or not is_doubtful]
 
 
-def _own_text(ding: Ding) -> Iterator[Span]:
+def _own_text(ding: Ding) -> Iterator[Located]:
     """What surely belongs to `ding`. A message without its own signature may have swallowed what follows it."""
     is_signed = ding.signature is not None and ding.signature.at == ding.at
     yield Span(ding.start, ding.signature.end if ding.signature and is_signed else ding.block.end)
     for reply in ding.replies:
         if reply.heading and reply.signature and reply.signature.at == reply.at:
-            yield Span(reply.start, reply.end)
+            yield reply
 
 
-def _dings_in(gap: str, offset: int, all_cues: list[Cue]) -> Iterator[HandMade]:
+def _dings_in(gap: str, offset: int, all_cues: list[Cue]) -> Iterator[tuple[Block, bool]]:
+    """Each with whether it is doubtful: in a fence or a comment it may be an example, and `From memory: …` prose."""
     groups = [group for group in _groups(gap, all_cues) if _is_ding(group)]
     fences = closed_fences(gap) if groups else []
     hidden = comments(gap, fences) if groups else []
@@ -66,7 +58,7 @@ def _dings_in(gap: str, offset: int, all_cues: list[Cue]) -> Iterator[HandMade]:
         fault = BlockFault(offset + cues[0].start, offset + cues[0].end, _cause(gap[start:end]))
         is_quoted = any(covering(spans, cues[-1].start) for spans in (fences, hidden))
         is_doubtful = is_quoted or group.keys() == {"from_persona", MESSAGE}
-        yield HandMade(Span(offset + start, offset + end), fields, fault, is_doubtful)
+        yield Block(Span(offset + start, offset + end), fields, {}, fault), is_doubtful
 
 
 def _groups(gap: str, cues: list[Cue]) -> list[dict[str, Cue]]:

@@ -9,7 +9,7 @@ from talklint.engine.format import Data, Handler, Item
 from talklint.engine.schema import Violation, dotted
 from talklint.formats.inbox.checks import addresses, dings, hand_edits, history
 from talklint.formats.inbox.context import InboxContext
-from talklint.formats.inbox.data import inbox_data, locate, locate_key
+from talklint.formats.inbox.data import inbox_data
 from talklint.formats.inbox.model import Ding, Inbox
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import INBOX_FILE
@@ -18,7 +18,7 @@ from talklint.model.span import Located
 from talklint.text.vocabulary import Vocabulary
 
 
-def _ding_problem(context: InboxContext, ding: Ding, key: str, violation: Violation) -> Problem | None:
+def _ding_problem(ding: Ding, key: str, violation: Violation) -> Problem | None:
     """The schema finds the fault. This gives it a place, and a fix where there is one."""
     if fault := ding.fault:
         # Its id, which may be only a guess, is not reported as well.
@@ -27,10 +27,10 @@ def _ding_problem(context: InboxContext, ding: Ding, key: str, violation: Violat
         )
         return problem if violation.rule else None
     if violation.rule_case == "no-marker":
-        return hand_edits.missing_marker(context, ding)
+        return hand_edits.missing_marker(ding)
     if violation.rule_case == "no-signature":
-        return hand_edits.ding_signature_problem(context, ding)
-    place = locate_key(context.inbox, ding, key)
+        return hand_edits.ding_signature_problem(ding)
+    place = (ding.signature or ding.first_line) if key == "body" else ding.field(key.removesuffix(":"))
     field = Term("ding.field").filled(id=ding.id, name=key.removesuffix(":"))
     return Problem(place, f"{ding.id}.{key}", case=violation.case, field=field, **violation.values)
 
@@ -49,12 +49,13 @@ class InboxHandler(Handler[Inbox, InboxContext]):
         return "inbox"
 
     def locate(self, document: Inbox, path: Sequence[Any]) -> Located | None:
-        return locate(document, path)
+        """`problem` places what is wrong with a ding."""
+        return document.title
 
     def problem(self, context: InboxContext, violation: Violation) -> Problem | None:
         match violation.path:
             case ("dings", int(index), str(key), *_):
-                return _ding_problem(context, context.inbox.dings[index], key, violation)
+                return _ding_problem(context.document.dings[index], key, violation)
         subject = dotted(violation.path)
         field = Term("field.persona") if subject == "persona" else subject
         return Problem(context.title, subject, case=violation.case, field=field, **violation.values)

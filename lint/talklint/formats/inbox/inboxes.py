@@ -6,7 +6,6 @@ from typing import NamedTuple, cast
 from talklint.engine.config import Settings
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
-from talklint.engine.workspace import Workspace
 from talklint.formats import FORMATS
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.exit_codes import NO_INBOX, WRONG_USAGE
@@ -15,7 +14,7 @@ from talklint.formats.inbox.model import Inbox
 from talklint.formats.inbox.names import same_name
 from talklint.formats.inbox.personas import Tree, accessible, checked_name
 from talklint.formats.inbox.places import root_of
-from talklint.formats.inbox.status import DingStatus, InboxSummary, ding_statuses, summarize
+from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
 from talklint.formats.tree import Place, place_of
 from talklint.model.errors import Refused, UsageError
 from talklint.text.source import BOM, encode
@@ -72,9 +71,7 @@ class Inboxes:
             if not os.path.exists(self._inbox):
                 raise Refused("ding.no-inbox", exit_code=exit_code, path=shown(self._inbox))
             return self._inbox
-        place = tree.place(self._persona(persona))
-        tree.require(place, exit_code)
-        return place.inbox
+        return tree.find(self._persona(persona), exit_code).inbox
 
     def _owner(self, linter: Linter, path: str) -> Place:
         """The inbox's place. One outside a constitution folder has its letters beside it, under its title's name."""
@@ -102,37 +99,37 @@ class Inboxes:
 
     def summary(self, persona: str | None) -> InboxSummary:
         """What needs attention in a persona's inbox."""
-        return summarize(*self.inbox(persona), self.config.vocabulary)
+        return InboxStatus(*self.inbox(persona), self.config.vocabulary).summary()
 
     def dialogues(self, persona: str | None = None) -> list[Dialogue]:
         """The dialogues, open or not, in which a persona takes part. With no persona and no `inbox`, everyone's."""
         linter, tree = self._begin()
+        vocabulary = self.config.vocabulary
         if not (persona or self._inbox):
-            return self._dialogues_in(tree.root, tree.given_actor)
+            return Letters(tree.root).dialogues(vocabulary, tree.given_actor.name if tree.given_actor else "")
         path = self._inbox_path(tree, persona, WRONG_USAGE)
         place = place_of(path)
         owner = place.persona if place else load_inbox(linter, path).persona
-        return [it for it in self._dialogues_in(root_of(path), place.actor if place else "") if it.involves(owner)]
-
-    def _dialogues_in(self, root: str, actor: str) -> list[Dialogue]:
-        return [it for it in Letters(root, Workspace()).dialogues(self.config.vocabulary) if it.is_of_actor(actor)]
+        dialogues = Letters(root_of(path)).dialogues(vocabulary, place.actor if place else "")
+        return [it for it in dialogues if any(same_name(owner, name) for name in (it.author, *it.others))]
 
     def sent(self, persona: str | None) -> Sent:
         """A persona's own dings and dialogues, with their answers. It need have no folder of its own."""
         _, tree = self._begin()
-        sender = tree.place(self._persona(persona))
+        sender = self._persona(persona)
+        actor = tree.actor_of(sender).name
         sent = Sent([], [], [])
-        for place, inbox in Inboxes(tree.root, sender.actor, settings=self._settings).inboxes():
+        for place, inbox in Inboxes(tree.root, actor, settings=self._settings).inboxes():
             if inbox is None:
                 sent.unreadable.append(shown(place.inbox))
                 continue
-            statuses = ding_statuses(place.inbox, inbox, self.config.vocabulary)
-            sent.dings.extend(it for it in statuses if same_name(it.ding.sender, sender.persona))
+            statuses = InboxStatus(place.inbox, inbox, self.config.vocabulary).dings
+            sent.dings.extend(it for it in statuses if same_name(it.ding.sender, sender))
         took_over = {status.dialogue for status in sent.dings}
-        for dialogue in self._dialogues_in(tree.root, sender.actor):
-            is_own = same_name(dialogue.author, sender.persona) and not dialogue.ding_ids
+        for dialogue in Letters(tree.root).dialogues(self.config.vocabulary, actor):
+            is_own = same_name(dialogue.author, sender) and not dialogue.ding_ids
             if is_own or dialogue.path in took_over:
                 sent.dialogues.append(dialogue)
         if not (sent.dings or sent.dialogues):
-            tree.require(sender, WRONG_USAGE)
+            tree.find(sender, WRONG_USAGE)
         return sent

@@ -19,7 +19,6 @@ from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import FENCE_LINE
 from talklint.text.source import with_lf
 from talklint.text.vocabulary import Vocabulary
-from talklint.text.vocabulary import vocabulary as default_vocabulary
 
 # 20260511T025500Z_outgoing.md, and in a later round 20260512T080000Z_response_2.md
 _LETTER_NAME = re.compile(r"(?P<time>.+)_(?P<kind>outgoing|response)(?:_\d+)?\.md")
@@ -62,32 +61,17 @@ class Dialogue(NamedTuple):
     def age_seconds(self) -> int | None:
         return age_seconds(self.written_at)
 
-    def involves(self, persona: str) -> bool:
-        return any(same_name(persona, name) for name in (self.author, *self.others))
 
-    def is_of_actor(self, actor: str) -> bool:
-        """Two actors may each have a persona of one name. A letter that names no actor may be either's."""
-        return not (self.actor and actor) or same_name(self.actor, actor)
-
-
-class Letter(NamedTuple):
-    front_matter: dict[str, Any]
-    body: str
-
-    def text_of(self, key: str) -> str:
-        return str(self.front_matter.get(key, ""))
-
-
-def letter_of(data: bytes) -> Letter:
-    """A letter is only shown, and never rewritten, so bad bytes and broken front matter are passed over."""
+def letter_of(data: bytes) -> tuple[dict[str, Any], str]:
+    """The front matter and the body. A letter is only shown, so bad bytes and broken YAML are passed over."""
     text = with_lf(data.decode("utf-8-sig", errors="replace"))
     found = find_front_matter(text)
     if found is None:
-        return Letter({}, text.strip())
-    fields = None
+        return {}, text.strip()
+    fields: dict[str, Any] = {}
     with suppress(yaml.YamlError):
-        fields = yaml.load(text[found.yaml.start : found.yaml.end])
-    return Letter(fields if isinstance(fields, dict) else {}, text[found.end :].strip())
+        fields, _ = yaml.load_mapping(text[found.yaml.start : found.yaml.end])
+    return fields, text[found.end :].strip()
 
 
 def is_structure(line: str) -> bool:
@@ -103,9 +87,9 @@ def response_path(dialogue: str) -> str:
 class Letters:
     """The letters of the constitution folder `root`."""
 
-    def __init__(self, root: str, files: Workspace) -> None:
+    def __init__(self, root: str, files: Workspace | None = None) -> None:
         self._folder = letters_folder(root)
-        self._files = files
+        self._files = files or Workspace()
 
     def writers(self, actor: str) -> list[str]:
         """Those who have a folder of letters, of their own or inside their actor's."""
@@ -117,24 +101,36 @@ class Letters:
         stored = folder_named(persona, self._files.folders(self._folder))
         return os.path.join(self._folder, stored or persona, DIALOGUES, name)
 
-    def is_gone(self, pointer: str) -> bool:
-        path = self.path_of(pointer)
+    def is_gone(self, path: str) -> bool:
         personal = os.path.dirname(os.path.dirname(path))
+        has_folder = os.path.basename(personal) in self._files.folders(self._folder)
         # An empty folder is a submodule that is not checked out, so nothing is known of its files.
-        is_unknown = os.path.basename(personal) in self._files.folders(self._folder) and not self._files.entries(
-            personal
-        )
+        is_unknown = has_folder and not self._files.entries(personal)
         return not is_unknown and not self._files.is_file(path)
 
-    def dialogues(self, vocabulary: Vocabulary) -> Iterator[Dialogue]:
-        title = re.compile(_TITLE.format(to=vocabulary.either("dialogue-to")))
-        for author in self._files.folders(self._folder):
-            folder = os.path.join(self._folder, author, DIALOGUES)
-            names = list(filter(None, map(_LETTER_NAME.fullmatch, self._files.files(folder))))
-            responses = self._responses(folder, names, vocabulary)
-            for name in (it[0] for it in names if it["kind"] == "outgoing"):
-                path = os.path.join(folder, name)
-                yield _dialogue(path, author, self._read(path), responses.get(name), title)
+    def dialogues(self, vocabulary: Vocabulary, actor: str = "") -> list[Dialogue]:
+        """Two actors may each have a persona of one name. A letter that names no actor may be either's."""
+        found = (it for author in self._files.folders(self._folder) for it in self._opened_by(author, vocabulary))
+        return [it for it in found if not (it.actor and actor) or same_name(it.actor, actor)]
+
+    def _opened_by(self, author: str, vocabulary: Vocabulary) -> Iterator[Dialogue]:
+        folder = os.path.join(self._folder, author, DIALOGUES)
+        names = list(filter(None, map(_LETTER_NAME.fullmatch, self._files.files(folder))))
+        responses = self._responses(folder, names, vocabulary)
+        for name in (it[0] for it in names if it["kind"] == "outgoing"):
+            fields, body = self._read(path := os.path.join(folder, name))
+            people = re.search(_TITLE.format(to=vocabulary.either("dialogue-to")), body)
+            yield Dialogue(
+                shown(path),
+                str(fields.get("actor", "")),
+                author,
+                _NAME_SEPARATOR.split(people[2].strip()) if people and same_name(people[1], author) else [],
+                _QUOTED_DING.findall(body),
+                str(fields.get("written_at", "")),
+                unescape(body),
+                responses.get(name),
+                name not in responses and not _CLOSED.search(body),
+            )
 
     def _responses(self, folder: str, names: list[re.Match[str]], vocabulary: Vocabulary) -> dict[str, str]:
         """The text of each real response, by the name of the letter that it answers."""
@@ -145,38 +141,16 @@ class Letters:
             if name["kind"] == "outgoing":
                 latest = name[0]
                 continue
-            letter = self._read(os.path.join(folder, name[0]))
-            named = _LETTER_NAME.fullmatch(os.path.basename(letter.text_of("in_reply_to")))
+            fields, body = self._read(os.path.join(folder, name[0]))
+            named = _LETTER_NAME.fullmatch(os.path.basename(str(fields.get("in_reply_to"))))
             # A response written by hand may bear its own time, and name no letter.
             answered = named[0] if named else outgoing.get(name[0], latest)
-            if says_something(letter.body, vocabulary):
-                responses[answered] = letter.body
+            if says_something(body, vocabulary):
+                responses[answered] = unescape(body)
         return responses
 
-    def _read(self, path: str) -> Letter:
+    def _read(self, path: str) -> tuple[dict[str, Any], str]:
         try:
             return letter_of(self._files.read(path))
         except Unreadable:
-            return Letter({}, "")
-
-
-def _dialogue(path: str, author: str, letter: Letter, response: str | None, title: re.Pattern[str]) -> Dialogue:
-    people = title.search(letter.body)
-    others = _NAME_SEPARATOR.split(people[2].strip()) if people and same_name(people[1], author) else []
-    return Dialogue(
-        shown(path),
-        letter.text_of("actor"),
-        author,
-        others,
-        _QUOTED_DING.findall(letter.body),
-        letter.text_of("written_at"),
-        unescape(letter.body),
-        response and unescape(response),
-        response is None and not _CLOSED.search(letter.body),
-    )
-
-
-def open_dialogues(root: str, vocabulary: Vocabulary | None = None) -> list[Dialogue]:
-    """The dialogues beside the constitution folder `root` that still wait for a response."""
-    dialogues = Letters(os.path.abspath(root), Workspace()).dialogues(vocabulary or default_vocabulary())
-    return [dialogue for dialogue in dialogues if dialogue.is_open]
+            return {}, ""

@@ -2,9 +2,9 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from talklint.formats.inbox.block import ANY_KEY
+from talklint.formats.inbox.model import Line
 from talklint.text.fold import fold, narrow
 from talklint.text.vocabulary import Vocabulary
 
@@ -31,36 +31,19 @@ _ABOUT = r"(?:\( ?(?:{about}|{reply})?| (?:{about}))[: #]*(?:ding[- #]?)?([0-9a-
 # reply by ridge-001 @ 2026-05-15T08:00:00Z, reply (ridge-001), reply by `ridge-001` → basecamp
 _REPLY = r"\W*(?:{reply})(?![a-z])[ :(]*(?:(?:{by}) )?(?:@(?![ \d]))?(?P<name>[^@()*]*)[ )*]*(?:@ *(?P<at>[^*]*))?\**"
 # What follows the `---` that opens a block: a ding's key, perhaps after a few keys that are not ours
-_BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}:.*\n){{0,6}}?[ \t]*(?:{ANY_KEY}) ?:")
-
-
-class Line(NamedTuple):
-    start: int
-    end: int
-    kind: str
-    name: str = ""
-    """A marker's id, or the persona of a signature or of a reply's heading."""
-    at: str = ""
-    about: str = ""
-    opens_block: bool = False
-    """Whether a ding's keys follow this `---`."""
-
-    @property
-    def starts_ding(self) -> bool:
-        return self.opens_block or self.kind in (MARKER, HAND_MADE)
+_BLOCK_START = re.compile(rf"[ \t]*\n\n?(?:[\w-]{{1,40}}+:.*+\n){{0,6}}?[ \t]*(?:{ANY_KEY}) ?:")
 
 
 def structure_lines(text: str, vocabulary: Vocabulary) -> list[Line]:
-    lines = (_line(text, found, vocabulary) for found in _STRUCTURE_LINE.finditer(narrow(text)))
-    return [line for line in lines if line]
+    return [line for found in _STRUCTURE_LINE.finditer(narrow(text)) if (line := _line(text, found, vocabulary))]
 
 
 def _line(text: str, found: re.Match[str], vocabulary: Vocabulary) -> Line | None:
     start, end = found.span()
     if found.lastgroup == THEMATIC_BREAK:
-        return Line(start, end, THEMATIC_BREAK, opens_block=bool(_BLOCK_START.match(found.string, end)))
+        return Line(start, end, THEMATIC_BREAK, starts_ding=bool(_BLOCK_START.match(found.string, end)))
     if found.lastgroup == MARKER:
-        return Line(start, end, MARKER, found[MARKER])
+        return Line(start, end, MARKER, found[MARKER], starts_ding=True)
     if found.lastgroup == SIGNATURE:
         persona = text[found.start("persona") : found.end("persona")]
         return Line(start, end, SIGNATURE, persona.strip(), found[SIGNATURE].rstrip())

@@ -1,10 +1,10 @@
 """What `talklint ding list` shows: the JSON, and the same as lines of text."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
 
 from talklint.catalogue import Term, say
 from talklint.engine.config import Settings
+from talklint.engine.format import Data
 from talklint.engine.paths import shown
 from talklint.formats.inbox.context import ding_options
 from talklint.formats.inbox.data import ding_data
@@ -12,26 +12,21 @@ from talklint.formats.inbox.inboxes import Inboxes
 from talklint.formats.inbox.letters import Dialogue
 from talklint.formats.inbox.model import age_seconds
 from talklint.formats.inbox.names import same_name
-from talklint.formats.inbox.status import DingStatus, InboxSummary, ding_statuses, summarize
+from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
 from talklint.text.words import clip, shell_word
 
-Data = dict[str, Any]
 _SECONDS = {"days": 86400, "hours": 3600, "minutes": 60}
 _FAULTS = ("fake_replies", "unreadable", "missing_dialogues")
 _LONGEST_CONTEXT = 200
-
-
-class Listing(NamedTuple):
-    data: Data
-    lines: list[str]
+Listing = tuple[Data, list[str]]
 
 
 def inbox_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Listing:
     """A persona's dings and open dialogues. A faulty ding is listed among the unread, since its sender still waits."""
     path, inbox = inboxes.inbox(persona)
-    lang, vocabulary = inboxes.config.lang, inboxes.config.vocabulary
-    summary = summarize(path, inbox, vocabulary)
-    statuses = [it for it in ding_statuses(path, inbox, vocabulary) if not (unread_only and it.is_settled)]
+    lang, inbox_status = inboxes.config.lang, InboxStatus(path, inbox, inboxes.config.vocabulary)
+    summary = inbox_status.summary()
+    statuses = [it for it in inbox_status.dings if not (unread_only and it.is_settled)]
     dialogues = [it for it in inboxes.dialogues(persona) if it.is_open]
     lines = [_summary_line(path, summary, lang)]
     for status in statuses:
@@ -41,7 +36,7 @@ def inbox_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> L
         if any(same_name(name, summary.persona) for name in dialogue.awaits):
             command = say("list.respond", lang, options=ding_options(path), dialogue=shell_word(dialogue.name))
             lines += [_quoted(dialogue.body), command]
-    return Listing({**summary._asdict(), **_data(statuses, dialogues)}, lines)
+    return {**summary._asdict(), **_data(statuses, dialogues)}, lines
 
 
 def waking_lines(persona: str, settings: Settings) -> list[str]:
@@ -68,7 +63,7 @@ def sent_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Li
         lines += ["", _dialogue_line(dialogue, lang)]
         lines += [_quoted(dialogue.response)] if dialogue.response else []
     counts = {"total": len(sent.dings), "waiting": len(waiting), "unreadable_inboxes": sent.unreadable}
-    return Listing({**counts, **_data(statuses, dialogues)}, lines)
+    return {**counts, **_data(statuses, dialogues)}, lines
 
 
 def overview(inboxes: Inboxes, unread_only: bool) -> Listing:
@@ -82,14 +77,14 @@ def overview(inboxes: Inboxes, unread_only: bool) -> Listing:
             rows[-1].update(actor=place.actor, persona=place.persona)
             lines.append(say("check.unreadable", lang, path=name))
             continue
-        summary = summarize(place.inbox, inbox, inboxes.config.vocabulary)
+        summary = InboxStatus(place.inbox, inbox, inboxes.config.vocabulary).summary()
         if summary.needs_attention or not unread_only:
             rows.append(summary._asdict())
             lines.append(_summary_line(name, summary, lang))
     dialogues = [it for it in inboxes.dialogues() if it.is_open]
     lines += [_dialogue_line(dialogue, lang) for dialogue in dialogues]
     data = {"inboxes": rows, "dialogues": list(map(_dialogue_data, dialogues))}
-    return Listing(data, lines or [say("list.none", lang)])
+    return data, lines or [say("list.none", lang)]
 
 
 def _data(statuses: Iterable[DingStatus], dialogues: Iterable[Dialogue]) -> Data:

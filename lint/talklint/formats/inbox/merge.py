@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from talklint.engine.git import git
 from talklint.formats.inbox.pieces import DING, NOTE, PREAMBLE, Key, Piece, pieces_of
@@ -17,11 +16,6 @@ _CONFLICT = "<<<<<<< ours\n{}=======\n{}>>>>>>> theirs\n"
 # `git merge-file` exits with the number of conflicts, up to this, and with more if it fails.
 _MOST_CONFLICTS = 127
 _ABSENT = Piece(0)
-
-
-class Merged(NamedTuple):
-    data: bytes
-    conflicts: int
 
 
 def _changed_side(base: str, ours: str, theirs: str) -> str | None:
@@ -95,10 +89,9 @@ def _edited(file: Source, ours: dict[Key, Piece], texts: dict[Key, str]) -> byte
     return file.edited([*edits, Edit(end, end, line_end + "".join(added))])
 
 
-def merge_inboxes(base_file: Source, our_file: Source, their_file: Source, vocabulary: Vocabulary) -> Merged | None:
-    """None where the result would not hold exactly the dings that it should."""
+def merge_inboxes(files: list[Source], vocabulary: Vocabulary) -> tuple[bytes, int]:
+    """Merge base, ours and theirs, and count the conflicts. `Unreadable` if that would lose or gain a ding."""
     note_keys: dict[str, Key] = {}
-    files = (base_file, our_file, their_file)
     base, ours, theirs = (pieces_of(read_inbox(file.text, vocabulary), note_keys) for file in files)
     texts = {}
     conflicts = 0
@@ -109,24 +102,21 @@ def merge_inboxes(base_file: Source, our_file: Source, their_file: Source, vocab
             conflicts += 1
             text = _CONFLICT.format(_ended(our_piece.text), _ended(their_piece.text))
         texts[key] = text
-    data = _edited(our_file, ours, texts)
+    data = _edited(files[1], ours, texts)
     ding_count = sum(1 for key, text in texts.items() if key.kind == DING and text)
     if not conflicts and len(read_inbox(Source(data).text, vocabulary).dings) != ding_count:
-        return None
-    return Merged(data, conflicts)
+        raise Unreadable("merge")
+    return data, conflicts
 
 
 def merge_files(base: str, ours: str, theirs: str, vocabulary: Vocabulary) -> bool:
     """Merge into `ours`, and say whether that left no conflict. What can't be read as dings is merged by lines."""
     try:
-        base_file, our_file, their_file = (Source(read_bytes(path)) for path in (base, ours, theirs))
-        merged = merge_inboxes(base_file, our_file, their_file, vocabulary)
+        data, conflicts = merge_inboxes([Source(read_bytes(path)) for path in (base, ours, theirs)], vocabulary)
     except Unreadable:
-        merged = None
-    if merged is None:
         return merge_lines(base, ours, theirs)
-    _save(ours, merged.data)
-    return not merged.conflicts
+    _save(ours, data)
+    return not conflicts
 
 
 def merge_lines(base: str, ours: str, theirs: str) -> bool:

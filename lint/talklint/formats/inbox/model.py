@@ -3,16 +3,9 @@
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from talklint.model.span import Edit, Span
+from talklint.model.span import Edit, Located, Span
 from talklint.text.vocabulary import built_in_words
-
-
-def flag_value(written: object) -> bool | None:
-    """What a flag plainly means, even where the schema rejects its spelling: `yes` is true."""
-    word, words = str(written).lower(), built_in_words()
-    if word in words["flag-true"]:
-        return True
-    return False if word in words["flag-false"] else None
+from talklint.text.yaml import Offsets
 
 
 def moment(written: str) -> datetime | None:
@@ -30,17 +23,18 @@ def age_seconds(written: str) -> int | None:
     return int((datetime.now(UTC) - time).total_seconds()) if time else None
 
 
-class Marker(NamedTuple):
+class Line(NamedTuple):
+    """A line that gives an inbox its structure."""
+
     start: int
     end: int
-    id: str
-
-
-class Signature(NamedTuple):
-    start: int
-    end: int
-    persona: str
-    at: str
+    kind: str
+    name: str = ""
+    """A marker's id, or the persona of a signature or of a reply's heading."""
+    at: str = ""
+    about: str = ""
+    starts_ding: bool = False
+    """True of a marker, and of a `---` that a ding's keys follow."""
 
 
 class Reply(NamedTuple):
@@ -50,8 +44,10 @@ class Reply(NamedTuple):
     by: str
     at: str
     body: str
+    written: str
+    """The body as it stands in the file, with its escapes."""
     body_span: Span
-    signature: Signature | None
+    signature: Line | None
     about: str = ""
     """The id of the ding that its heading names, if the inbox has such a ding."""
 
@@ -66,28 +62,55 @@ class BlockFault(NamedTuple):
     repair: Edit | None = None
 
 
+class Block(NamedTuple):
+    """A ding's YAML block. `Ding` has these fields in this order."""
+
+    span: Span
+    fields: dict[str, Any]
+    offsets: Offsets
+    fault: BlockFault | None
+
+
 class Ding(NamedTuple):
     start: int
     end: int
-    marker: Marker | None
+    first_line: Line
+    marker: Line | None
     block: Span
     fields: dict[str, Any]
-    body: str
-    body_span: Span
-    signature: Signature | None
-    replies: tuple[Reply, ...]
+    offsets: Offsets
     fault: BlockFault | None
+    body: str
+    written: str
+    """The body as it stands in the file, with its escapes."""
+    body_span: Span
+    signature: Line | None
+    replies: tuple[Reply, ...]
 
     def text_of(self, key: str) -> str:
         value = self.fields.get(key)
         return value if isinstance(value, str) else ""
 
     def flag(self, key: str) -> bool | None:
-        return flag_value(self.fields.get(key))
+        """What a flag plainly means, even where the schema rejects its spelling: `yes` is true."""
+        word, words = str(self.fields.get(key)).lower(), built_in_words()
+        if word in words["flag-true"]:
+            return True
+        return False if word in words["flag-false"] else None
+
+    def field(self, key: str) -> Located:
+        """Where `key: value` stands. Without that key, the ding's first line."""
+        if key not in self.offsets:
+            return self.first_line
+        return Span(self.block.start + self.offsets[key][0], self.value(key).end)
+
+    def value(self, key: str) -> Span:
+        _, start, end = self.offsets[key]
+        return Span(self.block.start + start, self.block.start + end)
 
     @property
     def id(self) -> str:
-        return self.text_of("ding_id") or (self.marker.id if self.marker else "?")
+        return self.text_of("ding_id") or (self.marker.name if self.marker else "?")
 
     @property
     def sender(self) -> str:
@@ -121,7 +144,3 @@ class Inbox(NamedTuple):
     persona: str
     dings: tuple[Ding, ...]
     comments: tuple[Span, ...]
-
-    def written(self, message: Ding | Reply) -> str:
-        """A message's body as it stands in the file, with its escapes."""
-        return self.text[message.body_span.start : message.body_span.end]

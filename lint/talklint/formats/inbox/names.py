@@ -20,7 +20,7 @@ def name_key(name: str) -> str:
 
 
 def same_name(first: str, second: str) -> bool:
-    return name_key(first) == name_key(second)
+    return first == second or name_key(first) == name_key(second)
 
 
 def name_parts(name: str) -> list[str]:

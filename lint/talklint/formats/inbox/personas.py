@@ -9,9 +9,9 @@ from talklint.engine.config import Config
 from talklint.engine.listing import list_folders
 from talklint.engine.paths import repository_folders, shown
 from talklint.engine.workspace import Workspace
+from talklint.formats.inbox.actors import Actor, Actors
 from talklint.formats.inbox.exit_codes import UNSPAWNED, WRONG_USAGE
 from talklint.formats.inbox.names import folder_named, same_name
-from talklint.formats.inbox.neighbours import Neighbours
 from talklint.formats.tree import PERSONAS, Place, usual_root
 from talklint.model.errors import Refused, UsageError
 from talklint.text.words import clip, nearest
@@ -50,9 +50,9 @@ class Tree:
 
     def __init__(self, root: str | None, actor: str | None, config: Config) -> None:
         self._root = root or config.folder("root")
-        self._actor: str | None = actor or config.data.get("actor")
+        self._given: str | None = actor or config.data.get("actor")
         self._lang = config.lang
-        self._neighbours = Neighbours(Workspace())
+        self._actors = Actors(Workspace())
 
     @cached_property
     def root(self) -> str:
@@ -61,79 +61,75 @@ class Tree:
         return os.path.abspath(self._root or usual_root(os.curdir) or _search_for_root())
 
     @cached_property
-    def _personas(self) -> dict[str, list[str]]:
-        """By actor, for the actors that have any."""
-        return {actor: names for actor, names in self._neighbours.actors(self.root).items() if names}
+    def _with_personas(self) -> dict[str, Actor]:
+        return {actor.name: actor for actor in self._actors.under(self.root) if actor.personas}
 
-    @property
-    def given_actor(self) -> str:
-        return self._actor_of("") if self._actor else ""
+    @cached_property
+    def given_actor(self) -> Actor | None:
+        if not self._given:
+            return None
+        name = folder_named(self._given, self._with_personas) or checked_name(self._given)
+        return self._actors.named(self.root, name)
 
     def places(self) -> list[Place]:
         """Every persona of the given actor, or of all actors."""
-        actors = [self.given_actor] if self._actor else list(self._personas)
-        for actor in actors:
-            self._require_actor(actor, WRONG_USAGE)
-        return [Place(self.root, actor, persona) for actor in actors for persona in self._personas.get(actor, ())]
+        if self.given_actor:
+            self._require_actor(self.given_actor, WRONG_USAGE)
+        actors = [self.given_actor] if self.given_actor else self._with_personas.values()
+        return [actor.place(persona) for actor in actors for persona in actor.personas]
 
-    def place(self, persona: str, sender: str = "") -> Place:
-        """Where `persona` would be, under the given actor or the only one that fits."""
-        actor = self._actor_of(persona, sender)
-        return Place(self.root, actor, folder_named(persona, self._personas.get(actor, ())) or checked_name(persona))
-
-    def _actor_of(self, persona: str, sender: str = "") -> str:
-        if self._actor:
-            return folder_named(self._actor, self._personas) or checked_name(self._actor)
+    def actor_of(self, persona: str, sender: str = "") -> Actor:
+        """The given actor, or the only one that fits."""
+        if self.given_actor:
+            return self.given_actor
         # An actor who has the sender fits better than one who has only the recipient.
-        fits = {
-            actor: (bool(folder_named(sender, names)), bool(folder_named(persona, names)))
-            for actor, names in self._personas.items()
-        }
+        fits = {actor: (actor.has(sender), actor.has(persona)) for actor in self._with_personas.values()}
         best = [actor for actor, fit in fits.items() if fit == max(fits.values())]
         if len(best) == 1:
             return best[0]
         if best and not any(fits[best[0]]):
-            everyone = {name for names in self._personas.values() for name in names}
+            everyone = {name for actor in fits for name in actor.personas}
             raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
-        raise UsageError("ding.which-actor", actors=best)
+        raise UsageError("ding.which-actor", actors=[actor.name for actor in best])
 
-    def route(self, sender: str, recipient: str) -> Place:
-        """The recipient's place, if a ding or a dialogue may go there from the sender."""
+    def find(self, persona: str, exit_code: int) -> Place:
+        """A mistyped name is an error, and not an empty inbox."""
+        actor = self.actor_of(persona)
+        return self._existing(actor, persona if actor.has(persona) else checked_name(persona), exit_code)
+
+    def route(self, sender: str, recipient: str, force: bool, needs_overlay: bool) -> tuple[Place, list[str]]:
+        """The recipient's place, if the sender may write there, and a warning if the sender is known nowhere."""
         if same_name(sender, recipient):
             raise Refused("ding.to-self", exit_code=WRONG_USAGE)
-        actor = self._actor_of(recipient, sender)
+        actor = self.actor_of(recipient, sender)
         for name in (sender, recipient):
-            if other := self._neighbours.other_actor(self.root, actor, name):
-                raise Refused("ding.cross-actor", name=name, other=other, actor=actor)
+            if other := actor.other_actor(name):
+                raise Refused("ding.cross-actor", name=name, other=other, actor=actor.name)
             checked_name(name)
-        return accessible(self.place(recipient, sender))
-
-    def check_sender(self, sender: str, recipient: Place, force: bool) -> list[str]:
-        """Refuse a slip for a known name, unless forced. Return a warning for a name that is known nowhere."""
-        if folder_named(sender, self._neighbours.known_names(self.root, recipient.actor)):
-            return []
-        if not force and (close := self._neighbours.near_misses(recipient, sender)):
-            raise Refused("ding.mistyped-sender", name=sender, nearest=close)
-        if self._neighbours.is_known(self.root, recipient.actor, sender):
-            return []
-        return [say("ding.unknown-sender", self._lang, actor=recipient.actor, name=sender)]
-
-    def require_overlay(self, place: Place) -> None:
-        if not self._neighbours.has_overlay(place):
-            self._require_actor(place.actor, UNSPAWNED)
-            personas = self._personas.get(place.actor, [])
-            with_overlay = [it for it in personas if self._neighbours.has_overlay(place._replace(persona=it))]
-            close = nearest(place.persona, with_overlay) or "-"
+        place = accessible(actor.place(recipient))
+        if not needs_overlay:
+            self._existing(actor, recipient, UNSPAWNED)
+        elif not (force or actor.has_overlay(recipient)):
+            self._require_actor(actor, UNSPAWNED)
+            close = nearest(place.persona, filter(actor.has_overlay, actor.personas)) or "-"
             raise Refused("ding.unspawned", exit_code=UNSPAWNED, name=place.persona, nearest=close)
+        return place, self._check_sender(actor, sender, recipient, force)
 
-    def require(self, place: Place, exit_code: int) -> None:
-        """A mistyped name is an error, and not an empty inbox."""
-        self._require_actor(place.actor, exit_code)
-        if not os.path.isdir(accessible(place).folder):
-            close = nearest(place.persona, self._personas.get(place.actor, ())) or "-"
-            raise Refused("ding.unknown-persona", exit_code=exit_code, name=place.persona, nearest=close)
+    def _check_sender(self, actor: Actor, sender: str, recipient: str, force: bool) -> list[str]:
+        """Refuse a slip for a known name, unless forced."""
+        if not (force or folder_named(sender, actor.known_names)) and (close := actor.near_misses(sender, recipient)):
+            raise Refused("ding.mistyped-sender", name=sender, nearest=close)
+        return [] if actor.knows(sender) else [say("ding.unknown-sender", self._lang, actor=actor.name, name=sender)]
 
-    def _require_actor(self, actor: str, exit_code: int) -> None:
-        if not os.path.isdir(os.path.join(self.root, actor)):
-            close = nearest(actor, self._personas) or "-"
-            raise Refused("ding.unknown-actor", exit_code=exit_code, name=actor, nearest=close)
+    def _existing(self, actor: Actor, persona: str, exit_code: int) -> Place:
+        self._require_actor(actor, exit_code)
+        place = accessible(actor.place(persona))
+        if not os.path.isdir(place.folder):
+            close = nearest(persona, actor.personas) or "-"
+            raise Refused("ding.unknown-persona", exit_code=exit_code, name=persona, nearest=close)
+        return place
+
+    def _require_actor(self, actor: Actor, exit_code: int) -> None:
+        if not os.path.isdir(os.path.join(self.root, actor.name)):
+            close = nearest(actor.name, self._with_personas) or "-"
+            raise Refused("ding.unknown-actor", exit_code=exit_code, name=actor.name, nearest=close)

@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from talklint.formats.inbox.block import field_spans
 from talklint.formats.inbox.model import Ding, Inbox
 from talklint.model.span import Span
 
@@ -85,8 +84,7 @@ def _text_piece(inbox: Inbox, start: int, limit: int) -> Piece:
 def _ding_piece(inbox: Inbox, ding: Ding, start: int, limit: int) -> Piece:
     text = inbox.text
     body_end = (ding.signature or ding.body_span).end
-    has_flag = "replied" in ding.fields and not ding.fault
-    flag = field_spans(inbox, ding, "replied")[1] if has_flag else Span(body_end, body_end)
+    flag = ding.value("replied") if "replied" in ding.offsets else Span(body_end, body_end)
     reply_edges = pairwise([body_end, *(reply.end for reply in ding.replies)])
     closing = _CLOSING.match(text, ding.end, limit)
     return Piece(

@@ -7,20 +7,12 @@ structure lines, and a message runs to its own signature whatever it holds.
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from talklint.formats.inbox.block import read_block, salvage
-from talklint.formats.inbox.hand_made import HandMade, hand_made_dings
-from talklint.formats.inbox.lines import (
-    HAND_MADE,
-    MARKER,
-    REPLY_HEADING,
-    SIGNATURE,
-    THEMATIC_BREAK,
-    Line,
-    structure_lines,
-)
-from talklint.formats.inbox.model import BlockFault, Ding, Inbox, Marker, Reply, Signature
+from talklint.formats.inbox.hand_made import hand_made_dings
+from talklint.formats.inbox.lines import HAND_MADE, MARKER, REPLY_HEADING, SIGNATURE, THEMATIC_BREAK, structure_lines
+from talklint.formats.inbox.model import Block, BlockFault, Ding, Inbox, Line, Reply
 from talklint.model.span import Span, gaps
 from talklint.text.escape import unescape
 from talklint.text.fold import fold
@@ -40,19 +32,13 @@ _DING_ID = re.compile(r"ding_id: *\W?(\w+)")
 _TITLE_NOTE = re.compile(r"\s[(·—|-]|（")
 
 
-class _Block(NamedTuple):
-    span: Span
-    fields: dict[str, Any]
-    fault: BlockFault | None
-    body_start: int
-
-
 class _Message(NamedTuple):
     """The text of a ding or a reply. `Ding` and `Reply` have these fields in this order."""
 
     body: str
+    written: str
     body_span: Span
-    signature: Signature | None
+    signature: Line | None
 
     @property
     def end(self) -> int:
@@ -62,14 +48,12 @@ class _Message(NamedTuple):
 class _Reader:
     """Walks the structure lines once. `self.next` is the index of the first line that is not read yet."""
 
-    def __init__(self, text: str, lines: list[Line], hand_made: Sequence[HandMade] = ()) -> None:
+    def __init__(self, text: str, lines: list[Line], hand_made: Sequence[Block] = ()) -> None:
         self.text = text
-        self.hand_made = {ding.span.start: ding for ding in hand_made}
-        spans = [ding.span for ding in hand_made]
-        lines = [line for line in lines if not covering(spans, line.start)]
-        self.lines = lines = sorted([*lines, *(Line(*span, HAND_MADE) for span in spans)])
+        self.lines = lines
+        self.hand_made = {block.span.start: block for block in hand_made}
         self.next = 0
-        self.last_signature = {_signer(line): index for index, line in enumerate(lines)}
+        self.last_signature = {_signer(line): index for index, line in enumerate(lines) if line.kind == SIGNATURE}
 
     @cached_property
     def _ids(self) -> set[str]:
@@ -113,31 +97,31 @@ class _Reader:
         return False
 
     def _ding(self) -> Ding:
-        has_block = self._is_marker_with_block(self.next)
-        first = self._take()
-        marker = Marker(first.start, first.end, first.name) if first.kind == MARKER else None
-        if first.kind == HAND_MADE:
-            span, fields, fault, _ = self.hand_made[first.start]
-            block = _Block(span, fields, fault, span.end)
-        elif marker and not has_block:
-            block = _Block(Span(first.end, first.end), {}, BlockFault(first.start, first.end, "no-block"), first.end)
-        else:
-            block = self._block(self._take() if marker else first)
-        sender, at = block.fields.get("from_persona"), block.fields.get("ding_at")
-        message = self._message(block.body_start, str(sender), str(at))
+        first = self.lines[self.next]
+        block, body_start = self._block()
+        message = self._message(body_start, str(block.fields.get("from_persona")), str(block.fields.get("ding_at")))
         end = message.end
         replies = []
         while reply := self._reply(end):
             replies.append(reply)
             end = reply.end
-        return Ding(first.start, end, marker, block.span, block.fields, *message, tuple(replies), block.fault)
+        return Ding(first.start, end, first, first if first.kind == MARKER else None, *block, *message, tuple(replies))
 
-    def _block(self, opener: Line) -> _Block:
+    def _block(self) -> tuple[Block, int]:
+        """The next ding's block, and where its body starts."""
+        if self._is_marker_with_block(self.next):
+            self.next += 1
+        opener = self._take()
+        if opener.kind == HAND_MADE:
+            return self.hand_made[opener.start], opener.end
+        if opener.kind == MARKER:
+            fault = BlockFault(opener.start, opener.end, "no-block")
+            return Block(Span(opener.end, opener.end), {}, {}, fault), opener.end
         span = Span(min(opener.end + 1, len(self.text)), self._next_start())
         if self.next < len(self.lines) and self.lines[self.next].kind == THEMATIC_BREAK:
-            return _Block(span, *read_block(self.text, span), self._take().end)
+            return read_block(self.text, span), self._take().end
         fault = BlockFault(opener.start, opener.end, "unclosed")
-        return _Block(span, salvage(self.text[span.start : span.end]), fault, opener.end)
+        return Block(span, salvage(self.text[span.start : span.end]), {}, fault), opener.end
 
     def _reply(self, after: int) -> Reply | None:
         """The ding's next reply: a message under a reply's heading, or any text that is signed."""
@@ -152,7 +136,7 @@ class _Reader:
 
     def _headed_reply(self, heading: Line) -> Reply:
         message = self._message(heading.end, heading.name, heading.at)
-        by = heading.name or (message.signature.persona if message.signature else "")
+        by = heading.name or (message.signature.name if message.signature else "")
         about = heading.about if heading.about and heading.about in self._ids else ""
         return Reply(heading.start, message.end, Span(heading.start, heading.end), by, heading.at, *message, about)
 
@@ -200,13 +184,12 @@ class _Reader:
             end = line.start
         return self._text(start, end)
 
-    def _text(self, start: int, end: int, signed: Line | None = None) -> _Message:
+    def _text(self, start: int, end: int, signature: Line | None = None) -> _Message:
         """The message from `start` to `end`, without its outer white space."""
         text = self.text[start:end].rstrip()
         body = text.lstrip()
         span = Span(start + len(text) - len(body), start + len(text))
-        signature = Signature(signed.start, signed.end, signed.name, signed.at) if signed else None
-        return _Message(unescape(body), span, signature)
+        return _Message(unescape(body), body, span, signature)
 
 
 def _signer(line: Line) -> tuple[str, str] | None:
@@ -248,5 +231,9 @@ def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
     title, persona = _title(text[: dings[0].start] if dings else text, vocabulary)
     if hand_made := hand_made_dings(text, dings, persona, vocabulary):
         # They end the unsigned message above them, and take the replies below them.
-        dings = _Reader(text, lines, hand_made).dings()
-    return Inbox(text, title, persona, tuple(dings), _comments_between_messages(text, dings))
+        spans = [block.span for block in hand_made]
+        lines = [line for line in lines if not covering(spans, line.start)]
+        lines += [Line(*span, HAND_MADE, starts_ding=True) for span in spans]
+        dings = _Reader(text, sorted(lines), hand_made).dings()
+    ignore_comments = _comments_between_messages(text, dings) if "talklint-ignore" in text else ()
+    return Inbox(text, title, persona, tuple(dings), ignore_comments)

@@ -1,12 +1,10 @@
-"""Which replies are real, and whether a ding is answered."""
+"""Which replies are real, and whose they are."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from talklint.formats.inbox.model import Ding, Inbox, Reply
-from talklint.formats.inbox.names import composed, same_name
-from talklint.formats.tree import place_of
+from talklint.formats.inbox.model import Ding, Reply
+from talklint.formats.inbox.names import same_name
 from talklint.text.fold import fold
 from talklint.text.speech import (
     ABSENCE,
@@ -21,6 +19,7 @@ from talklint.text.speech import (
     silence,
     without_stage_directions,
 )
+from talklint.text.substance import classified_words
 from talklint.text.vocabulary import Vocabulary
 
 # What is left of a reply's form when it has no words: a comment, a heading, a signature, a fence line, a tag, an entity
@@ -41,8 +40,10 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question
     "Yes." and the protocol's formulaic acknowledgement answer a ding, although they would add nothing to a discussion.
     """
     asked = fold(question)
-    earlier = sentence_set(asked, vocabulary)
-    for line in _own_lines(fold(body), asked, signer):
+    lines = list(_own_lines(fold(body), asked, signer))
+    may_repeat = any(_has_no_new_word(line, asked, vocabulary) for line in lines)
+    earlier = sentence_set(asked, vocabulary) if may_repeat else set()
+    for line in lines:
         kind = silence(line, vocabulary, earlier=earlier)
         if kind == REPEAT:
             # A short answer may follow the question.
@@ -66,6 +67,11 @@ def _own_lines(body: str, question: str, signer: str) -> Iterator[str]:
             yield line
 
 
+def _has_no_new_word(line: str, question: str, vocabulary: Vocabulary) -> bool:
+    spoken = " ".join(without_stage_directions(line).split())
+    return all(lists or word in question for word, lists in classified_words(spoken, vocabulary))
+
+
 def _is_answer(text: str, kind: str) -> bool:
     if kind == ABSENCE:
         # A bare "pass" can answer a question. In brackets it is a note that nobody answered.
@@ -87,42 +93,3 @@ def is_written_by(reply: Reply, persona: str) -> bool:
     if not reply.by or same_name(reply.by, persona):
         return True
     return same_name(reply.by.split()[0].rpartition("/")[2].strip("`,"), persona)
-
-
-def owner_of(path: str, inbox: Inbox) -> str:
-    """The folder names an inbox's owner. Outside a constitution tree, the title does."""
-    place = place_of(path)
-    return composed(place.persona if place else inbox.persona)
-
-
-class Exchange(NamedTuple):
-    """A ding, and those of its replies that count. The checks, the writer and `ding list` all go by this."""
-
-    ding: Ding
-    replies: list[Reply]
-    """Those that say something."""
-    answers: list[Reply]
-    """Those of them that the recipient wrote, or the inbox's owner if the ding is misaddressed."""
-
-    @property
-    def lacks_answer(self) -> bool:
-        return self.ding.owes_reply and not self.answers
-
-    @property
-    def pointer(self) -> str | None:
-        """The dialogue to which the last answer points."""
-        return pointer_in(self.answers[-1]) if self.answers else None
-
-    @property
-    def is_fake(self) -> bool:
-        return self.ding.marked_replied and self.lacks_answer
-
-
-def exchange_of(ding: Ding, owner: str, vocabulary: Vocabulary) -> Exchange:
-    replies = [
-        it
-        for it in ding.replies
-        if says_something(it.body, vocabulary, it.by, ding.body) and not is_misplaced(it, ding)
-    ]
-    answers = [it for it in replies if is_written_by(it, ding.recipient) or is_written_by(it, owner)]
-    return Exchange(ding, replies, answers)

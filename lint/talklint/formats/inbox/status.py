@@ -1,13 +1,15 @@
 """The state of each ding, and what needs attention in an inbox."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox.letters import Letters
-from talklint.formats.inbox.model import Ding, Inbox, age_seconds
+from talklint.formats.inbox.model import Ding, Inbox, Reply, age_seconds
+from talklint.formats.inbox.names import composed
 from talklint.formats.inbox.places import root_of
-from talklint.formats.inbox.replies import Exchange, exchange_of, owner_of
+from talklint.formats.inbox.replies import is_misplaced, is_written_by, pointer_in, says_something
 from talklint.formats.tree import place_of
 from talklint.text.vocabulary import Vocabulary
 
@@ -16,15 +18,35 @@ _UNREAD = ("unread", "unread-fyi", "malformed")
 
 
 class DingStatus(NamedTuple):
+    """A ding, and those of its replies that count. The checks, the writer and `ding list` all go by this."""
+
     ding: Ding
-    state: str
-    """`unread`, `unread-fyi`, `read`, `replied`, `fake-reply`, `missing-dialogue` or `malformed`."""
-    dialogue: str | None
-    """The path of the dialogue that its answer points to."""
+    replies: list[Reply]
+    """Those that say something."""
+    answers: list[Reply]
+    """Those of them that the recipient wrote, or the inbox's owner if the ding is misaddressed."""
+    dialogue: str | None = None
+    """The path of the dialogue that the last answer points to."""
+    dialogue_is_gone: bool = False
 
     @property
-    def is_unread(self) -> bool:
-        return self.state in _UNREAD
+    def lacks_answer(self) -> bool:
+        return not self.answers and self.ding.owes_reply
+
+    @property
+    def is_answered(self) -> bool:
+        """An answer that only points to a dialogue that is gone leaves room for another."""
+        return bool(self.answers) and not self.dialogue_is_gone
+
+    @property
+    def state(self) -> str:
+        if self.ding.fault:
+            return "malformed"
+        if not self.ding.marked_replied:
+            return "unread" if self.ding.owes_reply else "unread-fyi"
+        if not self.answers:
+            return "fake-reply" if self.ding.owes_reply else "read"
+        return "missing-dialogue" if self.dialogue_is_gone else "replied"
 
     @property
     def is_settled(self) -> bool:
@@ -49,43 +71,33 @@ class InboxSummary(NamedTuple):
         return bool(self.unread or self.fake_replies or self.missing_dialogues)
 
 
-def _state(exchange: Exchange, letters: Letters) -> str:
-    if exchange.ding.fault:
-        return "malformed"
-    if not exchange.ding.marked_replied:
-        return "unread" if exchange.ding.owes_reply else "unread-fyi"
-    if exchange.is_fake:
-        return "fake-reply"
-    if exchange.pointer and letters.is_gone(exchange.pointer):
-        return "missing-dialogue"
-    return "replied" if exchange.answers else "read"
+class InboxStatus:
+    def __init__(self, path: str, inbox: Inbox, vocabulary: Vocabulary, files: Workspace | None = None) -> None:
+        self._path, self._inbox, self._vocabulary = path, inbox, vocabulary
+        self._letters = Letters(root_of(path), files)
+        self._place = place_of(path)
+        # The folder names an inbox's owner. Outside a constitution tree, the title does.
+        self.owner = composed(self._place.persona if self._place else inbox.persona)
 
+    def of(self, ding: Ding) -> DingStatus:
+        in_place = (it for it in ding.replies if not is_misplaced(it, ding))
+        replies = [it for it in in_place if says_something(it.body, self._vocabulary, it.by, ding.body)]
+        answers = [it for it in replies if is_written_by(it, ding.recipient) or is_written_by(it, self.owner)]
+        if answers and (pointer := pointer_in(answers[-1])):
+            path = self._letters.path_of(pointer)
+            return DingStatus(ding, replies, answers, shown(path), self._letters.is_gone(path))
+        return DingStatus(ding, replies, answers)
 
-def ding_statuses(path: str, inbox: Inbox, vocabulary: Vocabulary) -> list[DingStatus]:
-    letters, owner = Letters(root_of(path), Workspace()), owner_of(path, inbox)
-    exchanges = (exchange_of(ding, owner, vocabulary) for ding in inbox.dings)
-    return [
-        DingStatus(it.ding, _state(it, letters), shown(letters.path_of(it.pointer)) if it.pointer else None)
-        for it in exchanges
-    ]
+    @cached_property
+    def dings(self) -> list[DingStatus]:
+        return [self.of(ding) for ding in self._inbox.dings]
 
+    def summary(self) -> InboxSummary:
+        ages = [age_seconds(it.ding.at) for it in self.dings if it.state in _UNREAD]
+        oldest = max((age for age in ages if age is not None), default=None)
+        faults = (self._ids("fake-reply"), self._ids("malformed"), self._ids("missing-dialogue"))
+        actor = self._place.actor if self._place else ""
+        return InboxSummary(shown(self._path), actor, self.owner, len(self.dings), len(ages), oldest, *faults)
 
-def summarize(path: str, inbox: Inbox, vocabulary: Vocabulary) -> InboxSummary:
-    statuses = ding_statuses(path, inbox, vocabulary)
-    ages = [age_seconds(status.ding.at) for status in statuses if status.is_unread]
-    place = place_of(path)
-
-    def ids(state: str) -> list[str]:
-        return [status.ding.id for status in statuses if status.state == state]
-
-    return InboxSummary(
-        shown(path),
-        place.actor if place else "",
-        owner_of(path, inbox),
-        len(statuses),
-        len(ages),
-        max((age for age in ages if age is not None), default=None),
-        ids("fake-reply"),
-        ids("malformed"),
-        ids("missing-dialogue"),
-    )
+    def _ids(self, state: str) -> list[str]:
+        return [it.ding.id for it in self.dings if it.state == state]

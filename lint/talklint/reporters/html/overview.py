@@ -16,9 +16,9 @@ from talklint.formats.constitution import status as constitution_status
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import SelfCheck, self_check
-from talklint.formats.inbox.letters import Dialogue, open_dialogues
+from talklint.formats.inbox.letters import Dialogue, Letters
 from talklint.formats.inbox.model import Inbox
-from talklint.formats.inbox.status import InboxSummary, summarize
+from talklint.formats.inbox.status import InboxStatus, InboxSummary
 from talklint.formats.tree import place_of
 from talklint.model.finding import INFO, SEVERITIES, Finding, Report
 from talklint.reporters.html.discussion import DiscussionView
@@ -106,7 +106,7 @@ class Overview:
             case Parsed(document=Inbox() as inbox):
                 limit = config.rules["unread-backlog"].options["max-unread"]
                 entry = self._entry(path, outcome.findings)
-                self.inboxes.append(InboxRow(entry, summarize(path, inbox, config.vocabulary), limit))
+                self.inboxes.append(InboxRow(entry, InboxStatus(path, inbox, config.vocabulary).summary(), limit))
             case Parsed(document=Discussion() as record, source=source):
                 check = SelfCheck(shown(path), config, record, source, outcome.findings, True, Evidence(record))
                 # The self-check, which gives the verdict, disregards ignore comments.
@@ -149,7 +149,8 @@ class Overview:
     @property
     def dialogues(self) -> list[Dialogue]:
         configs = self._linter.configs
-        return [it for root in sorted(self._roots) for it in open_dialogues(root, configs.for_folder(root).vocabulary)]
+        by_root = (Letters(root).dialogues(configs.for_folder(root).vocabulary) for root in sorted(self._roots))
+        return [it for dialogues in by_root for it in dialogues if it.is_open]
 
     @property
     def summary(self) -> str:

@@ -10,7 +10,7 @@ from talklint.formats.inbox.names import same_name
 from talklint.formats.inbox.replies import is_misplaced, is_written_by
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Edit, Span
+from talklint.model.span import Edit, Located
 
 # An id that a marker can hold: a7f3c2. Any other is the schema's to report.
 _ID = re.compile(r"[0-9a-fA-F]{6}")
@@ -21,32 +21,32 @@ _ORDINAL = re.compile(r"\d{1,5}")
 def hand_edited_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     """The schema finds a ding that has no marker or no signature at all."""
     for ding in context.dings:
-        problems = [_wrong_marker(ding), ding_signature_problem(context, ding) if ding.signature else None]
+        problems = [_wrong_marker(ding), ding_signature_problem(ding) if ding.signature else None]
         for reply in ding.replies:
             problems += [_reply_problem(ding, reply), _reply_too_early(ding, reply)]
         yield from filter(None, problems)
 
 
-def missing_marker(context: InboxContext, ding: Ding) -> Problem | None:
+def missing_marker(ding: Ding) -> Problem | None:
     if not _ID.fullmatch(ding.id):
         return None
     fix = Edit(ding.start, ding.start, marker_line(ding.id) + "\n")
-    return Problem(context.field(ding, "ding_id"), ding.id, case="no-marker", fix=fix)
+    return Problem(ding.field("ding_id"), ding.id, case="no-marker", fix=fix)
 
 
 def _wrong_marker(ding: Ding) -> Problem | None:
     marker = ding.marker
-    if marker is None or marker.id.lower() == ding.id.lower():
+    if marker is None or marker.name.lower() == ding.id.lower():
         return None
-    if _ORDINAL.fullmatch(marker.id) or not _ID.fullmatch(ding.id):
+    if _ORDINAL.fullmatch(marker.name) or not _ID.fullmatch(ding.id):
         return None
     return Problem(marker, ding.id, case="marker", fix=Edit(marker.start, marker.end, marker_line(ding.id)))
 
 
-def ding_signature_problem(context: InboxContext, ding: Ding) -> Problem | None:
+def ding_signature_problem(ding: Ding) -> Problem | None:
     if _is_signed(ding, ding.sender) or not (ding.sender and moment(ding.at)):
         return None
-    return _signature_problem(ding, ding, ding.sender, context.field(ding, "from_persona"), "signature")
+    return _signature_problem(ding, ding, ding.sender, ding.field("from_persona"), "signature")
 
 
 def _reply_problem(ding: Ding, reply: Reply) -> Problem | None:
@@ -72,14 +72,13 @@ def _reply_too_early(ding: Ding, reply: Reply) -> Problem | None:
 
 def _is_signed(message: Ding | Reply, persona: str) -> bool:
     signature = message.signature
-    return signature is not None and signature.at == message.at and same_name(signature.persona, persona)
+    return signature is not None and signature.at == message.at and same_name(signature.name, persona)
 
 
-def _signature_problem(ding: Ding, message: Ding | Reply, persona: str, header: Span, case: str) -> Problem:
+def _signature_problem(ding: Ding, message: Ding | Reply, persona: str, header: Located, case: str) -> Problem:
     line = signature_line(persona, message.at)
     if signature := message.signature:
-        place, fix = Span(signature.start, signature.end), Edit(signature.start, signature.end, line)
+        fix = Edit(signature.start, signature.end, line)
     else:
-        place, fix = header, Edit(message.body_span.end, message.body_span.end, "\n\n" + line)
-        case = f"no-{case}"
-    return Problem(place, ding.id, case=case, fix=fix if persona.isprintable() else None, expected=line)
+        fix, case = Edit(message.body_span.end, message.body_span.end, "\n\n" + line), f"no-{case}"
+    return Problem(signature or header, ding.id, case=case, fix=fix if persona.isprintable() else None, expected=line)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from talklint.formats.inbox.context import InboxContext
 from talklint.formats.inbox.model import Ding, Inbox, Reply
 from talklint.formats.inbox.rendering import renders_alike
-from talklint.formats.inbox.replies import Exchange, exchange_of
+from talklint.formats.inbox.status import DingStatus
 from talklint.model.finding import Finding, Problem
 from talklint.model.rule import Rule, rule_reporting
 
@@ -18,9 +18,8 @@ def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
         return
     before = context.earlier.document
     allowed = {change for finding in context.earlier.findings for change in _allowed_changes(context, finding)}
-    for old, new in _pairs(before, context.inbox):
-        exchange = exchange_of(old, context.owner, context.vocabulary)
-        for part in _changes(before, exchange, context.inbox, new):
+    for old, new in _pairs(before, context.document):
+        for part in _changes(before, context.status.of(old), context.document, new):
             if (old.id, part) not in allowed:
                 yield _problem(context, old, new, part)
 
@@ -28,7 +27,7 @@ def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 def _problem(context: InboxContext, old: Ding, new: Ding | None, part: str) -> Problem:
     if new is None:
         return Problem(context.title, old.id, case="gone", sender=old.sender)
-    place = new.body_span if part == "body" else context.field(new, part)
+    place = new.body_span if part == "body" else new.field(part)
     return Problem(place, old.id, case=part if part in ("body", "replies") else "", key=part)
 
 
@@ -56,18 +55,18 @@ def _pairs(before: Inbox, after: Inbox) -> Iterator[tuple[Ding, Ding | None]]:
         yield old, new
 
 
-def _changes(before: Inbox, exchange: Exchange, after: Inbox, new: Ding | None) -> Iterator[str]:
-    old = exchange.ding
+def _changes(before: Inbox, status: DingStatus, after: Inbox, new: Ding | None) -> Iterator[str]:
+    old = status.ding
     if new is None:
-        was_waiting = not old.flag("replied") or exchange.lacks_answer
+        was_waiting = not old.flag("replied") or status.lacks_answer
         if was_waiting and not _was_sent_again(before, old, after):
             yield "gone"
     elif new.fault is None:
         yield from _changed_keys(old, new)
         body_is_known = old.fault is None or old.fault.cause not in _BODY_UNKNOWN
-        if body_is_known and not _says_the_same(before, old, after, new):
+        if body_is_known and not _says_the_same(old, new):
             yield "body"
-        if not all(_is_kept(before, reply, after, new) for reply in exchange.replies):
+        if not all(_is_kept(reply, new) for reply in status.replies):
             yield "replies"
 
 
@@ -83,9 +82,9 @@ def _changed_keys(old: Ding, new: Ding) -> Iterator[str]:
         yield "expects_reply"
 
 
-def _is_kept(before: Inbox, reply: Reply, after: Inbox, new: Ding) -> bool:
-    return any(it.by == reply.by and _says_the_same(before, reply, after, it) for it in new.replies)
+def _is_kept(reply: Reply, new: Ding) -> bool:
+    return any(it.by == reply.by and _says_the_same(reply, it) for it in new.replies)
 
 
-def _says_the_same(before: Inbox, old: Ding | Reply, after: Inbox, new: Ding | Reply) -> bool:
-    return old.body == new.body or renders_alike(before.written(old), after.written(new))
+def _says_the_same(old: Ding | Reply, new: Ding | Reply) -> bool:
+    return old.body == new.body or renders_alike(old.written, new.written)

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
-from subprocess import CompletedProcess
 
 from talklint.catalogue import say
 from talklint.engine.config import Config, Configs
@@ -39,10 +38,6 @@ class Announcer:
         return warnings
 
 
-def _complaint(done: "CompletedProcess[bytes]") -> str:
-    return clip((done.stderr or done.stdout).decode(errors="replace"), 300) or f"exit {done.returncode}"
-
-
 def _filled(argument: str, values: Mapping[str, str]) -> str:
     text = _FIELD.sub(lambda field: values[field[1]], argument)
     # A body must not be taken for an option.
@@ -59,4 +54,5 @@ def _broadcast(config: Config, values: Mapping[str, str]) -> str | None:
         done = subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=_BROADCAST_SECONDS)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         return say("ding.broadcast-failed", config.lang, problem=error)
-    return say("ding.broadcast-failed", config.lang, problem=_complaint(done)) if done.returncode else None
+    complaint = clip((done.stderr or done.stdout).decode(errors="replace"), 300) or f"exit {done.returncode}"
+    return say("ding.broadcast-failed", config.lang, problem=complaint) if done.returncode else None

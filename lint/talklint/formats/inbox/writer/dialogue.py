@@ -81,7 +81,7 @@ def write_response(dialogue: Dialogue, author: Place, body: str, config: Config)
     letter = _letter("dialogue_response", author, [escape(body, is_structure)], in_reply_to=letter_name)
 
     def change(old: bytes | None) -> tuple[bytes, str]:
-        if old and says_something(letter_of(old).body, config.vocabulary):
+        if old and says_something(letter_of(old)[1], config.vocabulary):
             raise Refused("ding.already-responded", exit_code=ALREADY_REPLIED, path=dialogue.path)
         # A response that was begun and says nothing yet is kept below this one.
         return letter + (b"\n" + old if old else b""), path
@@ -100,7 +100,7 @@ def _point_to_dialogue(quoted: list[Ding], reply: str, edit: InboxEdit) -> bool:
     if len(dings) != len(quoted):
         return False
     for ding in dings:
-        if edit.is_answered(ding):
+        if edit.status.of(ding).is_answered:
             edit.mark_replied(ding)
         else:
             edit.reply(ding, reply)

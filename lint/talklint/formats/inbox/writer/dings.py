@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from talklint.engine.paths import shown
-from talklint.formats.inbox.exit_codes import NO_INBOX, UNSPAWNED
+from talklint.formats.inbox.exit_codes import NO_INBOX
 from talklint.formats.inbox.inboxes import Inboxes
 from talklint.formats.inbox.personas import Tree
 from talklint.formats.inbox.writer import ding_text
@@ -57,10 +57,7 @@ class Dings(Inboxes):
         commit: bool = False,
     ) -> Receipt:
         linter, tree = self._begin()
-        place = tree.route(sender, recipient)
-        if not force:
-            tree.require_overlay(place)
-        warnings = tree.check_sender(sender, place, force)
+        place, warnings = tree.route(sender, recipient, force, needs_overlay=True)
         body = _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, broadcast, commit)
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
@@ -134,9 +131,7 @@ class Dings(Inboxes):
     ) -> Receipt:
         """For a sender whom a full inbox blocks. The inbox is not touched."""
         linter, tree = self._begin()
-        place = tree.route(sender, recipient)
-        tree.require(place, UNSPAWNED)
-        warnings = tree.check_sender(sender, place, force)
+        place, warnings = tree.route(sender, recipient, force, needs_overlay=False)
         body = _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, commit=commit)
         lang = language_for(body, linter.configs.for_file(place.inbox))

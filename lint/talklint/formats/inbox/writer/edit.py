@@ -8,17 +8,14 @@ from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
-from talklint.engine.workspace import Workspace
 from talklint.formats.inbox import INBOX
-from talklint.formats.inbox.block import set_replied
 from talklint.formats.inbox.data import ding_data
 from talklint.formats.inbox.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
 from talklint.formats.inbox.inboxes import is_blank
-from talklint.formats.inbox.letters import Letters
 from talklint.formats.inbox.model import Ding, Inbox, moment
 from talklint.formats.inbox.names import same_name
-from talklint.formats.inbox.places import root_of
-from talklint.formats.inbox.replies import exchange_of, owner_of, says_something
+from talklint.formats.inbox.replies import says_something
+from talklint.formats.inbox.status import InboxStatus
 from talklint.formats.inbox.writer import ding_text
 from talklint.model.errors import Refused
 from talklint.model.finding import Finding
@@ -39,24 +36,14 @@ class InboxEdit:
         self._path = path
         self.inbox = inbox
         self._config = config
-        self._owner = owner_of(path, inbox)
+        self.status = InboxStatus(path, inbox, config.vocabulary)
         self.edits: list[Edit] = []
-        self._meant = {ding.start: ding_data(ding) for ding in inbox.dings}
-
-    @property
-    def meant(self) -> list[dict[str, Any]]:
-        return list(self._meant.values())
-
-    def is_answered(self, ding: Ding) -> bool:
-        """An answer that only points to a dialogue that is gone leaves room for another."""
-        exchange = exchange_of(ding, self._owner, self._config.vocabulary)
-        if exchange.pointer:
-            return not Letters(root_of(self._path), Workspace()).is_gone(exchange.pointer)
-        return bool(exchange.answers)
+        self.meant = {ding.start: ding_data(ding) for ding in inbox.dings}
 
     def signer(self, ding: Ding) -> str:
         """The inbox's owner, who does not sign for someone else even where a ding is misaddressed."""
-        return ding.recipient if not self._owner or same_name(ding.recipient, self._owner) else self._owner
+        owner = self.status.owner
+        return ding.recipient if not owner or same_name(ding.recipient, owner) else owner
 
     def find(self, ding_id: str) -> Ding:
         wanted = ding_id.strip().lower().removeprefix("ding-")
@@ -66,7 +53,7 @@ class InboxEdit:
             close = nearest(wanted, (ding.id for ding in self.inbox.dings)) or "-"
             raise Refused("ding.unknown-id", exit_code=UNKNOWN_ID, id=clip(ding_id), path=path, nearest=close)
         # Of two with one id, take the one that waits.
-        ding = min(found, key=lambda it: (it.fault is not None, not it.unread, self.is_answered(it)))
+        ding = min(found, key=lambda it: (it.fault is not None, not it.unread, self.status.of(it).is_answered))
         if ding.fault:
             raise Refused("ding.malformed", id=ding.id, path=path)
         return ding
@@ -78,24 +65,24 @@ class InboxEdit:
         end = len(self.inbox.text)
         line_end = "" if self.inbox.text.endswith("\n") else "\n"
         self.edits.append(Edit(end, end, line_end + ding_text.ding_text(ding, self._config.vocabulary)))
-        self._meant[end] = {**ding, "replied": False, "replies": []}
+        self.meant[end] = {**ding, "replied": False, "replies": []}
         return ding_id
 
     def reply(self, ding: Ding, body: str, again: bool = False) -> str:
-        if self.is_answered(ding) and not again:
+        if self.status.of(ding).is_answered and not again:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
         by, at = self.signer(ding), _reply_time(ding)
         if not says_something(body, self._config.vocabulary, by, question=ding.body):
             raise Refused("ding.empty-reply")
         self.mark_replied(ding)
         self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._config.vocabulary)))
-        self._meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
+        self.meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
         return body
 
     def acknowledge(self, ding: Ding) -> str:
         """Return the words of acknowledgement, which go into the file only if the ding lacks its answer."""
         words = say("written.ack", language_for(ding.body, self._config))
-        if ding.owes_reply and not self.is_answered(ding):
+        if ding.owes_reply and not self.status.of(ding).is_answered:
             return self.reply(ding, words)
         if ding.marked_replied:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
@@ -106,8 +93,8 @@ class InboxEdit:
         if "replied" not in ding.fields:
             self.edits.append(Edit(ding.block.end, ding.block.end, "replied: true\n"))
         elif not ding.marked_replied:
-            self.edits.append(set_replied(self.inbox, ding, True))
-        self._meant[ding.start]["replied"] = True
+            self.edits.append(Edit(*ding.value("replied"), "true"))
+        self.meant[ding.start]["replied"] = True
 
 
 def _reply_time(ding: Ding) -> str:
@@ -136,7 +123,7 @@ def edit_inbox(
         if not isinstance(after.document, Inbox):
             raise Refused("save.adds-error", findings=after.findings)
         read_back = [ding_data(ding) for ding in after.document.dings]
-        if field := next(differences(edit.meant, read_back, ("dings",)), None):
+        if field := next(differences(list(edit.meant.values()), read_back, ("dings",)), None):
             raise Refused("save.unstorable", field=field, path=shown(path))
         return new, (result, admitted(linter, path, before if old else None, after.findings, force))
 

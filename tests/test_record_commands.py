@@ -321,3 +321,20 @@ def test_the_worksheet_says_how_to_correct_each_claim():
     sheet = talklint("selfcheck", RECORD).out
     assert "`talklint record show talk.md --yaml`" in sheet
     assert "correct it in the file: encore-1\n" in sheet
+
+
+def test_the_self_check_does_not_tick_what_an_early_end_waived():
+    text = swap(CITED_ENGLISH, "**Host**: Mara", "**Host**: Mara\n**Status**: ended early")
+    text = between(text, "[^4]: ", None, "[^4]: Nell, Round 2: “work for me”\n")
+    write(between(text, "### Free discussion", "## Conclusion"))
+    check = talklint("selfcheck", RECORD, "--format", "json").json
+    assert {it["item"]: it["state"] for it in check["checklist"]}["free"] == "waived"
+    assert check["conclusion"].startswith("(The discussion ended early.)")
+    assert "[-] the free discussion is held (not required" in talklint("selfcheck", RECORD).out
+
+
+def test_the_users_own_footnote_goes_with_the_conclusion():
+    write(swap(CITED_ENGLISH, "| vs Nell", "| vs Nell[^log]") + "[^log]: See the outage log.\n")
+    shown = talklint("record", "show", RECORD).out
+    assert re.findall(r"\[\^\w+\]", shown) == ["[^log]", "[^log]"]
+    assert shown.endswith("\n\n[^log]: See the outage log.\n")

@@ -42,8 +42,7 @@ class RecordOutput:
         record = saved.record
         if not record.concluded:
             return {"conclusion": None, "text": ""}
-        mark = self._say("ended-early") + "\n\n" if record.ended_early else ""
-        return {"conclusion": conclusion_data(record, record.conclusions[-1]), "text": mark + saved_conclusion(record)}
+        return {"conclusion": conclusion_data(record, record.conclusions[-1]), "text": saved_conclusion(record)}
 
     def started(self, saved: Saved, earlier: Saved | None) -> None:
         text, parameters = self._parameters(saved)

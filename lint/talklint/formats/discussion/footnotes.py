@@ -99,6 +99,12 @@ def without_citations(record: Discussion, part: Located) -> str:
     return "".join(record.text[start:end] for start, end in gaps(part.start, part.end, inside))
 
 
+def definitions_for(text: str, record: Discussion) -> list[str]:
+    """The record's definitions of the footnotes that `text` refers to and lacks."""
+    lacking = set(_MARK.findall(text)) - {found[1] for found in _DEFINITION.finditer(text)}
+    return [found[0] for found in _DEFINITION.finditer(record.text) if found[1] in lacking]
+
+
 def one_line(quote: str) -> str:
     """`quote` as its footnote is read back."""
     return " ".join(quote.split())

@@ -5,19 +5,21 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from talklint.catalogue import say
 from talklint.engine.config import Config, Settings
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
 from talklint.formats import FORMATS
 from talklint.formats.discussion.evidence.claims import Claim
 from talklint.formats.discussion.evidence.proof import Evidence
-from talklint.formats.discussion.footnotes import without_citations
+from talklint.formats.discussion.footnotes import definitions_for, without_citations
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.progress import Attendance, Step
 from talklint.model.errors import Unreadable, UsageError
 from talklint.model.finding import ERROR, OFF, Finding
 from talklint.model.rule import built_in_rules
 from talklint.text.source import Source, read_bytes
+from talklint.writing.language import script_of
 
 # The items of the checklist. A rule joins one by the `self-check` key of its file.
 CHECKLIST = {
@@ -25,14 +27,15 @@ CHECKLIST = {
     for item in ("heard", "turns", "follow-ups", "free", "layers", "no-mud", "grounded", "disagreements")
 }
 _OF_THE_CONCLUSION = ("grounded", "disagreements")
+_OF_THE_PHASES = ("heard", "turns", "follow-ups", "free")
 _ON_THE_CHECKLIST = frozenset(rule for rules in CHECKLIST.values() for rule in rules)
-PASSED, FAILED, WAITING = "passed", "failed", "waiting"
+PASSED, FAILED, WAITING, WAIVED = "passed", "failed", "waiting", "waived"
 
 
 class Item(NamedTuple):
     name: str
     state: str
-    """passed, failed, waiting for the conclusion, or off in the configuration."""
+    """passed, failed, waiting for the conclusion, waived by an early end, or off in the configuration."""
     findings: list[Finding]
 
 
@@ -85,6 +88,8 @@ class SelfCheck(NamedTuple):
                 yield Item(name, WAITING, [it for it in findings if it.rule == "placeholder"])
             elif findings:
                 yield Item(name, FAILED, findings)
+            elif self.record.ended_early and name in _OF_THE_PHASES:
+                yield Item(name, WAIVED, [])
             else:
                 # Where `uncited-claim` is off, nothing vouches for an uncited claim.
                 yield Item(name, OFF if name == "grounded" and self.evidence.uncited else PASSED, [])
@@ -94,8 +99,10 @@ class SelfCheck(NamedTuple):
 
 
 def saved_conclusion(record: Discussion) -> str:
-    conclusion = record.conclusions[-1]
-    return without_citations(record, conclusion)
+    """The last conclusion as the user is given it: with the footnotes that it still refers to, and no citations."""
+    text = without_citations(record, record.conclusions[-1])
+    early_end = [say("record.ended-early", script_of(text))] if record.ended_early else []
+    return "\n\n".join((*early_end, text, *definitions_for(text, record)))
 
 
 def next_step(record: Discussion, config: Config) -> Step:

@@ -12,7 +12,7 @@ from talklint.model.finding import Finding
 from talklint.text.terminal import padded, width
 from talklint.text.words import clip
 
-_MARKS = {"passed": "[x]", "failed": "[ ]", "waiting": "[.]", "off": "[-]"}
+_MARKS = {"passed": "[x]", "failed": "[ ]", "waiting": "[.]", "waived": "[-]", "off": "[-]"}
 
 
 def step_text(step: Step, lang: str) -> str:
@@ -79,7 +79,7 @@ def self_check_lines(check: SelfCheck) -> Iterator[str]:
     yield from (check.path, "", *_grid_lines(check, lang), "")
     options = {**check.config.rules["few-turns"].options, **check.config.rules["few-follow-ups"].options}
     for item in check.checklist():
-        note = f" ({say(f'selfcheck.{item.state}', lang)})" if item.state in ("waiting", "off") else ""
+        note = f" ({say(f'selfcheck.{item.state}', lang)})" if item.state not in ("passed", "failed") else ""
         yield f"{_MARKS[item.state]} {say(f'checklist.{item.name}', lang, **options)}{note}"
         yield from _failure_lines(item.findings, lang)
     if others := check.other_failures():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from talklint.text.lexicon import Lexicon
-from talklint.text.numerals import NUMERAL, WORDS, either, values
+from talklint.text.numerals import NUMERAL, NUMERAL_WORDS, WORDS, either, values
 
 AMOUNT = "amount"
 SHARE = "share"
@@ -30,9 +30,11 @@ _PHRASES = {
     for phrase, value in phrases.items()
 }
 _NUMBER_WORDS = WORDS["numbers"] | dict.fromkeys(WORDS["implying-one"], 1)
+_FIRST_WORDS = [*_PHRASES, *_NUMBER_WORDS]
+_INITIALS = "".join(sorted({word[0] for word in (*_FIRST_WORDS, *NUMERAL_WORDS)}))
 # What a figure starts with: a word such as 半价 or "half a", or a numeral. The 99 of "p99" is none.
 _START = re.compile(
-    rf"(?<![a-z\d_](?=[a-z\d]))(?:(?P<word>{either([*_PHRASES, *_NUMBER_WORDS])})|(?P<numeral>{NUMERAL}))"
+    rf"(?=[\d{_INITIALS}])(?<![a-z\d_](?=[a-z\d]))(?:(?P<word>{either(_FIRST_WORDS)})|(?P<numeral>{NUMERAL}))"
 )
 # The rest of a time, a date or a rank: 10:30, 2026-03-24, 21st
 _NO_QUANTITY = re.compile(r"(?::\d+)+|(?:[-/.]\d+){2,}|(?<=\d)(?:st|nd|rd|th)\b")
@@ -62,11 +64,14 @@ class _Cursor:
 
     def take(self, lexicon: Lexicon[Any]) -> str:
         """Move past the next word, if it is in `lexicon`. A space or a hyphen may come before it."""
-        for start in (self.at, self.at + self.text.startswith((" ", "\n", "-"), self.at)):
-            if word := lexicon.word_at(self.text, start):
-                self.at = start + len(word)
-                return word
-        return ""
+        start = self.at
+        word = lexicon.word_at(self.text, start)
+        if not word and self.text.startswith((" ", "\n", "-"), start):
+            start += 1
+            word = lexicon.word_at(self.text, start)
+        if word:
+            self.at = start + len(word)
+        return word
 
     def take_numbers(self) -> tuple[float, ...]:
         found = _START.match(self.text, self.at + self.text.startswith(" ", self.at))
@@ -78,7 +83,7 @@ class _Cursor:
     def take_unit(self) -> tuple[str, float]:
         """The unit, if there is one, and the half that 一个半月 or 一年半 adds to the number."""
         start = self.at
-        for _ in range(2):
+        if self.take(_PADDING):
             self.take(_PADDING)
         half = self.take(_HALF)
         if unit := self.take(_UNITS):
@@ -99,7 +104,7 @@ def mentioned_figures(folded: str) -> Iterator[Figure]:
         found = _from_word(folded, start) if start["word"] else _from_numeral(folded, start)
         at = max([start.end(), *(figure.end for figure in found)])
         for figure in found:
-            yield figure._replace(stated=figure.stated and not _measures_nothing(folded, figure))
+            yield figure._replace(stated=False) if figure.stated and _measures_nothing(folded, figure) else figure
 
 
 def _from_word(text: str, start: re.Match[str]) -> list[Figure]:
@@ -173,4 +178,4 @@ def _measures_nothing(text: str, figure: Figure) -> bool:
         return True
     written = text[figure.start : figure.end]
     around = text[max(0, figure.start - _LONGEST_IDIOM) : figure.end + _LONGEST_IDIOM]
-    return any(written in idiom and idiom in around for idiom in WORDS["idioms"])
+    return any(written in idiom for idiom in WORDS["idioms"] if idiom in around)

@@ -15,13 +15,14 @@ class Lexicon(Generic[_Meaning]):
 
     def __init__(self, meanings: Mapping[str, _Meaning]) -> None:
         self.meanings = meanings
-        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        self._by_first_two: dict[str, list[str]] = defaultdict(list)
         for word in sorted(meanings, key=len, reverse=True):
-            self._by_initial[word[0]].append(word)
+            self._by_first_two[word[:2]].append(word)
 
     def word_at(self, text: str, start: int) -> str:
         """The longest word that starts there, or "". The start of a longer English word is none."""
-        for word in self._by_initial.get(text[start : start + 1], ()):
+        for word in self._by_first_two.get(text[start : start + 2], ()):
             if text.startswith(word, start) and not _INSIDE_ENGLISH_WORD.match(text, start + len(word)):
                 return word
-        return ""
+        character = text[start : start + 1]
+        return character if character in self.meanings and not _INSIDE_ENGLISH_WORD.match(text, start + 1) else ""

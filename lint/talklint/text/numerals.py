@@ -20,6 +20,7 @@ def either(words: list[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})(?!(?<=[a-z])[a-z])"
 
 
+NUMERAL_WORDS: list[str] = [*_ZEROS, *_DIGITS, *_POWERS, *WORDS["english-numerals"]]
 _ENGLISH_WORD = either(WORDS["english-numerals"])
 # 1,200.5; 三点五; 二十五万; twenty-five; one hundred and five
 NUMERAL = (

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from talklint.text.sentences import sentences
+from talklint.text.sentences import split_sentences
 from talklint.text.substance import Word, classified_words, size, without_names
 from talklint.text.vocabulary import Vocabulary
 
@@ -184,8 +184,7 @@ def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> s
 
 def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
     """The sentences of a text, in the form in which a repeat is recognised. A question and its answer differ."""
-    found = (folded[start:end].strip(_MARKS_BUT_QUESTION) for start, end in sentences(folded, vocabulary))
-    return {" ".join(sentence.split()) for sentence in found if sentence}
+    return {" ".join(it.split()).strip(_MARKS_BUT_QUESTION) for it in split_sentences(folded, vocabulary)} - {""}
 
 
 def is_repeat(own: set[str], earlier: Collection[str], vocabulary: Vocabulary) -> bool:
@@ -215,8 +214,7 @@ def count_words(folded: str) -> int:
 
 def count_sentences(folded: str, vocabulary: Vocabulary) -> int:
     """Stage directions and interjections are not counted."""
-    text = without_stage_directions(folded)
     interjections = vocabulary.sets["interjection"]
-    found = (text[start:end].strip(MARKS) for start, end in sentences(text, vocabulary))
+    found = [it.strip(MARKS) for it in split_sentences(without_stage_directions(folded), vocabulary)]
     # 哈哈 is made of the interjection 哈.
     return sum(has_words(it) and it not in interjections and not interjections.issuperset(it) for it in found)

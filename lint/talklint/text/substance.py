@@ -69,20 +69,22 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
     No list has every empty word. So a few words of substance don't count where they are lost in small talk, or where
     the rest of the text never has them. A short answer on the subject does count.
     """
-    classified = [list(classified_words(speech, vocabulary)) for speech in speeches]
-    words = [word for speech in classified for word in speech]
-    substance = _substance(words)
-    if substance >= _SURELY_SUBSTANCE:
-        return False
-    if substance <= _share_to_overlook(classified) * sum(size(word) for word, _ in words):
+    classified = []
+    found: set[str] = set()
+    for speech in speeches:
+        classified.append(list(classified_words(speech, vocabulary)))
+        found |= _substance(classified[-1])
+        if sum(map(size, found)) >= _SURELY_SUBSTANCE:
+            return False
+    total = sum(size(word) for words in classified for word, _ in words)
+    if sum(map(size, found)) <= _share_to_overlook(classified) * total:
         return True
-    terms = Counter(term for speech in classified for term in _terms(speech))
+    terms = Counter(term for words in classified for term in _terms(words))
     return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
 
 
-def _substance(words: list[Word]) -> float:
-    """The size of the different words of substance."""
-    return sum(map(size, {word for word, lists in words if not lists}))
+def _substance(words: list[Word]) -> set[str]:
+    return {word for word, lists in words if not lists}
 
 
 def _share_to_overlook(speeches: list[list[Word]]) -> float:
@@ -90,7 +92,8 @@ def _share_to_overlook(speeches: list[list[Word]]) -> float:
     others = [speech for speech in speeches if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech)]
     if not others and len(speeches) >= _ENDLESS:
         return _LOST_IN_ENDLESS_ASSENT
-    return _LOST_IN_SMALL_TALK if all(_substance(speech) < _SHORTEST_STATEMENT for speech in others) else 0
+    has_statement = any(sum(map(size, _substance(speech))) >= _SHORTEST_STATEMENT for speech in others)
+    return 0 if has_statement else _LOST_IN_SMALL_TALK
 
 
 def _terms(speech: list[Word]) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import islice
 
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 _SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
@@ -27,12 +28,13 @@ def occurrences(text: str, phrase: str) -> Iterator[int]:
 
 def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
     """The first of `phrases` in `text`, and of two that start together, the longer."""
-    found = [(at, phrase) for phrase in phrases if phrase in text and (at := next(occurrences(text, phrase), -1)) >= 0]
+    found = [
+        (at, phrase) for phrase in filter(text.__contains__, phrases) for at in islice(occurrences(text, phrase), 1)
+    ]
     return min(found, key=lambda hit: (hit[0], -len(hit[1]))) if found else None
 
 
 def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.0) -> list[str]:
-
     # Names are short, and the comparison is quadratic.
     return get_close_matches(word[:80], list(choices), count, cutoff)
 
@@ -47,5 +49,4 @@ def shell_word(word: str) -> str:
     """Quote `word` for a command in a help line. Unlike shlex, leave Chinese names bare."""
     if _SHELL_SAFE.fullmatch(word):
         return word
-
     return shlex.quote(word)

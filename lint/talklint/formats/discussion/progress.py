@@ -115,7 +115,7 @@ class Attendance:
     def _implied_in(self, phase: Phase) -> Iterator[FollowUp]:
         """Under a follow-up heading, the question may be narrated and only the answer be a turn."""
         turns_under = defaultdict(list)
-        for turn in phase.turns:
+        for turn in phase.turns if phase.follow_ups else ():
             turns_under[covering(phase.follow_ups, turn.start)].append(turn)
         for part in phase.follow_ups:
             if not any(turn.by_host and self.questions_in(turn) for turn in turns_under[part]):

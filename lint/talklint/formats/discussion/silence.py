@@ -61,10 +61,9 @@ def _kind_of_silence(turn: Turn, repeats: bool, record: Discussion, vocabulary: 
 def _is_narration(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> bool:
     """`- Nell and Ivo argued about migrations` tells that people talked, and not what they said."""
     said = turn.speech.folded
-    has_label = record.folded[turn.speaker.end : turn.speech.start].strip(" ")
-    if has_label or not is_brief(said) or len(list(clauses(said))) > 1:
+    if len(list(islice(clauses(said), 2))) > 1 or record.folded[turn.speaker.end : turn.speech.start].strip(" "):
         return False
-    return vocabulary.has("conferring", said) and bool(record.names.all_in(said))
+    return is_brief(said) and vocabulary.has("conferring", said) and bool(record.names.all_in(said))
 
 
 def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:

@@ -10,8 +10,8 @@ from talklint.engine.schema import Violation, dotted
 from talklint.engine.workspace import Workspace
 from talklint.model.finding import Finding, Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Located, Passage, Span, first_line
-from talklint.text.plain import PlainText, plain_text
+from talklint.model.span import Located, Span, first_line
+from talklint.text.plain import PlainViews
 from talklint.text.vocabulary import Vocabulary
 
 Data = dict[str, Any]
@@ -58,15 +58,11 @@ class Context(Generic[_Document]):
         self.rules = rules
         self.workspace = workspace
         self.earlier = earlier
-        self._plain: dict[tuple[int, int], PlainText] = {}
 
-    def plain(self, place: Located) -> PlainText:
-        """The plain-text view of a part of the document, made once for all the checks."""
-        start, end = place.start, place.end
-        if (start, end) not in self._plain:
-            folded = place.folded if isinstance(place, Passage) else None
-            self._plain[start, end] = plain_text(self.document.text[start:end], start, folded)
-        return self._plain[start, end]
+    @cached_property
+    def plain(self) -> PlainViews:
+        """The plain-text views of the document's parts, shared by all the checks."""
+        return PlainViews(self.document.text)
 
 
 class Item(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from talklint.model.span import Edit, Span
+from talklint.model.span import Edit, Located, Span
 from talklint.text.fold import fold
 
-# A character without which there is no inline markup
-_MARKUP_CHARACTER = re.compile(r"[*_~\[<&\\]")
+# There is no inline markup without one of these.
+_SIGN_OF_MARKUP = re.compile(r"\*|_|~|<|&|\\|\]\(|\[\^")
 # White space other than a lone space, with the `>` marks of a block quote
 _LINE_ENDS = r"\n[ \t\n>]*+"
 _WHITE_SPACE = re.compile(rf"{_LINE_ENDS}|\t[ \t]*+(?:{_LINE_ENDS})?| (?=[ \t\n])[ \t]*+(?:{_LINE_ENDS})?")
@@ -42,6 +42,21 @@ class PlainText(NamedTuple):
         piece_end = self.starts[last + 1] if last + 1 < len(self.starts) else len(self.text)
         source_start = self.origins[first].start + start - self.starts[first]
         return Span(source_start, self.origins[last].end - (piece_end - end))
+
+
+class PlainViews:
+    """Gives the view of any part of a file, and makes each only once."""
+
+    def __init__(self, text: str, folded: str | None = None) -> None:
+        self._text = text
+        self._folded = folded
+        self._views: dict[tuple[int, int], PlainText] = {}
+
+    def __call__(self, place: Located) -> PlainText:
+        start, end = span = place.start, place.end
+        if span not in self._views:
+            self._views[span] = plain_text(self._text[start:end], start, self._folded and self._folded[start:end])
+        return self._views[span]
 
 
 def plain_text(source: str, offset: int = 0, folded: str | None = None) -> PlainText:
@@ -79,7 +94,7 @@ def _shown_parts(source: str) -> list[_Part]:
 
 
 def _markup(source: str) -> Iterable[Edit]:
-    if not _MARKUP_CHARACTER.search(source):
+    if not _SIGN_OF_MARKUP.search(source):
         return ()
     # markdown-it-py is slow to load, and most inboxes never need it.
     from talklint.text.inline import markup

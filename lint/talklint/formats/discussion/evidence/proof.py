@@ -1,6 +1,6 @@
 """Which claims of a record are cited, found or uncited."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from talklint.formats.discussion.evidence.claims import CITED, FOUND, SUMMARY, UNCITED, Claim, stated_claims
@@ -8,8 +8,7 @@ from talklint.formats.discussion.evidence.repetition import Repetitions
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Transcript
 from talklint.formats.discussion.footnotes import people_named
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
-from talklint.model.span import Located
-from talklint.text.plain import PlainText, plain_text
+from talklint.text.plain import PlainViews
 
 _FEWEST_ASSENTING = 2
 
@@ -17,15 +16,11 @@ _FEWEST_ASSENTING = 2
 class Evidence:
     """A record's claims, checked against its turns. `plain` may give views that are already made."""
 
-    def __init__(self, record: Discussion, plain: Callable[[Located], PlainText] | None = None) -> None:
+    def __init__(self, record: Discussion, plain: PlainViews | None = None) -> None:
         self.record = record
-        self._plain = plain or self._plain_text
+        self._plain = plain or PlainViews(record.text, record.folded)
         self.transcript = Transcript(record, self._plain)
         self._repetitions_in = cache(Repetitions)
-
-    def _plain_text(self, place: Located) -> PlainText:
-        start, end = place.start, place.end
-        return plain_text(self.record.text[start:end], start, self.record.folded[start:end])
 
     @cached_property
     def by_id(self) -> dict[str, Claim]:

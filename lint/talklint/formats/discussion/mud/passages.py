@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import CONSENSUS, Conclusion, Discussion
 from talklint.formats.discussion.mud.phrases import Phrase, stock_phrases
 from talklint.model.span import Located, Span, gaps
-from talklint.text.plain import PlainText
+from talklint.text.plain import PlainText, PlainViews
+from talklint.text.speech import has_words
 
 # Lines up to a blank one
 _PARAGRAPH = re.compile(r".+(?:\n.+)*")
@@ -37,10 +38,13 @@ class Wording(NamedTuple):
     phrases: list[Phrase]
 
 
-def read_wording(record: Discussion, plain: Callable[[Located], PlainText]) -> list[Wording]:
-    passages = [(role, speaker, plain(place)) for place, role, speaker in _places(record)]
-    phrases = stock_phrases([view.folded for _, _, view in passages])
-    return [Wording(*passage, found) for passage, found in zip(passages, phrases, strict=True)]
+def read_wording(record: Discussion, plain: PlainViews) -> list[Wording]:
+    places = list(_places(record))
+    views = [plain(place) for place, _, _ in places]
+    phrases = stock_phrases([view.folded for view in views])
+    return [
+        Wording(role, name, view, found) for (_, role, name), view, found in zip(places, views, phrases, strict=True)
+    ]
 
 
 def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
@@ -51,7 +55,8 @@ def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
             yield phase.summary, Role.SUMMARY, ""
     for conclusion in record.conclusions:
         for place, role in _conclusion_places(conclusion):
-            yield place, role, ""
+            if has_words(record.folded[place.start : place.end]):
+                yield place, role, ""
     for note in record.notes:
         # A note's paragraphs may be in different voices.
         for paragraph in _PARAGRAPH.finditer(record.text, note.start, note.end):
@@ -74,7 +79,7 @@ def _conclusion_places(conclusion: Conclusion) -> Iterator[tuple[Located, Role]]
             yield from ((gap, Role.REMARK) for gap in _around(parts, layer.content))
 
 
-def _around(parts: list[Span], whole: Located) -> list[Span]:
+def _around(parts: list[Span], whole: Located) -> Iterator[Span]:
     """What the sorted `parts` leave of `whole`."""
     inside = parts[bisect_left(parts, (whole.start,)) : bisect_left(parts, (whole.end,))]
-    return [gap for gap in gaps(whole.start, whole.end, inside) if gap.start < gap.end]
+    return gaps(whole.start, whole.end, inside)

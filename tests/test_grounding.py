@@ -3,6 +3,7 @@
 import pytest
 
 from samples import CITED_ENGLISH, ENGLISH, HANS, between, lint, parse, swap
+from talklint.formats.discussion.evidence.overlap import Terms
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
 POSITIONS = "Ivo says migrations must wait until Monday; Nell says migrations that only add a column are safe on Friday"
@@ -128,3 +129,17 @@ def test_an_honest_disagreement_in_other_forms(item):
 def test_one_word_can_be_the_whole_dispute(other, rules):
     text = between(HANS, "顾明认为应该收", "\n   - 为何", f"顾明认为夜场活动必须收二十元门票；唐果认为{other}")
     assert [rule for rule in fired(text) if rule != "ungrounded-view"] == rules
+
+
+def test_the_turns_are_not_searched_again_for_each_of_very_many_disagreements(monkeypatch):
+    searches = []
+    share_in = Terms.share_in
+    monkeypatch.setattr(Terms, "share_in", lambda terms, folded: searches.append(terms) or share_in(terms, folded))
+
+    def searches_with(count):
+        item = "1. Parking permits\n   - Positions: Ivo says bicycles deserve shelter; Nell says garages cost less\n"
+        searches.clear()
+        assert "manufactured-disagreement" in fired(swap(ENGLISH, "1. Database", item * count + "1. Database"))
+        return len(searches)
+
+    assert searches_with(600) == searches_with(300)

@@ -28,7 +28,7 @@ from talklint.text.words import clip
 # Fewer words than this say too little to be judged by overlap.
 _SHORTEST_CLAIM = 5
 _IDS_SHOWN = 5
-# Each view or quotation is held against every turn. This keeps the work linear in a record of thousands.
+# Each claim or quotation is held against every turn. This keeps the work linear in a record of thousands.
 _MOST_JUDGED = 200
 
 
@@ -77,8 +77,8 @@ def _judged_terms(claim: Claim) -> Terms | None:
 
 def ungrounded_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     said = context.evidence.transcript.everything
-    for claim in context.evidence.uncited:
-        terms = _judged_terms(claim) if claim.kind == CONSENSUS and said.utterances else None
+    for claim in islice((it for it in context.evidence.uncited if it.kind == CONSENSUS), _MOST_JUDGED):
+        terms = _judged_terms(claim) if said.utterances else None
         if terms and terms.share_in(said.folded) < rule.options["min-support"]:
             yield Problem(claim, clip(claim.text))
 
@@ -117,10 +117,10 @@ def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Pr
     said = context.evidence.transcript.everything
     proved = {claim.start for claim in context.evidence.claims if claim.status != UNCITED}
     disagreements = (each for conclusion in context.record.conclusions for each in conclusion.disagreements)
-    for disagreement in disagreements if said.utterances else ():
+    for index, disagreement in enumerate(disagreements if said.utterances else ()):
         topic = disagreement.topic
         has_proof = any(position.claim.start in proved for position in disagreement.positions)
-        if not has_proof and _is_undiscussed(disagreement, said, rule.options["min-support"]):
+        if not has_proof and index < _MOST_JUDGED and _is_undiscussed(disagreement, said, rule.options["min-support"]):
             yield Problem(topic, clip(topic.text))
         elif name := only_side(context.record, disagreement):
             yield Problem(topic, clip(topic.text), case="one-side", name=name)

@@ -31,11 +31,13 @@ class Terms:
         words = {word.removesuffix("s")[:_PREFIX_LENGTH] for word in _LATIN_WORD.findall(folded) if word not in common}
         runs = _CHINESE_RUN.findall(folded)
         characters = set("".join(runs)) - common
-        pairs = {one + other for run in runs for one, other in pairwise(run) if {one, other} & characters}
+        pairs = {
+            one + other for run in runs for one, other in pairwise(run) if one in characters or other in characters
+        }
         self.terms = words | characters | pairs
         self.size = len(words) + len(characters) // 2
         """About how many words of substance the text has."""
 
     def share_in(self, folded: str) -> float:
         """From 0 to 1, how many of the terms `folded` has."""
-        return sum(term in folded for term in self.terms) / (len(self.terms) or 1)
+        return sum(map(folded.__contains__, self.terms)) / (len(self.terms) or 1)

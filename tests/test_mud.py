@@ -67,6 +67,21 @@ def test_use_is_told_from_mention_denial_and_concession(place, text, is_mud):
     assert bool(mud_in(place, text)) == is_mud
 
 
+@pytest.mark.parametrize(
+    ("text", "is_mud"),
+    [
+        ("怎样都行，不许动本金。", False),
+        ("选谁都可以，别超过三千。", False),
+        ("怎样都好，只要开心就好。", True),
+        ("两样都好，不可强求。", True),
+        ("Either way is valid, as long as it ships by Friday.", False),
+        ("Either way is valid, as long as you are happy.", True),
+    ],
+)
+def test_leaving_one_thing_open_and_setting_a_limit_is_a_position(text, is_mud):
+    assert bool(mud_in("turn", text)) == is_mud
+
+
 def test_phrases_can_be_added_and_allowed():
     Path("talklint.toml").write_text(
         '[rules.mud-mixing]\nextra-phrases = ["随缘吧"]\nallowed-phrases = ["各有千秋"]', "utf-8"
@@ -103,7 +118,7 @@ def test_emphasis_and_quotation_marks_hide_no_mud(text, is_mud):
 
 @pytest.mark.parametrize("pattern", patterns(), ids=lambda pattern: pattern.example)
 def test_each_pattern_matches_its_example(pattern):
-    assert list(pattern.matches(fold(pattern.example)))
+    assert list(pattern.matches(fold(pattern.example), set(fold(pattern.example))))
 
 
 @pytest.mark.parametrize(

@@ -42,12 +42,13 @@ def empty_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 
 def _mud(context: RecordContext, rule: Rule, wording: Wording) -> Phrase | None:
-    phrases = _phrases(context, rule, wording)
-    return mud_in(wording._replace(phrases=phrases)) if phrases else None
+    if not (wording.phrases or rule.options["extra-phrases"]):
+        return None
+    return mud_in(wording._replace(phrases=_phrases(context, rule, wording)))
 
 
 def _phrases(context: RecordContext, rule: Rule, wording: Wording) -> list[Phrase]:
-    """The stock phrases that a passage means, with the user's additions and without their exceptions."""
+    """The stock phrases of a passage outside code, with the user's additions and without their exceptions."""
     view = wording.view
     extra = [Phrase(*span, IDIOM) for span in _option_spans(rule, "extra-phrases", view.folded)]
     allowed = _option_spans(rule, "allowed-phrases", view.folded)
@@ -56,7 +57,6 @@ def _phrases(context: RecordContext, rule: Rule, wording: Wording) -> list[Phras
         for phrase in sorted(wording.phrases + extra)
         if not (covering(allowed, phrase.start) or covering(allowed, phrase.end - 1))
         and not covering(context.record.fences, view.span(phrase.start, phrase.end).start)
-        and is_meant(view.folded, phrase)
     ]
 
 
@@ -81,7 +81,7 @@ def _mud_problem(wording: Wording, mud: Phrase) -> Problem:
 def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span | None:
     """The classifier is not shown allowed wording, nor stock phrases that are denied or only quoted."""
     folded = wording.view.folded
-    phrases = _phrases(context, context.rules["mud-mixing"], wording)
+    phrases = [it for it in _phrases(context, context.rules["mud-mixing"], wording) if is_meant(folded, it)]
     unmeant = [Span(start, end) for start, end, _ in set(wording.phrases).difference(phrases)]
     hidden = {at for span in _option_spans(rule, "allowed-phrases", folded) + unmeant for at in range(*span)}
     shown = "".join(" " if at in hidden else character for at, character in enumerate(folded))

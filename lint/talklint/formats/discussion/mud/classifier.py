@@ -89,7 +89,7 @@ def features(folded: str) -> set[str]:
 def feature_values(present: Set[str], known: Set[str]) -> dict[str, float]:
     """A text's features as a vector, scaled so that a long text weighs little more than a short one."""
     scale = 1 / sqrt(len(present) or 1)
-    values = {feature: scale for feature in present if feature in known}
+    values = dict.fromkeys(known & present, scale)
     return values | {_UNKNOWN: (len(present) - len(values)) * _UNKNOWN_VALUE * scale}
 
 

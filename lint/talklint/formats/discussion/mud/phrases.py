@@ -38,11 +38,12 @@ class Pattern(NamedTuple):
     before: str = ""
     after: str = ""
 
-    def matches(self, folded: str) -> Iterator[Phrase]:
-        for word in filter(folded.__contains__, self.words):
+    def matches(self, folded: str, characters: set[str]) -> Iterator[Phrase]:
+        """`characters` are those of `folded`. Most words have some other, and need no search."""
+        for word in filter(folded.__contains__, filter(characters.issuperset, self.words)):
             for start in occurrences(folded, word):
-                lead = _match_before(self.before, folded, start)
-                rest = lead and _match_after(self.after, folded, start + len(word))
+                rest = _match_after(self.after, folded, start + len(word))
+                lead = rest and _match_before(self.before, folded, start)
                 if lead and rest:
                     yield Phrase(lead.start(), rest.end(), self.kind)
 
@@ -79,8 +80,9 @@ def stock_phrases(passages: Sequence[str]) -> list[list[Phrase]]:
     text = "\n".join(passages)
     starts = [0, *accumulate(len(passage) + 1 for passage in passages)]
     found: list[list[Phrase]] = [[] for _ in passages]
+    characters = set(text)
     for pattern in patterns():
-        for start, end, kind in pattern.matches(text):
+        for start, end, kind in pattern.matches(text, characters):
             index = bisect_right(starts, start) - 1
             found[index].append(Phrase(start - starts[index], end - starts[index], kind))
     return found
@@ -103,6 +105,10 @@ def _is_adopted(folded: str, quote: Span) -> bool:
 
 def follows_thanks(folded: str, phrase: Phrase) -> bool:
     return _match_before(_wording()["thanks"], folded, phrase.start) is not None
+
+
+def makes_demand(folded: str) -> bool:
+    return _compiled(_wording()["demand"]).search(folded) is not None
 
 
 def announces_position(folded: str) -> bool:

@@ -13,6 +13,8 @@ from talklint.formats.discussion.mud.phrases import (
     Phrase,
     announces_position,
     follows_thanks,
+    is_meant,
+    makes_demand,
 )
 from talklint.model.span import Span
 from talklint.text.markdown import covering
@@ -38,21 +40,23 @@ _COUNT_AFTER_SUMMING_UP = ((Role.HOST, IDIOM), (Role.HOST, APPROVAL), (Role.VIEW
 
 def mud_in(wording: Wording) -> Phrase | None:
     """The phrase that makes a passage mud, if one does. The first of the gravest kind decides."""
-    counted = (phrase for kind in _KINDS[wording.role] for phrase in wording.phrases if phrase.kind == kind)
-    phrase = next(counted, None)
-    if phrase and wording.role not in _VERDICTS and _is_excused(wording, phrase):
-        return None
-    return phrase
+    folded = wording.view.folded
+    for kind in _KINDS[wording.role]:
+        phrases = [phrase for phrase in wording.phrases if phrase.kind == kind]
+        if phrases and kind in WEAK_KINDS and not classifier("talk").is_empty(folded):
+            return None
+        if phrase := next((phrase for phrase in phrases if is_meant(folded, phrase)), None):
+            return phrase if wording.role in _VERDICTS or not _is_excused(wording, phrase) else None
+    return None
 
 
 def _is_excused(wording: Wording, phrase: Phrase) -> bool:
     """Whether a phrase is a courtesy, a concession before a position, or a small part of something concrete."""
-    folded, talk = wording.view.folded, classifier("talk")
     if _is_courtesy(wording, phrase) or _goes_on_to_position(wording, phrase):
         return True
-    if phrase.kind in WEAK_KINDS:
-        return not talk.is_empty(folded)
-    return (wording.role, phrase.kind) not in _COUNT_AFTER_SUMMING_UP and not talk.seems_empty(folded)
+    if phrase.kind in WEAK_KINDS or (wording.role, phrase.kind) in _COUNT_AFTER_SUMMING_UP:
+        return False
+    return not classifier("talk").seems_empty(wording.view.folded)
 
 
 def _is_courtesy(wording: Wording, phrase: Phrase) -> bool:
@@ -63,14 +67,16 @@ def _goes_on_to_position(wording: Wording, phrase: Phrase) -> bool:
     """Whether the clauses after a phrase decide or ask something. One with a stock phrase does neither."""
     folded = wording.view.folded
     later = [clause for clause in clauses(folded) if clause.start >= phrase.end]
-    others = set(later).difference(_holding(later, wording.phrases))
+    others = set(later).difference(_holding(later, [it for it in wording.phrases if is_meant(folded, it)]))
     # Each clause keeps the mark that ends it.
     if any(announces_position(folded[start : end + 1]) for start, end in others):
         return True
-    # A weak phrase has the whole passage weighed anyway.
-    if not others or phrase.kind in WEAK_KINDS:
-        return False
-    return not classifier("talk").seems_empty(folded[later[0].start :])
+    talk = classifier("talk")
+    if phrase.kind in WEAK_KINDS:
+        # The whole passage seems empty, so only a clause that sets a limit can outweigh it.
+        texts = (folded[start:end] for start, end in others)
+        return any(makes_demand(text) and not talk.seems_empty(text) for text in texts)
+    return bool(others) and not talk.seems_empty(folded[later[0].start :])
 
 
 def _holding(parts: Sequence[Span], phrases: Sequence[Phrase]) -> list[Span]:

@@ -395,6 +395,35 @@ def test_a_context_as_the_first_release_quoted_it_is_read_as_it_was_given(contex
     assert dings()[0]["session_context"] == context
 
 
+OURS = "Read them with `talklint ding list`."
+SCRIPTS = "Answer each (per ucl-persona-ding)."
+
+
+@pytest.mark.parametrize(
+    ("preamble", "written", "meant"),
+    [
+        (OURS, r"Plan C:\nask Ivo", "Plan C:\nask Ivo"),
+        (OURS, r"name\ttime", "name\ttime"),
+        (OURS, r"D:\temp\new", r"D:\temp\new"),
+        (SCRIPTS, r"src\tests\new", r"src\tests\new"),
+        (SCRIPTS, r"D:\notes", r"D:\notes"),
+        (SCRIPTS, r"Plan C:\nwait", "Plan C:\nwait"),
+        (SCRIPTS, r"one\ntwo", "one\ntwo"),
+    ],
+)
+def test_who_began_the_inbox_decides_between_a_path_and_an_escape(preamble, written, meant):
+    write(inbox(ding(session_context=f'"{written}"')).replace("Notes from the others.", preamble))
+    assert dings()[0]["session_context"] == meant
+
+
+@pytest.mark.parametrize("preamble", [OURS, SCRIPTS])
+@pytest.mark.parametrize("context", ["src\tests\new", r"src\tests\new", "D:\notes", r"D:\notes"])
+def test_a_doubtful_context_reads_back_whoever_began_the_inbox(preamble, context):
+    write(f"# Persona Inbox: ridge-002\n\n> {preamble}\n", OTHER_INBOX)
+    assert send("--session-context", context).code == 0
+    assert dings(OTHER_INBOX)[0]["session_context"] == context
+
+
 @pytest.mark.parametrize("context", ["D:\temp\new", r"D:\temp\new", "docs\build", "\\nas\temp", "~\nhome"])
 def test_a_context_that_resembles_an_unescaped_path_reads_back(context):
     assert send("--session-context", context).code == 0

@@ -23,14 +23,24 @@ _CONTEXT_LINES = re.compile(r'^session_context: ("(.*)")[ \t]*\n(?=expects_reply
 _CONTEXT_LINE = re.compile(r'^session_context: ("(.*)")[ \t]*$', re.MULTILINE)
 # "D:\temp"
 _QUOTED_BACKSLASH = re.compile(r'"([^\\\n]*+\\.*)"')
+# D:, .., ~, %HOME%
+_PATH_START = r"(?:(?<![A-Za-z0-9\\])[C-Zc-z]:|(?<![\w.\\])\.\.?|~|%\w+%)"
 # So a Windows path may be valid YAML by chance. These backslashes are a path's, and no escapes.
 _PATH_BACKSLASH = re.compile(
-    r"""(?: (?<![A-Za-z0-9\\])[C-Zc-z]: | (?<![\w.\\])\.\.? | ~ | %\w+% ) \\(?:[nt][a-z]|[abefrv0NLP_])  # D:\temp
-      | (?<![\w\\:])\\\\[\w.-]+\\[abefnrtv0NLP_]                                            # \\nas\temp
-      | \w\\(?:[abefrv][a-z]{2}|[NLP][a-z]{2}|_\w|0\d)                                      # docs\build
+    rf"""{_PATH_START} \\(?:t[a-z]|[abefrv0NLP_])              # D:\temp
+      | (?<![\w\\:])\\\\[\w.-]+\\[abefnrtv0NLP_]               # \\nas\temp
+      | \w\\(?:[abefrv][a-z]{{2}}|[NLP][a-z]{{2}}|_\w|0\d)     # docs\build
     """,
     re.VERBOSE,
 )
+# These may be either. D:\notes is likely a path, but not "Plan C:\nwait".
+_PATH_OR_LINE_END = re.compile(rf"{_PATH_START}\\n[aeiouy]")
+# src\tests
+_PATH_OR_TAB = re.compile(r"\w\\t[a-z]")
+# Both writers lay out a ding alike. Only the preamble shows which of them began the inbox.
+_OUR_PREAMBLE = "`talklint ding list`"
+_SCRIPTS_PREAMBLE = "ucl-persona-ding"
+_PREAMBLE_CHARACTERS = 400
 # \n in "one\ntwo"
 _ESCAPE = re.compile(r"\\.")
 _HEX_ESCAPES = {r"\b": r"\x08", r"\t": r"\x09", r"\n": r"\x0a", r"\f": r"\x0c"}
@@ -41,9 +51,17 @@ _load = lru_cache(maxsize=2048)(yaml.load_mapping)
 def quoted_context(context: str) -> str:
     """`context` as a YAML scalar that can't be mistaken for an unescaped path."""
     scalar = yaml.quoted(context)
-    if _PATH_BACKSLASH.search(scalar):
+    if any(pattern.search(scalar) for pattern in (_PATH_BACKSLASH, _PATH_OR_LINE_END, _PATH_OR_TAB)):
         return _ESCAPE.sub(lambda escape: _HEX_ESCAPES.get(escape[0], escape[0]), scalar)
     return scalar
+
+
+def _is_unescaped_path(context: str, preamble: str) -> bool:
+    if _PATH_OR_LINE_END.search(context) and _OUR_PREAMBLE not in preamble:
+        return True
+    if _PATH_OR_TAB.search(context) and _SCRIPTS_PREAMBLE in preamble:
+        return True
+    return _PATH_BACKSLASH.search(context) is not None
 
 
 def read_block(text: str, span: Span) -> Block:
@@ -56,7 +74,7 @@ def read_block(text: str, span: Span) -> Block:
         return Block(span, salvage(source), {}, _fault(source, span.start, error))
     _, start, end = offsets.get("session_context", (0, 0, 0))
     context = _QUOTED_BACKSLASH.fullmatch(source, start, end)
-    if context and _PATH_BACKSLASH.search(context[1]):
+    if context and _is_unescaped_path(context[1], text[: min(span.start, _PREAMBLE_CHARACTERS)]):
         fields = {**fields, "session_context": context[1]}
     return Block(span, dict(fields), offsets, None)
 

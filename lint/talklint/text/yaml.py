@@ -8,8 +8,6 @@ from ruamel.yaml import cyaml, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from talklint.model.span import Span
-
 MAX_NESTING = 20
 MAX_ALIASES = 20
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
@@ -111,11 +109,6 @@ def load_mapping(text: str, booleans: Container[str] = ()) -> tuple[dict[str, An
     if not isinstance(mapping := loader.load(), dict):
         raise YamlError("not-a-mapping", "", 0)
     return mapping, loader.offsets
-
-
-def entries(text: str) -> list[tuple[str, Span, Span]]:
-    """Each top-level key of a mapping that loads, with the span of its entry and of its value."""
-    return [(key, Span(start, end), Span(value, end)) for key, (start, value, end) in load_mapping(text)[1].items()]
 
 
 def quoted(text: str) -> str:

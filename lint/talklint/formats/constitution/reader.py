@@ -2,9 +2,18 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from talklint.formats.constitution.blocks import BlockReader
-from talklint.formats.constitution.model import CODE, HISTORY_ROW, Block, Constitution, Metadata, flattened
+from talklint.formats.constitution.model import (
+    CODE,
+    HISTORY_ROW,
+    Block,
+    Constitution,
+    ListedVersion,
+    Metadata,
+    flattened,
+)
 from talklint.formats.constitution.places import is_latest, link_in, owner_of, version_of
 from talklint.formats.constitution.sections import (
     CORE,
@@ -29,8 +38,7 @@ def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitut
     if is_latest(path) and (link := link_in(text)):
         return Constitution(text, link=link)
     front_matter = _front_matter(text)
-    reader = BlockReader(text, front_matter.end if front_matter else 0, vocabulary)
-    flat, closing_note = reader.read()
+    flat, closing_note, listed_versions = _blocks(text, front_matter.end if front_matter else 0, vocabulary)
     is_overlay = owner_of(os.path.dirname(os.path.abspath(path))).persona is not None
     blocks = (*under_headings(flat if is_overlay else with_labels_as_headings(flat, text, vocabulary)), *closing_note)
     title = _title(blocks, vocabulary)
@@ -44,9 +52,18 @@ def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitut
         blocks=blocks,
         core=core,
         periphery=_periphery(body or blocks, bool(core), vocabulary),
-        listed_versions=tuple(reader.listed_versions),
+        listed_versions=listed_versions,
         comments=_ignore_comments(text, blocks),
     )
+
+
+# A file is read for its own checks and for its folder's, and `_latest.md` is a copy of the newest version.
+@lru_cache(maxsize=8)
+def _blocks(
+    text: str, start: int, vocabulary: Vocabulary
+) -> tuple[Sequence[Block], Sequence[Block], tuple[ListedVersion, ...]]:
+    reader = BlockReader(text, start, vocabulary)
+    return *reader.read(), tuple(reader.listed_versions)
 
 
 def _front_matter(text: str) -> Metadata | None:
@@ -56,12 +73,10 @@ def _front_matter(text: str) -> Metadata | None:
     offset = found.yaml.start
     source = text[offset : found.yaml.end]
     try:
-        value = yaml.load(source)
+        value, offsets = yaml.load_mapping(source)
     except yaml.YamlError:
-        value = None
-    if not isinstance(value, dict):
         return Metadata(0, found.end, " ".join(source.split()), {})
-    places = {key: Span(offset + entry.start, offset + entry.end) for key, entry, _ in yaml.entries(source)}
+    places = {key: Span(offset + start, offset + end) for key, (start, _, end) in offsets.items()}
     return Metadata(0, found.end, value, places)
 
 

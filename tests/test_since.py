@@ -68,8 +68,10 @@ BROKEN = {"session_context": '"a "b" c"'}
         (ding(**BROKEN, replied="true", replies=reply()), "", []),
         (swap(ding(), "false\n---\n", "false\n"), ding(), []),
         ("<!-- ding-abc123 -->\n\n", "", []),
+        (ding("Why? " * 100), ding("How? " * 100), ["rewritten-ding"]),
+        (ding("Why? " * 100), ding("Why?"), []),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_an_old_fault_covers_for_no_new_one(repository, before, after, rules):
     write(inbox(before))

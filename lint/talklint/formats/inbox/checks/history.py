@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.context import InboxContext
 from talklint.formats.inbox.model import Ding, Inbox, Reply
 from talklint.formats.inbox.rendering import renders_alike
@@ -17,7 +18,8 @@ def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     if context.earlier is None:
         return
     before = context.earlier.document
-    allowed = {change for finding in context.earlier.findings for change in _allowed_changes(context, finding)}
+    mended = _mended(context, context.earlier.findings)
+    allowed = {change for finding in mended for change in _allowed_changes(context, finding)}
     for old, new in _pairs(before, context.document):
         for part in _changes(before, context.status.of(old), context.document, new):
             if (old.id, part) not in allowed:
@@ -29,6 +31,14 @@ def _problem(context: InboxContext, old: Ding, new: Ding | None, part: str) -> P
         return Problem(context.title, old.id, case="gone", sender=old.sender)
     place = new.body_span if part == "body" else new.field(part)
     return Problem(place, old.id, case=part if part in ("body", "replies") else "", key=part)
+
+
+def _mended(context: InboxContext, earlier: list[Finding]) -> list[Finding]:
+    """Leave out what a check still finds. Else any ding that stays too long could be reworded at will."""
+    names = {finding.rule for finding in earlier if "mended-by-changing" in context.rules[finding.rule].data}
+    checks = INBOX.handler().checks
+    remaining = {(name, problem.subject) for name in names for problem in checks[name](context, context.rules[name])}
+    return [finding for finding in earlier if (finding.rule, finding.subject) not in remaining]
 
 
 def _allowed_changes(context: InboxContext, finding: Finding) -> list[tuple[str, str]]:

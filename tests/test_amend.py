@@ -194,3 +194,9 @@ def test_amendments_at_once_lose_nothing():
     assert sum("would undo it" in result.err for result in results) == 3
     assert f"Habit {winner}" in LATEST.read_text("utf-8")
     assert gate() == []
+
+
+@pytest.mark.parametrize("draft", ["", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n"])
+def test_a_draft_that_cannot_be_read_is_not_blamed_on_a_version(passing, draft):
+    result = talklint("amend", CORE, "--from", "-", "--persona", "basecamp", "--reason", REASON, stdin=draft)
+    assert (result.code, "the new text can't be read" in result.err, "_v1.md" in result.err) == (1, True, False)

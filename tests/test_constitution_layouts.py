@@ -85,3 +85,13 @@ def test_no_break_spaces_change_nothing():
     start(text)
     save(LATEST, text.replace(" ", "\N{NO-BREAK SPACE}"))
     assert check() == []
+
+
+@pytest.mark.parametrize(
+    ("grounds", "expected"), [("It slows reviews.", set()), ("Except on Fridays.", {"changed-core"})]
+)
+def test_a_mark_in_a_sub_item_may_give_its_grounds(grounds, expected):
+    text = written("bold", 1)
+    start(text)
+    add_version(text.replace("commit.\n", f"commit.\n  - [disputed by ridge-001 at 2026-03-09] {grounds}\n"), 2)
+    assert rules_fired() == expected

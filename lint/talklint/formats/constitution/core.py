@@ -40,7 +40,13 @@ class CoreGuard(NamedTuple):
         if self._heads_a_list(parent):
             # "Unless asked, never push" is a rule of its own.
             return self._opens_as_exception(folded) and not self.vocabulary.has("obligation", folded)
-        return not parent.children or self._opens_as_exception(folded) or self.vocabulary.has("exception", folded)
+        is_first_sub_item = not parent.children and not self._is_objection(block)
+        return is_first_sub_item or self._opens_as_exception(folded) or self.vocabulary.has("exception", folded)
+
+    def _is_objection(self, block: Block) -> bool:
+        """Whether the block is a `[disputed …]` mark followed by its grounds."""
+        marked = wording_of(block.text)
+        return marked != block.wording and marked.endswith(block.wording)
 
     def _opens_as_exception(self, folded: str) -> bool:
         found = self.vocabulary.find(folded, "exception", "referring-back")

@@ -76,7 +76,7 @@ def amend(
     _require_constitution(Folder(Workspace(), path, config.vocabulary))
     if commit:
         committing.require_repository(log_path)
-    document = cast(Constitution, linter.read(os.path.join(path, version_file(1)), encode(text), CONSTITUTION).document)
+    document = _read_draft(text, path, linter)
     request = Request(document, storable(persona), storable(reason), approval and storable(approval), drafted_at)
     try:
         _checked_plan(path, request, linter, force)
@@ -89,6 +89,16 @@ def amend(
         _save(plan, temporary)
         warnings = committing.commit(list(plan.files), _subject(path, plan, request), config.lang) if commit else []
     return Amendment(shown(next(iter(plan.files))), plan.version, plan.changes, findings, warnings)
+
+
+def _read_draft(text: str, folder: str, linter: Linter) -> Constitution:
+    """The draft is read as a version in `folder`, but its faults are not that file's."""
+    try:
+        parsed = linter.read(os.path.join(folder, version_file(1)), encode(text), CONSTITUTION)
+    except Refused as refusal:
+        causes = "; ".join(finding.message for finding in refusal.findings)
+        raise Refused("amend.unreadable-draft", problem=causes) from refusal
+    return cast(Constitution, parsed.document)
 
 
 def _require_constitution(folder: Folder) -> None:

@@ -9,7 +9,7 @@ import pytest
 
 from conftest import commit, git, talklint
 from constitutions import CORE, V1, save
-from samples import ENGLISH, FAILING_RECORD
+from samples import ENGLISH, FAILING_RECORD, INBOX_PATH
 
 pytestmark = pytest.mark.usefixtures("repository")
 
@@ -85,3 +85,11 @@ def test_a_new_title_takes_no_record_out_of_the_gate():
     assert "mud-mixing" in since().rules
     os.remove("talk.md")
     assert since().rules == []
+
+
+def test_an_inbox_may_move_with_its_tree_but_not_out_of_it():
+    git("mv", "constitution", "attic")
+    assert "rewritten-ding" not in since().rules
+    git("mv", "attic", "constitution")
+    os.renames(INBOX_PATH, INBOX_PATH.replace("constitution", "attic"))
+    assert "rewritten-ding" in since().rules

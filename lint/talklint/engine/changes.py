@@ -117,5 +117,11 @@ class ChangeSet:
                     self.old_paths.setdefault(path, old)
 
     def _stays_in_place(self, old: str, new: str) -> bool:
-        """Nobody reads an inbox that was moved out of its place, so that is the same as deleting it."""
-        return all(format.claims_path(new) for format in self._linter.formats if format.claims_path(old))
+        """Nobody reads an inbox that was moved out of its place or its tree, so that is the same as deleting it."""
+        formats = (format for format in self._linter.formats if format.claims_path(old))
+        return all(format.claims_path(new) and not _leaves_surroundings(format, old, new) for format in formats)
+
+
+def _leaves_surroundings(format: Format, old: str, new: str) -> bool:
+    """If the folders around a file were renamed with it, none is left behind."""
+    return any(map(os.path.isdir, {*format.surroundings(old)} - {*format.surroundings(new)}))

@@ -83,6 +83,7 @@ def test_a_new_title_takes_no_record_out_of_the_gate():
     commit()
     save("talk.md", "# Notes\n\n" + FAILING_RECORD.partition("\n")[2])
     assert "mud-mixing" in since().rules
+    assert "mud-mixing" in talklint("pre-commit", "--format", "json", "talk.md").rules
     os.remove("talk.md")
     assert since().rules == []
 
@@ -93,3 +94,9 @@ def test_an_inbox_may_move_with_its_tree_but_not_out_of_it():
     git("mv", "attic", "constitution")
     os.renames(INBOX_PATH, INBOX_PATH.replace("constitution", "attic"))
     assert "rewritten-ding" in since().rules
+
+
+def test_a_moved_copy_is_not_taken_for_the_version_that_it_copies():
+    os.rename(CORE, CORE.parent.with_name("other"))
+    moved = [it["path"] for it in since().json["findings"] if it["rule"] == "rewritten-version"]
+    assert {Path(path).name for path in moved} == {"_v1.md", "_v2.md"}

@@ -10,7 +10,7 @@ from talklint.cli.check import check
 from talklint.cli.session import Session
 from talklint.engine.config import Configs
 from talklint.engine.git import output
-from talklint.engine.recognition import claimed_as
+from talklint.engine.recognition import claimed_as, may_be_ours
 from talklint.formats import FORMATS
 
 
@@ -22,17 +22,20 @@ def _check_commit(session: Session, paths: Sequence[str], **options: Any) -> Non
     """pre-commit has set unstaged changes aside, and passes the staged files, but not the deleted ones."""
     changed = _names_from_git("diff", "--name-only", "--no-renames", "HEAD")
     named = set(paths)
-    deleted = set()
+    configs = Configs(session.settings)
+    maybe_ours_before = set()
     # git sets this variable for a commit's hooks. `pre-commit run --all-files` passes unchanged files too.
     if "GIT_INDEX_FILE" in os.environ or named <= changed:
         options["since"] = options["since"] or "HEAD"
+        # A deleted file may have been ours, and so may one whose title has changed.
         deleted = {path for path in changed if not os.path.lexists(path)}
+        edited = {path for path in changed & named if may_be_ours(FORMATS, path)}
+        maybe_ours_before = deleted | {it for it in edited if not configs.for_file(it).matches("exclude", it)}
         # A change may break a file that it doesn't touch. Untracked files are no part of the commit.
         named |= {path for path in _names_from_git("ls-files") - changed if os.path.isfile(path)}
-    configs = Configs(session.settings)
     ours = {path for path in named if os.path.isdir(path) or claimed_as(FORMATS, path, configs)}
-    if ours or deleted:
-        click.get_current_context().invoke(check, paths=sorted(ours | deleted), **options | {"skip_unknown": True})
+    if wanted := sorted(ours | maybe_ours_before):
+        click.get_current_context().invoke(check, paths=wanted, **options | {"skip_unknown": True})
 
 
 @click.command(params=check.params)

@@ -1,6 +1,7 @@
 """Which files `--since` has to check: those that changed, and those that a change can affect."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -110,11 +111,15 @@ class ChangeSet:
     def _follow_unstaged_moves(self, paths: Iterable[str], missing: list[str]) -> None:
         """git sees no rename until the new name is added."""
         moved = [path for path in missing if not os.path.lexists(path) and self._past.is_file(path)]
-        by_content = {without_line_ends(self._past.read(path)): path for path in moved}
+        by_content = defaultdict(list)
+        for path in moved:
+            by_content[without_line_ends(self._past.read(path))].append(path)
         for path in paths if by_content else ():
             with suppress(Unreadable):
-                if not self._past.had(path) and (old := by_content.get(without_line_ends(read_bytes(path)))):
-                    self.old_paths.setdefault(path, old)
+                if not self._past.had(path) and (alike := by_content.get(without_line_ends(read_bytes(path)))):
+                    # A version and its `_latest.md` have the same content.
+                    same_name = (old for old in alike if os.path.basename(old) == os.path.basename(path))
+                    self.old_paths.setdefault(path, next(same_name, alike[0]))
 
     def _stays_in_place(self, old: str, new: str) -> bool:
         """Nobody reads an inbox that was moved out of its place or its tree, so that is the same as deleting it."""

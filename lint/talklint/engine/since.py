@@ -44,14 +44,14 @@ class Baseline:
             self._past.include(os.path.dirname(path))
         old_path = self._old_paths.get(path, path)
         old = self._past.read(old_path) if self._past.had(old_path) and self._past.is_file(old_path) else None
-        format = None
-        if target.gone:
+        if target.gone and not self._is_unclaimed(path):
             versions = self._versions(old_path, old, target)
-            if not (versions and self._is_retitled(path)):
-                losses = [finding for version in versions for finding in self._losses(target.path, old_path, version)]
-                return Report(int(bool(versions)), _without_repeats(losses))
-            format = versions[0].format
-        parsed = self._linter.parse(target.path, data, format, only_ours=not target.named)
+            losses = [finding for version in versions for finding in self._losses(target.path, old_path, version)]
+            return Report(int(bool(versions)), _without_repeats(losses))
+        parsed = self._linter.parse(target.path, data, only_ours=not target.named)
+        # A file that only its title made ours must not leave the gate by a change to that title.
+        if parsed is None and (versions := self._versions(old_path, old, target)):
+            parsed = self._linter.parse(target.path, data, versions[0].format)
         if isinstance(parsed, Parsed):
             return self._compare(target, parsed, old_path, old)
         if parsed is None:
@@ -60,8 +60,7 @@ class Baseline:
         is_old = _is_unchanged(path, data, old)
         return Report(1, [] if is_old else parsed.findings, preexisting=len(parsed.findings) * is_old)
 
-    def _is_retitled(self, path: str) -> bool:
-        """A file that only its title made ours must not leave the gate by a change to that title."""
+    def _is_unclaimed(self, path: str) -> bool:
         return os.path.isfile(path) and not claimed_as(self._linter.formats, path, self._linter.configs)
 
     def _compare(self, target: Target, parsed: Parsed, old_path: str, old: bytes | None) -> Report:

@@ -245,6 +245,7 @@ def test_the_same_letters_are_not_enough_to_be_found(turn, view):
         ("It takes 3-5 months.", "It takes 35 months", 1),
         ("Errors change by -5% then.", "change by +5% then", 1),
         ("需要三十五万元。", "五万元", 1),
+        (r"Write \[a\](b) there.", "Write [a](b) there", 0),
         ("It takes 3-5 months.", "It takes 3–5 months", 0),
         ("It costs $1,200 a day.", "costs 1200 a day", 0),
         ("Locks are slow. They are rare. They hurt a lot.", "Locks are slow . . . hurt a lot", 0),
@@ -254,3 +255,30 @@ def test_the_same_letters_are_not_enough_to_be_found(turn, view):
 def test_a_quote_keeps_its_numbers_and_signs(turn, quote, code):
     write(said_and_claimed(turn, "He is wary"), "talk.md")
     assert talklint("record", "cite", "talk.md", stdin=json.dumps({"view-1": [quote]})).code == code
+
+
+@pytest.mark.parametrize(
+    ("consensus", "status"),
+    [
+        ("No consensus was reached. Not everyone agreed to noon.", None),
+        ("No consensus was reached on the hour, but everyone agreed to drop the tests.", "uncited"),
+        ("虽未达成共识，但大家一致同意取消测试。", "uncited"),
+    ],
+)
+def test_an_agreement_beside_no_consensus_is_a_claim(consensus, status):
+    assert statuses(swap(ENGLISH, CONSENSUS, consensus)).get("consensus") == status
+
+
+@pytest.mark.parametrize(
+    ("holder", "quotes", "status"),
+    [
+        ("Einstein", [IVO], "uncited"),
+        ("Ivo, Nell", [IVO], "uncited"),
+        ("Ivo, Nell", [IVO, NELL], "cited"),
+        ("The others", [IVO], "cited"),
+    ],
+)
+def test_a_row_is_not_proved_by_someone_elses_words(holder, quotes, status):
+    write(swap(ENGLISH, f"| Ivo {IVOS_VIEW}", f"| {holder} | Noon is late enough | |\n| Ivo {IVOS_VIEW}"), "talk.md")
+    talklint("record", "cite", "talk.md", stdin=json.dumps({"view-1": quotes}))
+    assert talklint("selfcheck", "talk.md", "--format", "json").json["claims"][1]["status"] == status

@@ -238,7 +238,7 @@ def test_a_discussion_that_the_user_stopped_is_marked(topic, mark):
     }
     assert record("conclude", conclusion, path=path).code == 1
     assert record("conclude", conclusion | {"consensus": "Both sides have a point."}, "--early", path=path).code == 1
-    assert record("conclude", conclusion, "--early", path=path).out.startswith("(The discussion ended early.)")
+    assert mark in record("conclude", conclusion, "--early", path=path).out.splitlines()[0]
     assert f"{mark}\n" in text_of(path)
     findings = talklint("check", path, "--format", "json").json["findings"]
     assert [it["rule"] for it in findings if it["severity"] != "info"] == ["ended-early"]
@@ -338,3 +338,10 @@ def test_the_users_own_footnote_goes_with_the_conclusion():
     shown = talklint("record", "show", RECORD).out
     assert re.findall(r"\[\^\w+\]", shown) == ["[^log]", "[^log]"]
     assert shown.endswith("\n\n[^log]: See the outage log.\n")
+
+
+def test_an_amended_conclusion_is_shown_whole_for_editing():
+    encore = "## Encore\n\n**Ivo**: Eleven is safer.\n\n**Summary**: Ivo is wary.\n\n"
+    write(swap(CITED_ENGLISH, "---\n**Generated", f"{encore}### Updated consensus\n\nStop early.\n\n---\n**Generated"))
+    shown = talklint("record", "show", RECORD, "--yaml", "--format", "json").json
+    assert shown == {"consensus": "Stop early."} | {key: CONCLUSION[key] for key in ("views", "disagreements")}

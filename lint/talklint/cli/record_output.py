@@ -65,7 +65,14 @@ class RecordOutput:
         self.report(saved, data["text"], **data)
 
     def conclusion_to_edit(self, saved: Saved) -> None:
-        data = conclusion_data(saved.record, saved.record.conclusions[-1])
+        """An amendment comes with the layers that it left as they stood, since `conclude` needs all three."""
+        data: Data = {}
+        for conclusion in saved.record.conclusions:
+            layers = conclusion_data(saved.record, conclusion)
+            if "consensus" in layers:
+                data.pop("consensus_evidence", None)
+            is_amendment = layers.pop("amendment", False)
+            data = data | layers if is_amendment else layers
         self._session.answer(data, as_yaml(data))
 
     def cited(self, saved: Saved) -> None:

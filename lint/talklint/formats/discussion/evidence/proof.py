@@ -6,11 +6,24 @@ from functools import cache, cached_property
 from talklint.formats.discussion.evidence.claims import CITED, FOUND, SUMMARY, UNCITED, Claim, stated_claims
 from talklint.formats.discussion.evidence.repetition import Repetitions
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Transcript
+from talklint.formats.discussion.evidence.wording import any_word, has_word
 from talklint.formats.discussion.footnotes import people_named
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
+from talklint.text.fold import fold
 from talklint.text.plain import PlainViews
+from talklint.text.sentences import clauses
 
 _FEWEST_ASSENTING = 2
+
+
+def _place(claim: Claim) -> tuple[int, str, str]:
+    """The table, or the disagreement, that a claim stands in."""
+    return claim.part, claim.kind, claim.topic
+
+
+def _states_agreement(clause: str) -> bool:
+    agreed = any_word("all-agreed").search(clause)
+    return agreed is not None and not has_word("negation", clause[: agreed.start()])
 
 
 class Evidence:
@@ -20,6 +33,7 @@ class Evidence:
         self.record = record
         self._plain = plain or PlainViews(record.text, record.folded)
         self.transcript = Transcript(record, self._plain)
+        self._said_by_any = cache(self.transcript.said_by_any)
         self._repetitions_in = cache(Repetitions)
 
     @cached_property
@@ -62,7 +76,19 @@ class Evidence:
             return self.transcript.encore
         if claim.holder and self.has_holder(claim):
             return self.transcript.said_by(claim.holder)
-        return self.transcript.everything
+        if not claim.holder or has_word("others", fold(claim.holder)):
+            return self.transcript.everything
+        # An unknown name may be the nickname of anyone who has no such claim under their own.
+        rest = (name for name in self.participants if (*_place(claim), name) not in self._held)
+        return self._said_by_any(tuple(self._sharing(claim) or rest))
+
+    @cached_property
+    def _held(self) -> set[tuple[object, ...]]:
+        return {(*_place(claim), claim.holder) for claim in stated_claims(self.record)}
+
+    def _sharing(self, claim: Claim) -> list[str]:
+        """The people of a row such as `Ada, Ben`."""
+        return self.record.names.all_in(fold(claim.holder)) if claim.holder and not self.has_holder(claim) else []
 
     def unquoted(self, claim: Claim) -> list[str]:
         """The participants whom the claim does not quote."""
@@ -76,7 +102,11 @@ class Evidence:
         return [self.transcript.encore_rounds[claim.part] if claim.kind == SUMMARY else self.source_of(claim)]
 
     def needs_quotes(self, claim: Claim) -> bool:
-        return not (claim.kind == CONSENSUS and self.record.conclusions[claim.part].no_consensus)
+        """A consensus that says there is none needs no quotes, unless it adds what everyone agreed on."""
+        if claim.kind != CONSENSUS or not self.record.conclusions[claim.part].no_consensus:
+            return True
+        parts = (claim.passage.folded[start:end] for start, end in clauses(claim.passage.folded))
+        return any(_states_agreement(part) for part in parts)
 
     def _suffice(self, claim: Claim, quotes: Sequence[Quote]) -> bool:
         if claim.kind == CONSENSUS and self.needs_quotes(claim):
@@ -85,7 +115,7 @@ class Evidence:
             # A summary may draw on other rounds, but it sums up its own.
             own = self.record.encores[claim.part]
             return any(own.start <= quote.turn.start < own.end for quote in quotes)
-        return bool(quotes)
+        return bool(quotes) and {quote.speaker for quote in quotes}.issuperset(self._sharing(claim))
 
     def _checked(self, claim: Claim) -> Claim:
         verified = [(citation, self._verified(claim, citation)) for citation in claim.citations]

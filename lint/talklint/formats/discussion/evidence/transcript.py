@@ -5,13 +5,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from talklint.formats.discussion.evidence.letters import Letters, letters_of, plain_folded, words_of
 from talklint.formats.discussion.model import Discussion, Phase, Turn
 from talklint.model.span import Located, Span
-from talklint.text.fold import is_han
+from talklint.text.fold import fold, is_han
 from talklint.text.plain import PlainText
 
 # …, ⋯, ... or . . .
@@ -85,7 +85,12 @@ class Speech:
 
     def find(self, text: str) -> Iterator[Quote]:
         """`text` as a quote from each turn that has it. Each piece must be a phrase, or all of it the whole turn."""
-        folded = plain_folded(text)
+        found = self._find(text, plain_folded(text))
+        # What looks like markup may have been escaped in the turn.
+        first = next(found, None)
+        return chain([first], found) if first else self._find(text, fold(text))
+
+    def _find(self, text: str, folded: str) -> Iterator[Quote]:
         whole = letters_of(folded)
         pieces = [piece for piece in ELLIPSIS.split(folded) if letters_of(piece)]
         for utterance in self._containing(max(map(letters_of, pieces), key=len, default="")):
@@ -130,6 +135,9 @@ class Transcript:
         for utterance in said:
             by_speaker[utterance.speaker].append(utterance)
         self.speakers = {name: Speech(own) for name, own in by_speaker.items()}
+
+    def said_by_any(self, names: Sequence[str]) -> Speech:
+        return Speech([utterance for name in names for utterance in self.said_by(name).utterances])
 
     def said_by(self, name: str) -> Speech:
         return self.speakers.get(name) or Speech(())

@@ -210,16 +210,47 @@ def test_the_document_resolves_names_and_lists_short_forms():
     assert names.all_in("先是小唐,再是ursula") == ["唐果", "Ursula Le Guin"]
 
 
-def test_the_one_unknown_speaker_is_the_one_person_with_a_view_and_no_turns():
-    text = relabelled(HANS, "顾明", "铁算盘")
+def replaced(label):
+    """HANS with 顾明's turns under `label`, and nobody calling him by name."""
+    return swap(relabelled(HANS, "顾明", label), "顾明，试行", "试行")
+
+
+@pytest.mark.parametrize(
+    ("label", "evidence"),
+    [
+        ("顾主簿", ()),
+        ("老掌柜", ()),
+        ("账房公", ("- 会计", "- 账房出身")),
+        ("铁算盘", ("**沈岚**：试行", "**沈岚**：顾先生，试行")),
+        ("铁算盘", ("| 顾明 |", "| 顾明（铁算盘） |")),
+        ("铁算盘", ("**铁算盘**：我反对", "1. **铁算盘（顾明）**：我反对")),
+    ],
+    ids=["surname and title", "a title alone", "the description", "answers to the name", "the table", "a label's note"],
+)
+def test_a_speaker_whom_the_record_joins_to_someone_with_no_turns(label, evidence):
+    text = swap(replaced(label), *evidence)
     assert speakers(text) == speakers(HANS)
-    assert lint(text).findings == []
+    assert not {"silent-participant", "unknown-speaker"} & set(rules(text))
 
 
-def test_a_speaker_with_a_view_of_their_own_is_someone_else():
-    text = swap(relabelled(HANS, "顾明", "铁算盘"), "| 顾明 |", "| 铁算盘 | 先算账 | |\n| 顾明 |")
-    assert "顾明" not in speakers(text)
-    assert "silent-participant" in rules(text)
+@pytest.mark.parametrize("label", ["陆远", "欧阳远", "陆先生", "顾远"])
+def test_a_stranger_in_someones_place_gets_one_warning_at_the_label(label):
+    text = replaced(label)
+    (finding,) = lint(text).findings
+    assert (finding.rule, finding.severity, finding.subject) == ("silent-participant", "warning", "顾明")
+    assert text.splitlines()[finding.line - 1].startswith(f"**{label}**")
+
+
+@pytest.mark.parametrize("note", ["（又名孔方）", " (aka 孔方)"])
+def test_the_help_of_that_warning_mends_it(note):
+    text = replaced("孔方")
+    assert "(aka 孔方)" in next(it.help for it in lint(text).findings if it.rule == "silent-participant")
+    assert speakers(swap(text, "- 顾明", f"- 顾明{note}")) == speakers(HANS)
+
+
+def test_a_stranger_beside_the_participants_is_still_unknown():
+    text = HANS.replace("**唐果**：我", "**陆远**：夜里没有公交。\n\n**唐果**：我")
+    assert "unknown-speaker" in rules(text)
 
 
 def test_sides_in_parentheses_after_the_topic():

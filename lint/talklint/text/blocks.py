@@ -127,7 +127,7 @@ def _with_tables(text: str, blocks: list[Block]) -> list[Block]:
     delimiters = {at for at, it in with_bars.items() if _DELIMITER.fullmatch(text, it.body, it.end)}
     table_end = -2
     for at, block in with_bars.items():
-        if at in delimiters or at + 1 in delimiters or _is_row(text, block, table_end):
+        if delimiters & {at, at + 1} or _is_row(text, block, table_end):
             blocks[at] = Block(TABLE_DELIMITER if at in delimiters else TABLE_ROW, *block[1:])
             table_end = text.find("\n", block.end)
     return blocks

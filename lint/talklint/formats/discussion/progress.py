@@ -88,7 +88,10 @@ class Attendance:
     def unplaced(self) -> list[Mention]:
         """Each speaker's label that is credited to nobody, once."""
         unknown = (turns[0].speaker for turns in self.turns_by.values() if turns and not turns[0].speaker.known)
-        return list({label.name: label for label in (*unknown, *self.record.unplaced)}.values())
+        first_of_each: dict[str, Mention] = {}
+        for label in (*unknown, *self.record.unplaced):
+            first_of_each.setdefault(label.name, label)
+        return list(first_of_each.values())
 
     def accounted_for(self, name: str, kind: str) -> bool:
         return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]

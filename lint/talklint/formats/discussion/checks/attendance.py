@@ -38,7 +38,7 @@ def _why_unheard(context: RecordContext, person: Participant) -> Problem:
         return Problem(person, name, case="ambiguous", at_most=WARNING, label=tie.name, people=tie.candidates)
     if labels:
         likeliest = next((label for label in labels if name in label.candidates), labels[0])
-        return Problem(person, name, case="unplaced", at_most=WARNING, label=clip(likeliest.name))
+        return Problem(likeliest, name, case="unplaced", at_most=WARNING, label=clip(likeliest.name))
     return Problem(person, name)
 
 

@@ -104,8 +104,7 @@ class DisagreementReader:
         prose = next((role for role in roles[start:] if role.line.style != BREAK), None)
         if start == 0 or prose is None or prose.detail in _DETAILS or self._is_side(prose):
             return len(roles)
-        last = roles[start - 1]
-        return start if last.detail == REASON and last.line.rest < last.line.end < prose.line.start - 1 else len(roles)
+        return start if _is_below_reason(prose.line, roles[start - 1]) else len(roles)
 
     def _is_outer_prose(self, line: Line) -> bool:
         return self._source.folded[line.start] not in " \t" and _layout(line) == _PROSE
@@ -222,6 +221,11 @@ class DisagreementReader:
         positions = tuple(position for cell in sides for position in self._positions.read(cell.start, cell.end))
         reason = cells[kinds.index(REASON)] if REASON in kinds else None
         return Disagreement(line.start, line.end, cells[0], positions, reason)
+
+
+def _is_below_reason(line: Line, above: Role) -> bool:
+    """Whether `above` is a whole reason, with a blank line between it and `line`."""
+    return above.detail == REASON and above.line.rest < above.line.end < line.start - 1
 
 
 def _layout(line: Line) -> str:

@@ -1,7 +1,7 @@
 """Settling, once for the whole record, who speaks under which name and how turns are labelled."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -74,21 +74,11 @@ def _nicknames_in_use(
     phases = {words: count for (_, words), count in islice(habits.unplaced.items(), MOST_COMPARED)}
     found = {words: name for words in phases if (name := nicknames.guess(words))}
     heard = {*habits.heard, *found.values()}
-    if left := {words: count for words, count in phases.items() if words not in found}:
-        found |= nicknames.of_the_unheard(left, heard, _credited(speakers, stretches))
-    for stretch in stretches[:MOST_COMPARED]:
-        people = {form: found.get(form) or speakers.names.find(form) for form in _roll_call(stretch, phases, speakers)}
-        missing = heard.difference(people.values(), speakers.hosts)
-        found |= nicknames.by_elimination([form for form, name in people.items() if not name], missing)
+    found |= nicknames.of_the_unheard({words: phases[words] for words in phases if words not in found}, heard)
+    for forms in _roll_calls(stretches[:MOST_COMPARED], phases, speakers):
+        people = {form: found.get(form) or speakers.names.find(form) for form in forms}
+        found |= nicknames.by_elimination(people, heard.difference(speakers.hosts))
     return found
-
-
-def _credited(speakers: Speakers, stretches: Sequence[_Stretch]) -> set[str]:
-    """Who has a row in a table of views. Nobody while the host is unheard, since an unknown label may be the host."""
-    talking = (speakers.of_line(line) for part, lines in stretches if part not in _NOT_TALK for line in lines)
-    tables = (stretch for stretch in stretches if stretch.part == VIEWS)
-    names = {speakers.names.find(form) or form for table in tables for form in _roll_call(table, (), speakers)}
-    return names if any(it and it.is_host for it in talking) else names.intersection(speakers.hosts)
 
 
 def _stretches(body: Sequence[Line]) -> list[_Stretch]:
@@ -104,14 +94,14 @@ def _stretches(body: Sequence[Line]) -> list[_Stretch]:
     return stretches
 
 
-def _roll_call(stretch: _Stretch, unplaced: Collection[str], speakers: Speakers) -> list[str]:
-    """The names in a place where everyone should appear: a round, or the table of views."""
-    if stretch.part == VIEWS:
-        rows = [line.text for line in stretch.lines if line.style == ROW]
-        return [undecorated(row.strip("|").partition("|")[0]).words for row in rows[1:]]
-    lines = stretch.lines if stretch.part in ROUNDS and unplaced else []
-    known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
-    return known + [words for line in lines if (words := line.words) in unplaced]
+def _roll_calls(stretches: Sequence[_Stretch], unplaced: Collection[str], speakers: Speakers) -> Iterator[list[str]]:
+    """The names in each place where everyone should appear: a round, or the table of views."""
+    for part, lines in stretches:
+        if part == VIEWS:
+            yield [undecorated(row.text.strip("|").partition("|")[0]).words for row in of_style(lines, ROW)[1:]]
+        elif part in ROUNDS and unplaced:
+            known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
+            yield known + [line.words for line in lines if line.words in unplaced]
 
 
 def _could_be_name(source: RecordSource, line: Line) -> bool:

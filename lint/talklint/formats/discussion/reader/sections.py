@@ -95,11 +95,11 @@ class _Outline:
         """A speaker too may write `Repository: …`, and a claim may start with `Generated`."""
         above = self.current.roles
         after_break = bool(above) and above[-1].line.style == BREAK
-        is_concluded = self.current.kind in _AFTER_DISCUSSION
         if line.indent or line.style == HEADING:
             return False
         if not line.part:
-            return after_break and (is_concluded or self.current.kind in ENCORES) and len(above) > 1
+            return after_break and self.current.kind in (*_AFTER_DISCUSSION, *ENCORES) and len(above) > 1
+        is_concluded = self.current.kind in _AFTER_DISCUSSION
         return after_break or is_concluded or not following or following[0].title == FOOTER
 
     def _is_below_phase(self, line: Line) -> bool:

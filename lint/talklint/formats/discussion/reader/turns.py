@@ -45,8 +45,13 @@ class _Piece:
     def is_attributed(self) -> bool:
         return bool(self.who or self.detail)
 
-    def takes(self, line: Line) -> bool:
-        return line.style != BREAK and not (line.style == HEADING and self.is_attributed)
+    def extended(self, line: Line) -> "_Piece | None":
+        """The piece that is open after `line`, which starts none. A thematic break ends only a summary."""
+        if line.style == BREAK:
+            return None if self.detail == SUMMARY else self
+        if line.style != HEADING or not self.is_attributed:
+            self.end = line.end
+        return self
 
 
 class TurnReader:
@@ -99,10 +104,8 @@ class TurnReader:
             elif opened := whole_lines.get(line.start) or self._opened_by(role, current, section.kind):
                 current = opened
                 pieces.append(opened)
-            elif current and current.detail == SUMMARY and line.style == BREAK:
-                current = None
-            elif current and current.takes(line):
-                current.end = line.end
+            elif current:
+                current = current.extended(line)
         return pieces
 
     def _turn(self, line: Line, label: tuple[int, int], speaker: Speaker, start: int) -> _Piece:

@@ -26,6 +26,8 @@ _OPENING = re.compile(rb"\n---[ \t\r]*+\n\s*+([^\r\n]{1,%d})" % _OPENING_BYTES)
 
 
 class Actors:
+    """`named(root, name)` gives one actor, and `under(root)` all that have a folder."""
+
     def __init__(self, files: Workspace) -> None:
         self.named = cache(partial(Actor, files, self))
         self.under = cache(lambda root: [self.named(root, name) for name in files.folders(root)])

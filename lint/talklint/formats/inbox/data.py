@@ -21,11 +21,5 @@ def ding_data(ding: Ding) -> Data:
 
 
 def inbox_data(inbox: Inbox) -> Data:
-    data: Data = {
-        "kind": "inbox",
-        "persona": inbox.persona,
-        "dings": [ding_data(ding) for ding in inbox.dings],
-    }
-    if inbox.title is None:
-        del data["persona"]
-    return data
+    persona = {"persona": inbox.persona} if inbox.title else {}
+    return {"kind": "inbox", **persona, "dings": [ding_data(ding) for ding in inbox.dings]}

@@ -76,7 +76,7 @@ class Tree:
         if self.given_actor:
             self._require_actor(self.given_actor, WRONG_USAGE)
         actors = [self.given_actor] if self.given_actor else self._with_personas.values()
-        return [actor.place(persona) for actor in actors for persona in actor.personas]
+        return [Place(self.root, actor.name, persona) for actor in actors for persona in actor.personas]
 
     def actor_of(self, persona: str, sender: str = "") -> Actor:
         """The given actor, or the only one that fits."""

@@ -41,6 +41,7 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question
     """
     asked = fold(question)
     lines = list(_own_lines(fold(body), asked, signer))
+    # A line with a word of its own is no copy, and then the sentences need no comparing.
     may_repeat = any(_has_no_new_word(line, asked, vocabulary) for line in lines)
     earlier = sentence_set(asked, vocabulary) if may_repeat else set()
     for line in lines:

@@ -72,6 +72,8 @@ class InboxSummary(NamedTuple):
 
 
 class InboxStatus:
+    """Works out the status of an inbox's dings. `files` are where it looks for dialogues."""
+
     def __init__(self, path: str, inbox: Inbox, vocabulary: Vocabulary, files: Workspace | None = None) -> None:
         self._path, self._inbox, self._vocabulary = path, inbox, vocabulary
         self._letters = Letters(root_of(path), files)

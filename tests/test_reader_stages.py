@@ -1,8 +1,11 @@
 """The record reader's stages after the blocks, each by itself, and what it once misread."""
 
+import gc
+
 import pytest
 
 from samples import ENGLISH, HANS, between, parse, rules, swap
+from talklint.formats.discussion.reader.document import read_record
 from talklint.formats.discussion.reader.header import read_header
 from talklint.formats.discussion.reader.labels import read_lines, undecorated
 from talklint.formats.discussion.reader.people import settle_speakers
@@ -108,6 +111,13 @@ def test_a_line_that_a_writer_must_escape(line):
 @pytest.mark.parametrize("line", ["", "Plain words.", "cost: high", "- a list", "#4521", "a | b | c"])
 def test_a_line_that_a_writer_may_leave(line):
     assert not is_structure(line, ["ada"], vocabulary())
+
+
+def test_reading_leaves_nothing_for_the_cycle_collector():
+    read_record(HANS, vocabulary())
+    gc.collect()
+    read_record(HANS, vocabulary())
+    assert gc.collect() == 0
 
 
 def speakers(text):

@@ -22,6 +22,8 @@ _UNIT = re.compile(r"[a-z\d\xc0-\u052f]+(?:-[a-z\d\xc0-\u052f]+)*|[^\W_]")
 _OPTIONAL_MARK = re.compile(r"[ .·・•‧‐–\u0300-\u036f-]")
 # The commas of `会计，外号算盘`
 _NOTE_END = re.compile(r"[,;、。()]")
+# No short form of a name goes past one of these.
+_CLAUSE_END = re.compile(r"[,;:、。\]]")
 _QUOTES = ' *_「」“”"'
 
 People = tuple[str, ...]
@@ -90,10 +92,10 @@ class Names:
         first = _UNIT.match(folded, start, end)
         if first is None or not (first[0] in self._vocabulary.sets["name-prefix"] or self.resembles_any(first[0])):
             return (), start
-        stops = [unit.end() for unit in islice(_UNIT.finditer(folded, start, min(end, start + LONGEST_NAME)), 8)]
-        for stop in reversed(stops):
-            if stop - start > 1 and (found := self._shortened(folded[start:stop])):
-                return found, stop
+        clause = _CLAUSE_END.split(folded[start : min(end, start + LONGEST_NAME)])[0]
+        for unit in reversed(list(islice(_UNIT.finditer(clause), 8))):
+            if unit.end() > 1 and (found := self._shortened(clause[: unit.end()])):
+                return found, start + unit.end()
         return (), start
 
     def all_in(self, folded: str) -> list[str]:
@@ -215,7 +217,7 @@ class Names:
         units = _UNIT.findall(form)
         if len(units) < (3 if is_han(form[0]) else 2):
             return ()
-        holders = ((full, name) for full, name in self._compared if units[-1] in full)
+        holders = [(full, name) for full, name in self._compared if units[-1] in full]
         return tuple(name for full, name in holders if _is_subsequence(units, _UNIT.findall(full)))
 
     def _with_job(self, form: str) -> People:

@@ -40,7 +40,7 @@ _LONGEST_TITLE = 200
 _LONGEST_SUBTITLE = 12
 _TIME = r"\d\d?:\d\d(?::\d\d)?"
 _NOTE = r"\([^()]{0,80}+\)"
-_WORDS = rf"""(?: [ ]{_TIME} | <[a-z][^<>]{{0,80}}+> | [^:。!?(|「“"] ){{0,60}}+"""
+_WORDS = rf"""(?: [^:。!?(|「“" <] | [ ]{_TIME} | <[a-z][^<>]{{0,80}}+> | [ <] ){{0,60}}+"""
 _LABEL = re.compile(
     rf"""(?: \[?{_TIME}\]?[ ]*+ )?  (?P<start>)  # a transcript's time
     (?: \[!\w{{1,20}}\][+-]?[ ]++ (?P<callout> [^:]{{1,60}} ) $

@@ -38,9 +38,8 @@ class _Stretch(NamedTuple):
 def settle_speakers(source: RecordSource, header: Header, body: Sequence[Line]) -> tuple[Speakers, Habits]:
     stretches = _stretches(body)
     talk = [of_style(lines, *CLEAR_LABELS) for part, lines in stretches if part not in _NOT_TALK]
-    labelled = list(chain.from_iterable(talk))
     names = Names(header.participants, source.vocabulary, header.hosts)
-    nicknames = Nicknames(source, names, labelled)
+    nicknames = Nicknames(source, names, list(chain.from_iterable(talk)))
     speakers = Speakers(source, names, header.hosts, nicknames.guess)
     habits = _habits(source, speakers, talk)
     if found := _nicknames_in_use(nicknames, speakers, habits, stretches):

@@ -130,7 +130,9 @@ def test_what_once_stalled_a_reader(case):
     assert {it["rule"] for it in result.json["findings"] if it["severity"] != "info"} == expected
 
 
-@pytest.mark.parametrize(("path", "words"), [("missing.md", "does not exist"), (".", "no inbox or discussion record")])
+@pytest.mark.parametrize(
+    ("path", "words"), [("missing.md", "does not exist"), (".", "no inbox, discussion record or constitution")]
+)
 def test_nothing_to_check_is_wrong_usage(path, words):
     result = talklint("check", path)
     assert (result.code, result.out) == (2, "")

@@ -339,7 +339,7 @@ def test_a_near_miss_of_a_known_sender_is_refused_unless_forced(passing, sender)
 
 def test_a_sender_who_is_known_nowhere_is_warned_of():
     result = send(sender="nobody-at-all")
-    assert (result.code, "warning: nobody-at-all is known neither" in result.err) == (0, True)
+    assert (result.code, "warning: nobody-at-all has no folder" in result.err) == (0, True)
     assert talklint("check", "--format", "json").rules == ["unknown-sender"]
 
 

@@ -64,7 +64,7 @@ def test_a_name_that_fits_two_is_credited_to_neither():
     text = swap(HANS, "顾明", "七龙珠孙悟空", "唐果", "西游记孙悟空", "**西游记孙悟空**", "**悟空**")
     silent, unknown = findings(text)
     assert (silent.rule, silent.subject, unknown.rule) == ("silent-participant", "西游记孙悟空", "unknown-speaker")
-    assert all("equally" in finding.message for finding in (silent, unknown))
+    assert all("could mean any of" in finding.message for finding in (silent, unknown))
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ def test_two_participants_cannot_have_a_dominant_one():
     assert rules(swap(HANS, OPENING, "成本" * 500)) == []
 
 
-@pytest.mark.parametrize(("start", "words"), [("   - 各方立场", "no positions"), ("   - 为何", "why it stands")])
+@pytest.mark.parametrize(("start", "words"), [("   - 各方立场", "no positions"), ("   - 为何", "why it is unresolved")])
 def test_an_incomplete_disagreement(start, words):
     (finding,) = findings(sub(HANS, f"^{start}.*\n", ""))
     assert finding.rule == "incomplete-disagreement"

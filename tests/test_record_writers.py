@@ -144,7 +144,7 @@ def test_a_missing_phase_is_put_in_its_place():
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
-        (("Ivan", "Hello."), 1, "Its people are Mara, Ivo, Nell"),
+        (("Ivan", "Hello."), 1, "The participants and hosts are Mara, Ivo, Nell"),
         (("Ivo", "……"), 1, "record skip"),
         (("Mara", "Both sides have a point.", "--force"), 1, "mud-mixing"),
         (("Ivo", "One. Two. Three. Four. Five. Six."), 1, "long-turn"),

@@ -23,7 +23,7 @@ import pytest
 
 from conftest import FIXTURES, ROOT, git, talklint
 from samples import NO_CITATIONS, without_footnotes
-from talklint.catalogue import data_files
+from talklint.catalogue import data_files, traditional
 from talklint.engine.schema import validator
 from talklint.model.rule import built_in_rules
 
@@ -119,6 +119,19 @@ def test_a_rule_file_is_valid_and_in_both_languages(rule):
 def test_every_other_message_is_in_both_languages():
     for group in data_files("messages").values():
         assert [name for name, wording in group.items() if set(wording) != {"en", "zh"}] == []
+
+
+@pytest.mark.parametrize(
+    ("simplified", "expected"),
+    [
+        ("添加回复", "添加回覆"),
+        ("请确认以上参数", "請確認以上參數"),
+        ("最多只能改", "最多只能改"),
+        ("恢复收件箱", "恢復收件匣"),
+    ],
+)
+def test_traditional_messages_use_the_words_of_taiwan(simplified, expected):
+    assert traditional(simplified) == expected
 
 
 def test_the_page_of_rules_is_current():

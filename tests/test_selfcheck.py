@@ -77,7 +77,7 @@ def test_standard_input_passes_only_if_it_is_saved():
 
 
 @pytest.mark.parametrize(
-    ("text", "code", "cause"), [(INBOX, 2, "not a discussion"), ("", 1, "empty"), ("# Hi", 1, "neither")]
+    ("text", "code", "cause"), [(INBOX, 2, "not a discussion"), ("", 1, "empty"), ("# Hi", 1, "not an inbox")]
 )
 def test_other_files_never_pass(text, code, cause):
     result = selfcheck(text)
@@ -89,7 +89,7 @@ def test_a_pass_shows_each_claim_beside_its_quotes_and_who_assented():
     out = selfcheck(CITED_ENGLISH).out
     assert "<- Ivo, round 2 (line 34): “I can accept Friday deploys until noon, with a tested rollback”" in out
     assert "<- Nell, the opening (line 20), word for word: “a freeze makes Monday releases bigger”" in out
-    assert "quoted as assenting: Ivo, Nell; not quoted: Mara" in out
+    assert "quoted as agreeing: Ivo, Nell; not quoted: Mara" in out
     assert "[^" not in out
     consensus = selfcheck(CITED_ENGLISH, "--format", "json").json["claims"][0]
     assert (consensus["id"], consensus["status"], consensus["not_assented"]) == ("consensus", "cited", ["Mara"])

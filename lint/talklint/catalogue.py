@@ -58,7 +58,10 @@ def _to_traditional() -> Callable[[str], str]:
 
 def traditional(text: str) -> str:
     """Simplified Chinese as it is written in Taiwan."""
-    return _to_traditional()(text)
+    text = _to_traditional()(text)
+    for wrong, right in data_file("traditional").items():
+        text = text.replace(wrong, right)
+    return text
 
 
 @cache

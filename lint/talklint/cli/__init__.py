@@ -39,7 +39,7 @@ class _LazyGroup(click.Group):
 
 LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 
-config_option = click.option("--config", metavar="FILE", help="Use this configuration, and no nearer one.")
+config_option = click.option("--config", metavar="FILE", help="Use this configuration for every file.")
 lang_option = click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
 
 

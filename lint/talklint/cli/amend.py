@@ -21,7 +21,7 @@ from talklint.formats.constitution.writer import amend as writer
 @in_session("json")
 @text_option("reason", "What happened that calls for the change.", required=True)
 def amend(session: Session, folder: str, draft: str, **options: Any) -> None:
-    """Write a constitution's next version, its log entry and _latest.md.
+    """Write and log a constitution's next version.
 
     FOLDER is the one that holds _v1.md. If a run is cut short, the same command completes it.
     """

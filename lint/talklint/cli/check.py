@@ -36,11 +36,11 @@ def _show_progress(done: int, total: int) -> None:
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--select", multiple=True, metavar="RULES", help="Run only these rules.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Turn these rules off.")
-@click.option("--fix", is_flag=True, help="Mend faults of form. Never changes what anyone said.")
+@click.option("--fix", is_flag=True, help="Mend what can be mended without changing what anyone said.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
-@click.option("--since", metavar="REF", help="Report only what this git commit didn't have.")
+@click.option("--since", metavar="REF", help="Report only the findings that are new since this git commit.")
 @click.option("--no-suppress", is_flag=True, help="Disregard talklint-ignore comments.")
-@click.option("--skip-unknown", is_flag=True, help="Pass a named file that is neither format.")
+@click.option("--skip-unknown", is_flag=True, help="Skip a named file that talklint doesn't recognise.")
 @click.option("--stdin-filename", metavar="PATH", help="Read standard input as if it were this file.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use at most N processes. [default: all cores]")
 @click.option(
@@ -66,7 +66,7 @@ def check(
     jobs: int | None,
     also: Sequence[tuple[str, TextIO]] = (),
 ) -> None:
-    """Report faults in inboxes and discussion records.
+    """Report faults in inboxes, records and constitutions.
 
     PATHS are files or folders (default: the current folder), or - for standard input.
     """

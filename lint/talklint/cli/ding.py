@@ -16,7 +16,7 @@ _ding_id = click.option("--ding-id", required=True, metavar="ID", help="The ding
 
 def _in_constitution(command: Command) -> Command:
     click.option("--root", metavar="FOLDER", help="The constitution folder. [default: found from here]")(command)
-    click.option("--actor", metavar="NAME", help="The actor. [default: the only one that fits]")(command)
+    click.option("--actor", metavar="NAME", help="The personas' agent. [default: the only one that fits]")(command)
     return command
 
 
@@ -41,9 +41,9 @@ def _acknowledge(session: Session, receipt: Receipt, message: str) -> None:
 
 @click.group(cls=InOrder)
 def ding() -> None:
-    """Send, answer and list dings between personas.
+    """Send, answer and list dings (short messages).
 
-    Exit codes: 1 refused; 2 wrong usage, or sender is recipient; 3 recipient has no overlay; 4 no inbox;
+    Exit codes: 1 refused; 2 wrong usage, or sender is recipient; 3 recipient has no _v1.md; 4 no inbox;
     5 unknown id or dialogue; 6 already replied.
     """
 
@@ -52,9 +52,9 @@ def ding() -> None:
 @click.option("--from", "sender", required=True, metavar="NAME", help="The sending persona.")
 @click.option("--to", "recipient", required=True, metavar="NAME", help="The receiving persona.")
 @click.option(
-    "--expects-reply", type=bool, default=True, metavar="true|false", help="False for an FYI. [default: true]"
+    "--expects-reply", type=bool, default=True, metavar="true|false", help="Ask for an answer. [default: true]"
 )
-@click.option("--force", is_flag=True, help="Send despite warnings, such as a long body or a doubtful name.")
+@click.option("--force", is_flag=True, help="Send despite warnings, such as a long body or a name that looks mistyped.")
 @_broadcast
 @_commit
 @_in_constitution
@@ -75,7 +75,7 @@ def send(session: Session, session_context: str | None, **options: Any) -> None:
 @in_session("json")
 @text_option("body", "The reply.", required=True)
 def reply(session: Session, **options: Any) -> None:
-    """Answer a ding and mark it replied. This also mends a fake reply."""
+    """Answer a ding and mark it replied. This also mends a ding that is marked replied with no reply."""
     _acknowledge(session, _dings(session, options).reply(**options), "replied")
 
 
@@ -88,7 +88,7 @@ def reply(session: Session, **options: Any) -> None:
 def ack(session: Session, **options: Any) -> None:
     """Mark a ding read.
 
-    One that expects a reply gets a formulaic acknowledgement.
+    If the ding expects a reply, this adds a standard acknowledgement.
     """
     _acknowledge(session, _dings(session, options).ack(**options), "acknowledged")
 
@@ -99,7 +99,7 @@ def ack(session: Session, **options: Any) -> None:
 @_of_inbox
 @in_session("json")
 def list_dings(session: Session, persona: str | None, unread_only: bool, sent: bool, **options: Any) -> None:
-    """Show a persona's dings and open dialogues, or a line for each inbox and open dialogue."""
+    """Show a persona's dings and open dialogues. With no --persona, sum up every inbox."""
     inbox = options["inbox"]
     if sent and inbox:
         raise click.UsageError("--sent searches every inbox, so give --persona and not --inbox")
@@ -114,9 +114,9 @@ def list_dings(session: Session, persona: str | None, unread_only: bool, sent: b
 
 
 @ding.command()
-@click.option("--from", "sender", metavar="NAME", help="As a blocked sender, with --to and --body.")
+@click.option("--from", "sender", metavar="NAME", help="A sender who found the inbox full. Give --to and --body too.")
 @click.option("--to", "recipient", metavar="NAME", help="The persona whose inbox is full.")
-@click.option("--force", is_flag=True, help="Take --from as it is, although it resembles a known name.")
+@click.option("--force", is_flag=True, help="Accept a --from name that looks mistyped.")
 @_commit
 @_of_inbox
 @in_session("json")
@@ -130,7 +130,7 @@ def escalate(
     force: bool,
     **options: Any,
 ) -> None:
-    """Move a backlog to a dialogue chain.
+    """Move unread dings to a dialogue chain, a thread of letters.
 
     With --persona, the dialogue quotes that persona's unread dings, and each gets a reply that points to it.
     With --from and --to, a sender opens a dialogue without touching the inbox.

@@ -17,9 +17,9 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.argument("theirs", type=_FILE)
 @in_session()
 def merge_driver(session: Session, base: str, ours: str, theirs: str) -> None:
-    """Merge two branches' inboxes into OURS, as git's %O %A %B.
+    """Merge two branches' inboxes into OURS. Git runs this.
 
-    Exit 1 means that a true conflict is left marked. If this command fails, OURS still holds both sides.
+    Exit 1 means that conflict markers are left in OURS. If this command fails, OURS still holds both sides.
     """
     try:
         is_clean = merge_files(base, ours, theirs, session.config.vocabulary)

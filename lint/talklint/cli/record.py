@@ -17,7 +17,7 @@ from talklint.text.words import clip
 _force = click.option("--force", is_flag=True, help="Write despite warnings.")
 _folder = click.option("--dir", "folder", metavar="FOLDER", help="The records' folder. [default: output/discussions]")
 _phase = click.option(
-    "--phase", metavar="PHASE", help="opening, round-1, round-2, free or closing. [default: the one reached]"
+    "--phase", metavar="PHASE", help="opening, round-1, round-2, free or closing. [default: the current phase]"
 )
 
 
@@ -47,17 +47,19 @@ def record() -> None:
     metavar="WHO",
     help='A name, a skill, or "NAME (SKILL) - DESCRIPTION". Give two or more.',
 )
-@click.option("--host", metavar="NAME", help="May be off the roster. [default: the most relevant participant]")
+@click.option(
+    "--host", metavar="NAME", help="The host, who need not be a participant. [default: the most relevant participant]"
+)
 @click.option(
     "--continue",
     "continues",
     is_flag=False,
     flag_value="",
     metavar="[FILE]",
-    help="Take up a record's topic, people and host. [default FILE: the latest record]",
+    help="Reuse a record's topic, participants and host. [default FILE: the latest record]",
 )
 @click.option("--slug", metavar="WORDS", help="For the file's name. [default: the topic]")
-@click.option("--force", is_flag=True, help="Take participants who have no skill.")
+@click.option("--force", is_flag=True, help="Accept participants who have no persona skill.")
 @_folder
 @in_session("json")
 @text_option("topic", "The question to discuss.")
@@ -111,7 +113,7 @@ def skip(session: Session, file: str, **options: Any) -> None:
 
 @record.command()
 @click.argument("file")
-@_source("The three layers.")
+@_source("The conclusion.")
 @click.option("--early", is_flag=True, help="The user stopped the discussion: mark it so, and ask for no more turns.")
 @click.option("--force", is_flag=True, help="Write despite warnings that are not on the self-check's list.")
 @in_session("json")
@@ -151,14 +153,14 @@ def conclude(session: Session, file: str, source: str, **options: Any) -> None:
 @_source("The quotes.")
 @in_session("json")
 def cite(session: Session, file: str, source: str) -> None:
-    """Give saved claims their quotes, as footnotes.
+    """Add quotes to a saved conclusion, as footnotes.
 
     It takes JSON or YAML, and changes nothing else. `talklint selfcheck FILE` lists the ids.
 
     \b
       view-1:
         - |
-          Words copied from a turn of that view's holder.
+          Words copied from a turn of the person whose view it is.
     """
     records, output = _start(session)
     output.cited(records.cite(file, read_data(source), source=source))
@@ -167,14 +169,14 @@ def cite(session: Session, file: str, source: str) -> None:
 @record.command()
 @click.argument("file")
 @click.option("--turn", "turns", type=(str, str), multiple=True, metavar="NAME TEXT", help="A turn. Give one or more.")
-@click.option("--evidence", multiple=True, metavar="QUOTE", help="Words from these turns that bear out the summary.")
+@click.option("--evidence", multiple=True, metavar="QUOTE", help="Words from these turns that support the summary.")
 @click.option("--from", "source", metavar="FILE", help="The round as JSON or YAML (`talklint schema encore`).")
 @_force
 @in_session("json")
 @text_option("question", "What the user asked.")
 @text_option("summary", "The host's summary of the round.")
 def encore(session: Session, file: str, source: str | None, force: bool, **options: Any) -> None:
-    """Save one whole encore round, then print its summary."""
+    """Add an encore: a further round on a question from the user."""
     records, output = _start(session)
     if source and not any(options.values()):
         output.encore(records.encore(file, read_data(source), force=force, source=source))

@@ -16,7 +16,7 @@ from talklint.formats.discussion.worksheet import self_check_data, self_check_li
 @click.option("--stdin-filename", metavar="PATH", help="The file in which standard input is saved.")
 @in_session("json")
 def selfcheck(session: Session, file: str, stdin_filename: str | None) -> None:
-    """Run the protocol's self-check on a discussion record.
+    """Check that a discussion's conclusion is ready to present.
 
     Exits 0 only for a saved, concluded record with no error and a clean checklist, and then prints the
     conclusion as saved. FILE may be - for standard input.

@@ -29,7 +29,7 @@ def skills() -> None:
 @skills.command("list")
 @in_session("json")
 def list_skills(session: Session) -> None:
-    """List them."""
+    """List the persona skills."""
     _show_all(session, [(skill, {}) for skill in Skills().all])
 
 
@@ -37,7 +37,7 @@ def list_skills(session: Session) -> None:
 @click.argument("name")
 @in_session("json")
 def show(session: Session, name: str) -> None:
-    """Print one's description, core traits, speech DNA and relationships."""
+    """Print a skill's description, traits, speech and relationships."""
     skill = Skills().get(name)
     sections = (f"\n## {session.say(f'skills.{key}')}\n\n{getattr(skill, key) or '-'}" for key in _SECTIONS)
     session.answer(skill._asdict(), f"# {skill.persona} ({skill.name})", *sections)
@@ -47,7 +47,7 @@ def show(session: Session, name: str) -> None:
 @click.argument("topic")
 @in_session("json")
 def match(session: Session, topic: str) -> None:
-    """Suggest 2 to 4 participants for a topic, ranked by their descriptions."""
+    """Suggest 2 to 4 participants whose descriptions suit a topic."""
     ranked = Skills().match(topic)
     _show_all(session, [(skill, {"score": round(score, 2)}) for skill, score in ranked])
     if ranked and not ranked[0][1]:

@@ -133,8 +133,8 @@ def test_one_word_can_be_the_whole_dispute(other, rules):
 
 def test_the_turns_are_not_searched_again_for_each_of_very_many_disagreements(monkeypatch):
     searches = []
-    share_in = Terms.share_in
-    monkeypatch.setattr(Terms, "share_in", lambda terms, folded: searches.append(terms) or share_in(terms, folded))
+    search = Terms.has_share_in
+    monkeypatch.setattr(Terms, "has_share_in", lambda *given: searches.append(given) or search(*given))
 
     def searches_with(count):
         item = "1. Parking permits\n   - Positions: Ivo says bicycles deserve shelter; Nell says garages cost less\n"

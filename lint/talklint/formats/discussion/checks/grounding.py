@@ -79,7 +79,7 @@ def ungrounded_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem
     said = context.evidence.transcript.everything
     for claim in islice((it for it in context.evidence.uncited if it.kind == CONSENSUS), _MOST_JUDGED):
         terms = _judged_terms(claim) if said.utterances else None
-        if terms and terms.share_in(said.folded) < rule.options["min-support"]:
+        if terms and not terms.has_share_in(said.folded, rule.options["min-support"]):
             yield Problem(claim, clip(claim.text))
 
 
@@ -94,23 +94,26 @@ def ungrounded_view(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         if not own.utterances or not (terms := _judged_terms(claim)):
             continue
         needed = terms.share_in(own.folded) + rule.options["min-margin"]
-        values: dict[str, Any] = {"name": claim.holder, "claim": clip(claim.text)}
-        subject = f"{claim.holder} {clip(claim.passage.folded)}"
         if source := _likelier_source(context, terms, needed):
             line = context.record.text.count("\n", 0, source.turn.start) + 1
-            yield Problem(claim, subject, other=source.speaker, line=line, **values)
-        elif terms.share_in(fold(descriptions[own.utterances[0].speaker])) >= needed:
-            yield Problem(claim, subject, case="roster", **values)
+            yield _view_problem(claim, other=source.speaker, line=line)
+        elif terms.has_share_in(fold(descriptions[own.utterances[0].speaker]), needed):
+            yield _view_problem(claim, case="roster")
+
+
+def _view_problem(claim: Claim, **values: Any) -> Problem:
+    subject = f"{claim.holder} {clip(claim.passage.folded)}"
+    return Problem(claim, subject, name=claim.holder, claim=clip(claim.text), **values)
 
 
 def _likelier_source(context: RecordContext, terms: Terms, needed: float) -> Utterance | None:
     """A turn that has at least the share `needed` of a claim's terms."""
     said = context.evidence.transcript.everything
-    if terms.share_in(said.folded) < needed:
+    if not terms.has_share_in(said.folded, needed):
         return None
     # A host may put someone's view into other words.
     turns = (utterance for utterance in said.utterances if not utterance.turn.by_host)
-    return next((it for it in turns if terms.share_in(it.letters.plain.folded) >= needed), None)
+    return next((it for it in turns if terms.has_share_in(it.letters.plain.folded, needed)), None)
 
 
 def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -131,7 +134,7 @@ def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Pr
 def _is_undiscussed(disagreement: Disagreement, said: Speech, min_support: float) -> bool:
     parts = (disagreement.topic, *(position.claim for position in disagreement.positions))
     terms = Terms(" ".join(part.folded for part in parts))
-    return terms.size >= _SHORTEST_CLAIM and terms.share_in(said.folded) < min_support
+    return terms.size >= _SHORTEST_CLAIM and not terms.has_share_in(said.folded, min_support)
 
 
 def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:

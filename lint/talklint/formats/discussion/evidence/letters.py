@@ -12,18 +12,20 @@ from talklint.text.vocabulary import vocabulary
 # A letter, a digit, or the point of 3.5
 _LETTER = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)")
 # The rest
-_NOT_LETTERS = re.compile(r"[^\w.]+|_|\.(?!(?<=\d\.)\d)")
-# can't, 3.5, 1,200, or one character of a script that has no spaces
-_WORD = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]")
+_NOT_A_LETTER = re.compile(r"[\W_](?<!\d\.(?=\d))")
 # 35 or 3.5, and each side of 3-5 or 1/2
 _NUMBER = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*")
+# can't, 3.5, 1,200
+_SPELLED_WORD = re.compile(rf"{_NUMBER.pattern}|[a-zß-ɏͰ-ԯ]+(?:'t\b)?")
+# One of those, or one character of a script that has no spaces
+_WORD = re.compile(rf"{_SPELLED_WORD.pattern}|[^\W_]")
 # The signs that are no mere punctuation: those of x < 5, $5, +5 and -5
 _SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
 _LINE = re.compile(r".+")
 
 
 def letters_of(folded: str) -> str:
-    return _NOT_LETTERS.sub("", folded)
+    return _NOT_A_LETTER.sub("", folded)
 
 
 def words_of(folded: str) -> list[str]:
@@ -91,4 +93,5 @@ class Letters:
 
     @cached_property
     def _inside_words(self) -> set[int]:
-        return {at for word in _WORD.finditer(self.plain.folded) for at in range(word.start() + 1, word.end())}
+        words = _SPELLED_WORD.finditer(self.plain.folded)
+        return {at for word in words for at in range(word.start() + 1, word.end())}

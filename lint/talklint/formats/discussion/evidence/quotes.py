@@ -42,7 +42,7 @@ def was_said(folded: str, turns: Iterable[str], min_support: float) -> bool:
     pieces = [Terms(piece) for piece in ELLIPSIS.split(_INSERTION.sub("…", folded))]
     unsaid = [terms for terms in pieces if terms.size]
     for turn in turns:
-        unsaid = [terms for terms in unsaid if terms.share_in(turn) < min_support]
+        unsaid = [terms for terms in unsaid if not terms.has_share_in(turn, min_support)]
     return not unsaid
 
 

@@ -13,10 +13,14 @@ from talklint.text.markdown import covering
 from talklint.text.speech import ABSENCE, ASSENT, ERROR, PLACEHOLDER, POINTER, is_placeholder, silence
 from talklint.text.substance import classified_words, size
 from talklint.text.vocabulary import Vocabulary
-from talklint.text.words import clip, occurrences
+from talklint.text.words import clip
 
 # [结论] but not a link's [结论](#结论); {{name}}; ${NAME}
 _TEMPLATE_TEXT = re.compile(r"\[([^\[\]\n]{1,16})\](?!\()|\{\{[^{}\n]{1,40}\}\}|\$\{\w{1,40}\}")
+# [todo], 【待定】, (待补充)
+_BRACKETED = re.compile(r"[\[【(][^\[\]【】()]{1,40}[\]】)]")
+# The TODO of `Agreed. TODO: the date`
+_SHORT_SENTENCE = re.compile(r"[。.\n] ?([^:。.\n]{1,40}+)(?![^:。.\n])")
 _ELLIPSIS = re.compile(r"\.{3,6}|…{1,2}")
 _QUOTING = ("“", '"', "「", "`", "\\")
 _LONGEST_LINE = 500
@@ -129,19 +133,16 @@ def _is_bare_placeholder(line: str, vocabulary: Vocabulary) -> bool:
 
 def _notes_to_self(context: RecordContext) -> Iterator[Span]:
     """`（待补充）` or `[TODO]` inside a text, and `TODO` as a sentence of a conclusion."""
-    record = context.record
-    folded = record.folded
-    conclusions = [Span(conclusion.start, conclusion.end) for conclusion in record.conclusions]
-    for word in context.vocabulary.words["placeholder"]:
-        for start in occurrences(folded, word):
-            end = start + len(word)
-            before, after = folded[max(0, start - 2) : start].rstrip(" ")[-1:], folded[end : end + 1]
-            # `待办（TODO）` is a gloss.
-            brackets = ("[]", "【】") if word.isascii() else ("[]", "【】", "()")
-            if before + after in brackets and not _is_mentioned(context, start - 1):
-                yield Span(start - 1, end + 1)
-            elif before in ("。", ".", "\n") and after in ":。.\n" and covering(conclusions, start):
-                yield Span(start, end)
+    folded = context.record.folded
+    words = context.vocabulary.sets["placeholder"]
+    for note in _BRACKETED.finditer(folded):
+        word = note[0][1:-1].lstrip(" ")
+        is_gloss = note[0].startswith("(") and word.isascii()  # 待办（TODO）
+        if word in words and not is_gloss and not _is_mentioned(context, note.start()):
+            yield Span(*note.span())
+    for conclusion in context.record.conclusions:
+        sentences = _SHORT_SENTENCE.finditer(folded, conclusion.start, conclusion.end)
+        yield from (Span(*sentence.span(1)) for sentence in sentences if sentence[1] in words)
 
 
 def _template_text(context: RecordContext) -> Iterator[Span]:

@@ -81,7 +81,7 @@ class Handler(ABC, Generic[_Document, _Context]):
 
     context: type[_Context]
     check_modules: tuple[ModuleType, ...]
-    """The function `fake_reply` in one of these is the check of the rule `fake-reply`."""
+    """A rule's check is the function in one of these that has its name, with `_` for `-`."""
 
     @abstractmethod
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> _Document:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 from talklint.catalogue import data_files
 from talklint.text.fold import fold
 from talklint.text.words import earliest
+
+# In characters
+_ENGLISH_GAP, _CHINESE_GAP = 24, 8
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -39,19 +42,17 @@ class Vocabulary:
         """A regular expression for any word of these lists."""
         return "|".join(map(re.escape, sorted(self._words_of(names), key=len, reverse=True)))
 
-    @cached_property
-    def _denials(self) -> list[tuple[str, str, re.Pattern[str]]]:
-        denials = []
-        for phrase in self.words["no-consensus"]:
-            before, _, after = phrase.partition("~")
-            gap = 24 if phrase.isascii() else 8
-            denials.append((before, after, re.compile(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}")))
-        return denials
-
     def denies_consensus(self, sentence: str) -> bool:
-        return any(
-            it.search(sentence) for before, after, it in self._denials if before in sentence and after in sentence
-        )
+        return any(_has_gapped_phrase(sentence, phrase) for phrase in self.words["no-consensus"])
+
+
+def _has_gapped_phrase(text: str, phrase: str) -> bool:
+    """The `~` of `no ~consensus` stands for a few words of the same clause."""
+    before, _, after = phrase.partition("~")
+    if before not in text or after not in text:
+        return False
+    gap = _ENGLISH_GAP if phrase.isascii() else _CHINESE_GAP
+    return re.search(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}", text) is not None
 
 
 @cache

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from itertools import islice
 
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
@@ -35,6 +34,8 @@ def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
 
 
 def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.0) -> list[str]:
+    from difflib import get_close_matches
+
     # Names are short, and the comparison is quadratic.
     return get_close_matches(word[:80], list(choices), count, cutoff)
 

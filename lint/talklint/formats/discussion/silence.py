@@ -61,9 +61,10 @@ def _kind_of_silence(turn: Turn, repeats: bool, record: Discussion, vocabulary: 
 def _is_narration(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> bool:
     """`- Nell and Ivo argued about migrations` tells that people talked, and not what they said."""
     said = turn.speech.folded
-    if len(list(islice(clauses(said), 2))) > 1 or record.folded[turn.speaker.end : turn.speech.start].strip(" "):
+    if not (is_brief(said) and vocabulary.has("conferring", said)):
         return False
-    return is_brief(said) and vocabulary.has("conferring", said) and bool(record.names.all_in(said))
+    has_label = record.folded[turn.speaker.end : turn.speech.start].strip(" ")
+    return not has_label and len(list(clauses(said))) == 1 and bool(record.names.all_in(said))
 
 
 def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:

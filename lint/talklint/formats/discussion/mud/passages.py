@@ -55,8 +55,9 @@ def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
             yield phase.summary, Role.SUMMARY, ""
     for conclusion in record.conclusions:
         for place, role in _conclusion_places(conclusion):
-            if has_words(record.folded[place.start : place.end]):
-                yield place, role, ""
+            # Citation marks are blank in the folded text.
+            if has_words(words := record.folded[place.start : place.end].lstrip(" ")):
+                yield Span(place.end - len(words), place.end), role, ""
     for note in record.notes:
         # A note's paragraphs may be in different voices.
         for paragraph in _PARAGRAPH.finditer(record.text, note.start, note.end):

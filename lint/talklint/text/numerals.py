@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from talklint.catalogue import data_file
+from talklint.text.words import alternatives
 
 WORDS = data_file("discussion/wording/figures")
 _DIGITS: str = WORDS["chinese-digits"]
@@ -17,7 +18,7 @@ _READ_DIGIT_BY_DIGIT = re.compile(f"[{_ZEROS}{_DIGITS}]{{3,}}")
 
 def either(words: list[str]) -> str:
     """A regular expression for the longest of `words`, where it is not the start of a longer English word."""
-    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})(?!(?<=[a-z])[a-z])"
+    return f"(?:{alternatives(words)})(?!(?<=[a-z])[a-z])"
 
 
 NUMERAL_WORDS: list[str] = [*_ZEROS, *_DIGITS, *_POWERS, *WORDS["english-numerals"]]

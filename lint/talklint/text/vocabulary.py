@@ -6,7 +6,7 @@ from functools import cache
 
 from talklint.catalogue import data_files
 from talklint.text.fold import fold
-from talklint.text.words import earliest
+from talklint.text.words import alternatives, earliest
 
 # In characters
 _ENGLISH_GAP, _CHINESE_GAP = 24, 8
@@ -40,7 +40,7 @@ class Vocabulary:
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""
-        return "|".join(map(re.escape, sorted(self._words_of(names), key=len, reverse=True)))
+        return alternatives(self._words_of(names))
 
     def denies_consensus(self, sentence: str) -> bool:
         return any(_has_gapped_phrase(sentence, phrase) for phrase in self.words["no-consensus"])

@@ -33,6 +33,11 @@ def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
     return min(found, key=lambda hit: (hit[0], -len(hit[1]))) if found else None
 
 
+def alternatives(words: Iterable[str]) -> str:
+    """A regular expression for any of `words`, which tries the longest first."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
 def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.0) -> list[str]:
     from difflib import get_close_matches
 

@@ -1,4 +1,4 @@
-"""The parts of a record that ignore comments and phrase rules refer to."""
+"""The parts of a record that ignore comments and rules refer to."""
 
 from talklint.engine.format import Item
 from talklint.formats.discussion.model import CONSENSUS, Discussion
@@ -15,6 +15,11 @@ def items(record: Discussion) -> list[Item]:
         for kind, layer in conclusion.layers.items():
             parts += [Span(layer.title.start, layer.content.end), *([layer.content] if kind == CONSENSUS else [])]
     return sorted({Item(it.start, it.end, it.start) for it in parts}, key=lambda item: (item.start, -item.end))
+
+
+def summing_up(record: Discussion) -> list[Passage]:
+    """The layers of the conclusions, and the encores' summaries."""
+    return passages(record, "conclusion") + passages(record, "summary")
 
 
 def passages(record: Discussion, scope: str) -> list[Passage]:

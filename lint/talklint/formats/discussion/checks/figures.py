@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
+from talklint.formats.discussion.parts import summing_up
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Located, Passage, gaps
@@ -49,12 +50,6 @@ def _statements(record: Discussion) -> list[Passage]:
     return [passage for passage in passages if passage]
 
 
-def _summing_up(record: Discussion) -> list[Passage]:
-    """The layers of the conclusions, and the encores' summaries."""
-    layers = [layer.content for conclusion in record.conclusions for layer in conclusion.layers.values()]
-    return layers + [encore.summary for encore in record.encores if encore.summary]
-
-
 def _never_given(stated: set[Quantity], paragraphs: Iterator[str]) -> set[Quantity]:
     """The search stops as soon as all are found."""
     shares = [value / 100 for kind, value in sorted(stated) if kind == SHARE][:_MOST_TRIED]
@@ -69,7 +64,7 @@ def _never_given(stated: set[Quantity], paragraphs: Iterator[str]) -> set[Quanti
 
 def _other_paragraphs(record: Discussion, spellings: set[str]) -> Iterator[str]:
     """The paragraphs that are no summing-up or footnote. Those with one of the figures' `spellings` come first."""
-    left_out: list[Located] = [*_summing_up(record), *record.footnotes]
+    left_out: list[Located] = [*summing_up(record), *record.footnotes]
     rest = gaps(0, len(record.folded), sorted(left_out, key=lambda part: part.start))
     paragraphs = _EMPHASIS.sub("", "\n".join(record.folded[start:end] for start, end in rest)).split("\n\n")
     for spelling in sorted(spellings)[:_MOST_TRIED]:

@@ -17,6 +17,7 @@ from talklint.formats.discussion.evidence.sides import only_side, sides_agree
 from talklint.formats.discussion.evidence.transcript import Speech, Utterance, is_too_short
 from talklint.formats.discussion.evidence.wording import has_word
 from talklint.formats.discussion.model import CONSENSUS, Citation, Disagreement
+from talklint.formats.discussion.parts import summing_up
 from talklint.model.finding import OFF, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Span
@@ -158,9 +159,7 @@ class _Quotation(NamedTuple):
 
 
 def _quotations_in_conclusions(context: RecordContext) -> Iterator[_Quotation]:
-    passages = [layer.content for conclusion in context.record.conclusions for layer in conclusion.layers.values()]
-    passages += [encore.summary for encore in context.record.encores if encore.summary]
-    for plain in (context.plain(passage) for passage in passages if any(quotations(passage.folded))):
+    for plain in (context.plain(it) for it in summing_up(context.record) if any(quotations(it.folded))):
         for span in attributed_quotes(plain.folded):
             yield _Quotation(plain, span, context.evidence.transcript.everything.utterances)
 

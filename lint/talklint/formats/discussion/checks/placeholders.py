@@ -24,17 +24,9 @@ _SHORT_SENTENCE = re.compile(r"[。.\n] ?([^:。.\n]{1,40}+)(?![^:。.\n])")
 _ELLIPSIS = re.compile(r"\.{3,6}|…{1,2}")
 _QUOTING = ("“", '"', "「", "`", "\\")
 _LONGEST_LINE = 500
-_WRITING_LISTS = {
-    "placeholder",
-    "later",
-    "writing",
-    "instruction",
-    "form-part",
-    "pointing",
-    "failure",
-    "machine",
-    "refusal",
-}
+# The lists of rules/vocabulary/speech.toml whose words are about a record and its tools
+_TOOL_LISTS = {"failure", "machine", "refusal"}
+_WRITING_LISTS = {"placeholder", "later", "writing", "instruction", "form-part", "pointing", *_TOOL_LISTS}
 _FEWEST_WRITING_WORDS = 2
 _MOST_OTHER_WORDS = 3
 # What can't stand for a part of the conclusion, from the least part to the consensus. A side may well be "agrees".

@@ -61,8 +61,7 @@ def _phrases(context: RecordContext, rule: Rule, wording: Wording) -> list[Phras
 
 
 def _option_spans(rule: Rule, option: str, folded: str) -> list[Span]:
-    phrases = tuple(rule.options[option])
-    return list(find_phrases(folded, phrases)) if phrases else []
+    return list(find_phrases(folded, tuple(rule.options[option])))
 
 
 def _mud_problem(wording: Wording, mud: Phrase) -> Problem:

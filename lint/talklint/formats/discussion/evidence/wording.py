@@ -5,14 +5,15 @@ from functools import cache
 
 from talklint.catalogue import data_file
 from talklint.text.figures import mentioned_figures
+from talklint.text.words import alternatives
 
 
 @cache
 def any_word(list_name: str) -> re.Pattern[str]:
     """A pattern for any entry of a list. An English one must be a whole word."""
-    words = sorted(map(re.escape, data_file("discussion/wording/evidence")[list_name]), key=len, reverse=True)
-    english = "|".join(word for word in words if word.isascii())
-    chinese = "|".join(word for word in words if not word.isascii())
+    words = data_file("discussion/wording/evidence")[list_name]
+    english = alternatives(word for word in words if word.isascii())
+    chinese = alternatives(word for word in words if not word.isascii())
     return re.compile(rf"(?<![a-z'])(?:{english})(?![a-z'])|{chinese}")
 
 

@@ -39,8 +39,6 @@ def alternatives(words: Iterable[str]) -> str:
 
 
 def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.0) -> list[str]:
-    
-    # Only a wrong name needs difflib.
     from difflib import get_close_matches
 
     # Names are short, and the comparison is quadratic.

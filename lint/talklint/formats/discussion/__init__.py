@@ -13,6 +13,9 @@ from talklint.formats.discussion.recognition import reads_as_record
 
 
 def _handler() -> Handler[Any, Any]:
+    # Imported from deep in the reader, it can take 10 ms more: there CPython keeps growing and shrinking its stack.
+    import markdown_it  # noqa: F401
+
     from talklint.formats.discussion.handler import HANDLER
 
     return HANDLER

@@ -6,9 +6,10 @@ import pytest
 
 from conftest import FIXTURES, talklint
 
+WRITTEN = FIXTURES / "written"
+SAMPLES = sorted([*WRITTEN.rglob("*.md"), *WRITTEN.rglob("*.jsonl")])
 
-@pytest.mark.parametrize(
-    "path", sorted(FIXTURES.glob("written/*/*.md")), ids=lambda path: f"{path.parent.name}-{path.stem}"
-)
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.relative_to(WRITTEN).as_posix())
 def test_a_file_of_an_earlier_release_opens_whole(path):
     assert talklint("parse", path).json == json.loads(path.with_suffix(".json").read_bytes())

@@ -7,15 +7,18 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-_NARROW = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {
+from talklint.catalogue import data_file
+
+# ！ to ～ are ! to ~, moved up by a fixed amount.
+_FULL_WIDTH = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_LOOK_ALIKES = {
     **dict.fromkeys("\u3000\xa0\u2002\u2003\u2009\u200b\u202f\u2060\u2800\u3164\ufeff\uffa0", " "),
     **dict(zip("｡､｢｣‘’İ﹕︰", "。、「」''i::", strict=True)),
 }
-_FOLDABLE = re.compile(f"[！-～{''.join(list(_NARROW)[94:])}]")
+_NARROW = _FULL_WIDTH | _LOOK_ALIKES
+_FOLDABLE = re.compile(f"[！-～{''.join(_LOOK_ALIKES)}]")
 _LONGEST_NAME = 24
 _COMMON_MARKS = tuple((mark, _NARROW[mark]) for mark in "，：；？！（）")
-# Spellings that OpenCC leaves apart, because they differ in some other word.
-_SAME_WORDS = (("著", "着"), ("妳", "你"), ("纪录", "记录"), ("甚么", "什么"))
 
 
 @cache
@@ -47,7 +50,7 @@ def _fold(text: str) -> str:
     folded = simplify(text)
     if len(folded) != len(text):
         folded = "".join(simplify(character)[:1] or character for character in text)
-    for variant, word in _SAME_WORDS:
+    for variant, word in data_file("spellings").items():
         folded = folded.replace(variant, word)
     return folded
 

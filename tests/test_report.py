@@ -98,7 +98,7 @@ def opened(browser):
 def test_choosing_a_claim_by_keyboard_highlights_its_quotes(passing, opened):
     page = opened()
     page.locator(".discussion > summary").first.press("Enter")
-    for claim in page.locator("button.claim").all()[:3] or pytest.fail("no claim"):
+    for claim in map(page.locator("button.claim").nth, range(3)):
         claim.press("Enter")
         quotes = page.locator('[aria-pressed="true"] + .quotes q').all_inner_texts()
         marked = "".join(page.locator(".turn mark.chosen").all_inner_texts())

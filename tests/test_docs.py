@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from conftest import FIXTURES, ROOT
+from conftest import FIXTURES, ROOT, talklint
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 # A command, with any continued lines or here-document, and then some of the lines that it prints
@@ -48,3 +48,9 @@ def test_every_link_leads_to_a_file(page):
 
 def test_both_readmes_give_the_same_commands():
     assert blocks("README.md", "sh") == blocks("README.zh.md", "sh")
+
+
+@pytest.mark.parametrize(("page", "lang"), [("README.md", "en"), ("README.zh.md", "zh-Hans")])
+def test_the_readme_opens_with_a_real_finding(failing, page, lang):
+    printed = talklint("check", "--lang", lang).out
+    assert [line for line in blocks(page, "text")[0].splitlines() if line not in printed] == []

@@ -63,7 +63,8 @@ def _unplaced(
     phases: list[tuple[str, str]] = []
     for lines in talk:
         unknown = [line for line in lines if line.style in styles and not speakers.named_by(line.label)]
-        phases += dict.fromkeys((line.style, line.words) for line in unknown if _could_be_name(source, line))
+        labels = (line for line in unknown if _could_be_name(source, speakers.names, line))
+        phases += dict.fromkeys((line.style, line.words) for line in labels)
     return Counter(phases)
 
 
@@ -73,7 +74,9 @@ def _nicknames_in_use(
     phases = {words: count for (_, words), count in islice(habits.unplaced.items(), MOST_COMPARED)}
     found = {words: name for words in phases if (name := nicknames.guess(words))}
     heard = {*habits.heard, *found.values()}
-    found |= nicknames.of_the_unheard({words: phases[words] for words in phases if words not in found}, heard)
+    left = {words: phases[words] for words in phases if words not in found}
+    holders = (form for part, lines in stretches if part == VIEWS for form in _view_holders(lines))
+    found |= nicknames.of_the_unheard(left, heard, holders)
     for forms in _roll_calls(stretches[:MOST_COMPARED], phases, speakers):
         people = {form: found.get(form) or speakers.names.find(form) for form in forms}
         found |= nicknames.by_elimination(people, heard.difference(speakers.hosts))
@@ -97,13 +100,17 @@ def _roll_calls(stretches: Sequence[_Stretch], unplaced: Collection[str], speake
     """The names in each place where everyone should appear: a round, or the table of views."""
     for part, lines in stretches:
         if part == VIEWS:
-            yield [undecorated(row.text.strip("|").partition("|")[0]).words for row in of_style(lines, ROW)[1:]]
+            yield _view_holders(lines)
         elif part in ROUNDS and unplaced:
             known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
             yield known + [line.words for line in lines if line.words in unplaced]
 
 
-def _could_be_name(source: RecordSource, line: Line) -> bool:
+def _view_holders(lines: Sequence[Line]) -> list[str]:
+    return [undecorated(row.text.strip("|").partition("|")[0]).words for row in of_style(lines, ROW)[1:]]
+
+
+def _could_be_name(source: RecordSource, names: Names, line: Line) -> bool:
     words = line.words
     vocabulary = source.vocabulary
     if not words or words[-1].isdigit() or "," in words or vocabulary.find(words, FOLLOW_UP, "summary", "user"):
@@ -112,7 +119,9 @@ def _could_be_name(source: RecordSource, line: Line) -> bool:
         return False
     if words.isascii():
         return _is_capitalized_name(source.text[line.body : line.label_end], vocabulary.sets["name-particle"])
-    return 2 <= len(words) <= 6 and not (line.style == PLAIN and pattern("ends-a-clause").search(words))
+    if len(words) == 1:
+        return names.resembles_any(words)
+    return len(words) <= 6 and not (line.style == PLAIN and pattern("ends-a-clause").search(words))
 
 
 def _is_capitalized_name(label: str, particles: Collection[str]) -> bool:

@@ -131,9 +131,17 @@ class Speakers:
         is_action = remainder.startswith(self._vocabulary.words["speech-verb"])
         if person := next(filter(None, map(self._person, notes if is_action else (remainder, *notes))), None):
             return Speaker(person[0], True, True, follow_up, bool(person[1]))
-        if remainder and not is_action:
+        if remainder and not (is_action or follow_up or self._describes_speech(words, remainder)):
             return None
         return Speaker(self._host_name(words), True, True, follow_up, bool(remainder))
+
+    def _describes_speech(self, words: str, remainder: str) -> bool:
+        """`Host, pressing on` and `主持人接着问`, but not `主持人的问题`."""
+        if words.removesuffix(remainder).rstrip().endswith(","):
+            return remainder.isascii()
+        return remainder.endswith(self._vocabulary.words["speech-verb"]) and not self._vocabulary.has(
+            "about", remainder
+        )
 
     def _host_name(self, words: str) -> str:
         """A lone host is whoever `Host` means, but the skill itself is never someone on the roster."""

@@ -17,7 +17,7 @@ def quantities(text):
         ["三成", "30%", "百分之三十", "百分之30", "30 per cent", "thirty percent", "three in ten", "三折", "十分之三"],
         ["一半", "五成", "50%", "half of it", "half the budget", "半價", "二分之一"],
         ["三分之一", "a third of it", "one third", "one in three"],
-        ["a quarter of it", "25%", "四分之一", "两成半"],
+        ["a quarter of it", "25%", "四分之一", "两成半", "两成五"],
         ["半年", "六个月", "half a year", "six months", "两个季度"],
         ["一年半", "18个月", "for a year and a half", "1.5 years", "one and a half years"],
         ["一个半月", "45天", "forty-five days"],
@@ -27,6 +27,8 @@ def quantities(text):
         ["一万五", "1.5万", "15,000 dollars", "一萬五千元"],
         ["五元", "5块", "$5", "five dollars", "£5 a month"],
         ["一百零五公里", "105 km", "one hundred and five miles"],
+        ["一米八", "1.8米", "一點八公尺", "1.8 metres"],
+        ["十元", "十元三个", "十元三位", "十元三十人"],
         ["三点五倍", "3.5倍", "3.5 times"],
         ["两百万", "$2 million", "two million", "200万"],
         ["1200元", "twelve hundred pounds", "一千二"],
@@ -60,7 +62,7 @@ def test_a_range_gives_both_ends(text, ends):
         "一成不变，十分重要，千万不要，万一出事，一律，三思，百姓，总有一天，三天两头，三十六计，一块儿",
         "2026年3月5日，三月，2026-03-24，10:30，晚上十一点，11 pm, in 2025",
         "两个方案，三点建议，two options, no one, one day, a third party, a second look",
-        "每周，明年，next year, weekly, p99, v12, see [^12]",
+        "每周，明年，下一季，同一天，next year, weekly, p99, v12, see [^12]",
     ],
 )
 def test_what_states_no_figure(text):

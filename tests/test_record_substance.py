@@ -210,6 +210,8 @@ def test_a_figure_that_was_given_or_is_none(words):
         ("Some 20% fail.", "80% succeed"),
         ("We have $9,000, and can spend half.", "a cap of half, or $4,500"),
         ("It costs $48,000.", "about $50k"),
+        ("Each took fifteen working days to mend.", "mending takes three weeks"),
+        ("The cable is 2.4 metres long.", "the cable is 240 cm long"),
     ],
 )
 def test_a_figure_that_plainly_follows(said, summed_up):

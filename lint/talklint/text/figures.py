@@ -19,9 +19,9 @@ _UNITS = Lexicon(
     {word: (kind, unit["size"]) for kind, units in WORDS["units"].items() for unit in units for word in unit["words"]}
 )
 _MULTIPLIERS = Lexicon[float](WORDS["multipliers"])
-_PADDING, _HALF, _RANGE, _NOT_AN_AMOUNT, _CLASSIFIERS, _FRACTION = (
+_PADDING, _HALF, _RANGE, _NOT_AN_AMOUNT, _CLASSIFIERS, _FRACTION, _TENTHS = (
     Lexicon(dict.fromkeys(WORDS[name]))
-    for name in ("padding", "and-a-half", "range", "not-an-amount", "classifiers", "fraction")
+    for name in ("padding", "and-a-half", "range", "not-an-amount", "classifiers", "fraction", "tenths")
 )
 _PHRASES = {
     phrase: (kind, value, group == "stated")
@@ -81,15 +81,26 @@ class _Cursor:
         return values(found["numeral"])
 
     def take_unit(self) -> tuple[str, float]:
-        """The unit, if there is one, and the half that 一个半月 or 一年半 adds to the number."""
+        """The unit, if there is one, and the part of it that 一个半月, 一年半 or 一米二 adds to the number."""
         start = self.at
         if self.take(_PADDING):
             self.take(_PADDING)
         half = self.take(_HALF)
         if unit := self.take(_UNITS):
-            return unit, 0.5 if half or self.take(_HALF) else 0
+            return unit, 0.5 if half or self.take(_HALF) else self._take_tenths(unit)
         self.at = start
         return "", 0
+
+    def _take_tenths(self, unit: str) -> float:
+        """The 五 of 三块五, but not that of 十元五个, which counts something else."""
+        digit = _TENTHS.word_at(self.text, self.at)
+        is_longer_number = self.text.startswith(tuple(WORDS["chinese-powers"]), self.at + 1)
+        if not digit or is_longer_number or _UNITS.meanings[unit][0] == PERIOD:
+            return 0
+        if any(it.word_at(self.text, self.at + 1) for it in (_UNITS, _CLASSIFIERS, _NOT_AN_AMOUNT)):
+            return 0
+        self.at += 1
+        return values(digit)[0] / 10
 
 
 def figures(folded: str) -> list[Figure]:
@@ -110,13 +121,13 @@ def mentioned_figures(folded: str) -> Iterator[Figure]:
 def _from_word(text: str, start: re.Match[str]) -> list[Figure]:
     word = start["word"]
     cursor = _Cursor(text, start.end())
-    unit, half = cursor.take_unit() if word in _NUMBER_WORDS else ("", 0)
+    unit, part = cursor.take_unit() if word in _NUMBER_WORDS else ("", 0)
     if unit:
         kind, size = _UNITS.meanings[unit]
         # Unlike "for a month", "$5 a month" states no period.
         is_rate = word in WORDS["articles"] and kind == PERIOD and not _opens_period(text, start.start())
         stated = word in WORDS["numbers"] and not is_rate
-        return [Figure(start.start(), cursor.at, kind, (_NUMBER_WORDS[word] + half) * size, stated)]
+        return [Figure(start.start(), cursor.at, kind, (_NUMBER_WORDS[word] + part) * size, stated)]
     phrase = word if word in _PHRASES else word.split()[0]
     return [Figure(start.start(), start.start() + len(phrase), *_PHRASES[phrase])] if phrase in _PHRASES else []
 
@@ -143,14 +154,14 @@ def _from_numeral(text: str, start: re.Match[str]) -> list[Figure]:
 def _measured(numbers: list[float], start: re.Match[str], cursor: _Cursor) -> list[Figure]:
     """The figures that `numbers` make with the unit at the cursor, or with none."""
     number_end = cursor.at
-    unit, half = cursor.take_unit()
+    unit, part = cursor.take_unit()
     if not unit:
         stated = _is_amount(max(numbers, default=0), start, _Cursor(cursor.text, number_end))
         return [Figure(start.start(), number_end, AMOUNT, number, stated) for number in numbers]
     kind, size = _UNITS.meanings[unit]
     beside = (cursor.text[start.start() - 1 : start.start()], cursor.text[number_end : cursor.at].strip())
     is_date = kind == PERIOD and (WORDS["month-name"] in beside or any(number in _YEARS for number in numbers))
-    found = [Figure(start.start(), cursor.at, kind, (number + half) * size, not is_date) for number in numbers]
+    found = [Figure(start.start(), cursor.at, kind, (number + part) * size, not is_date) for number in numbers]
     return found + [Figure(start.start(), cursor.at, AMOUNT, number, False) for number in numbers if is_date]
 
 
@@ -170,8 +181,10 @@ def _is_amount(number: float, start: re.Match[str], cursor: _Cursor) -> bool:
 
 
 def _measures_nothing(text: str, figure: Figure) -> bool:
-    """Whether the figure is a rank (第三周), a count of people (每人三分之一) or part of an idiom (一成不变)."""
+    """Whether the figure is a rank (下一季), a count of people (每人三分之一) or part of an idiom (一成不变)."""
     if text.endswith(tuple(WORDS["ordinal"]), 0, figure.start):
+        return True
+    if figure.kind == PERIOD and text.startswith(tuple(WORDS["pointing"]), max(0, figure.start - 1)):
         return True
     per_head = tuple(WORDS["per-head"])
     if figure.kind == SHARE and (text.endswith(per_head, 0, figure.start) or text.startswith(per_head, figure.end)):

@@ -11,6 +11,7 @@ from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Located, Passage, gaps
 from talklint.text.figures import AMOUNT, PERIOD, SHARE, Figure, figures, mentioned_figures
+from talklint.text.numerals import WORDS
 from talklint.text.words import clip
 
 # By what factor a figure may be off: four weeks are a month, a third is 33%, and 48万 is about 50万.
@@ -77,6 +78,7 @@ def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:
     previous = Figure(0, 0, SHARE, 0, False)
     for figure in mentioned_figures(folded):
         yield figure.quantity
+        yield from _in_other_units(folded, figure)
         if figure.kind == SHARE:
             # Whoever says that 30% fail has said that 70% don't.
             yield SHARE, 100 - figure.value
@@ -88,3 +90,9 @@ def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:
             part, whole = sorted((figure.value, previous.value))
             yield from [(SHARE, 100 * part / whole)] if whole in _ROUND_WHOLES or part > 2 else []
         previous = figure
+
+
+def _in_other_units(folded: str, figure: Figure) -> Iterator[Quantity]:
+    for unit in WORDS["conversions"]:
+        if folded.endswith(tuple(unit["words"]), figure.start, figure.end):
+            yield from ((figure.kind, figure.value * factor) for factor in unit["factors"])

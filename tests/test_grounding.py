@@ -143,3 +143,8 @@ def test_the_turns_are_not_searched_again_for_each_of_very_many_disagreements(mo
         return len(searches)
 
     assert searches_with(600) == searches_with(300)
+
+
+def test_a_consensus_may_answer_in_the_words_of_the_topic():
+    text = swap(ENGLISH, CONSENSUS, "The company buys a second office and hires consultants.")
+    assert messages(swap(text, "on Fridays?", "on Fridays, or should the company buy an office?")) == []

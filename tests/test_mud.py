@@ -171,6 +171,7 @@ def test_a_verdict_that_decides_nothing_is_a_warning(place, text):
         ("host", "我不站队。"),
         ("host", "谁对谁错我不评判，我只负责记录。"),
         ("host", "I take no side; I only keep the record."),
+        ("turn", "对就是对，朋友之间何必客气。"),
         ("host", "谢谢三位，说得都很有道理。下面进入第二轮。"),
         ("host", "两位都有道理，那到底该先做哪一件？"),
         ("host", "看来不同角度都指向同一个结论。"),

@@ -78,9 +78,11 @@ def _judged_terms(claim: Claim) -> Terms | None:
 
 def ungrounded_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     said = context.evidence.transcript.everything
+    # The speakers need not repeat the words of the question that they answer.
+    topic = fold(context.record.topic)
     for claim in islice((it for it in context.evidence.uncited if it.kind == CONSENSUS), _MOST_JUDGED):
         terms = _judged_terms(claim) if said.utterances else None
-        if terms and not terms.has_share_in(said.folded, rule.options["min-support"]):
+        if terms and not terms.has_share_in(f"{topic} {said.folded}", rule.options["min-support"]):
             yield Problem(claim, clip(claim.text))
 
 

@@ -258,6 +258,19 @@ def test_sharing_the_subject_of_an_open_point_is_not_taking_a_side():
     assert rules(text) == []
 
 
+def test_a_title_that_names_an_action_proposes_it():
+    text = swap(ENGLISH, AGREED, f"{AGREED} The staging cluster is retired.")
+    assert rules(swap(text, "1. Database migrations on Friday", "1. Retiring the staging cluster")) == [
+        "disputed-consensus"
+    ]
+
+
+def test_a_side_in_the_words_of_the_table():
+    text = swap(ENGLISH, AGREED, f"{AGREED} Migrations are frozen over weekends.")
+    assert rules(text) == []
+    assert rules(sub(text, r"\| vs .*", "| vs the others: frozen over weekends |")) == ["disputed-consensus"]
+
+
 def test_a_hidden_disagreement():
     text = between(ENGLISH, "1. Database", "---\n**Gen", "None\n\n")
     assert rules(text) == ["hidden-disagreement"]

@@ -1,6 +1,7 @@
 """Checks on layers of one conclusion that contradict each other."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise
 from math import sqrt
 
@@ -24,6 +25,10 @@ _WEIGHT_OF_TOPIC_WORD = 0.3
 _WEIGHT_OF_ENGLISH_WORD = 2.5
 # How much of a side a statement has, if it is about more than the same subject
 _SHARE_OF_SIDE = 0.5
+# A title that names an action, and so proposes it: "Closing the branch"
+_ACTION = re.compile(r"[a-z]{3,}ing (?!(?:of|for|and|in|on) )")
+# In characters
+_LONGEST_DISSENT = 200
 
 
 def hidden_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -46,8 +51,9 @@ def _disputed_statements(context: RecordContext, conclusion: Conclusion, least: 
     view = context.plain(conclusion.consensus or conclusion.title)
     spans = islice(_statements(view.folded, context.vocabulary), _MOST_STATEMENTS)
     statements = {span: _terms(view.folded[span.start : span.end], context.vocabulary) for span in spans}
+    dissents = {row.holder.name: _dissent_terms(context, row.dissent.folded) for row in conclusion.views}
     for disagreement in conclusion.disagreements if statements else ():
-        point = _OpenPoint(context, disagreement)
+        point = _OpenPoint(context, disagreement, dissents)
         likeness, span = max((point.likeness(terms), span) for span, terms in statements.items())
         if likeness >= least and not _all_sides_assent(context, conclusion, disagreement, span):
             yield Problem(view.span(*span), clip(disagreement.topic.text), words=clip(view.text[span.start : span.end]))
@@ -69,14 +75,20 @@ def _terms(folded: str, vocabulary: Vocabulary) -> set[str]:
     return Terms(folded).terms
 
 
+def _dissent_terms(context: RecordContext, folded: str) -> set[str]:
+    """Of `vs Ada: no fee`, only what follows the colon."""
+    return _terms(folded[:_LONGEST_DISSENT].rpartition(":")[2], context.vocabulary)
+
+
 class _OpenPoint:
     """The wording of a disagreement: the terms of its question, and those that only one of its sides has."""
 
-    def __init__(self, context: RecordContext, disagreement: Disagreement) -> None:
+    def __init__(self, context: RecordContext, disagreement: Disagreement, dissents: Mapping[str, set[str]]) -> None:
         topic = context.record.header.fields.get("topic")
         self._record_topic = topic.folded if topic else ""
-        self._holds_answers = context.vocabulary.has("either-or", disagreement.topic.folded)
-        self._question = _terms(disagreement.topic.folded, context.vocabulary)
+        title = disagreement.topic.folded
+        self._holds_answers = context.vocabulary.has("either-or", title) or bool(_ACTION.match(title))
+        self._question = _terms(title, context.vocabulary)
         claims = dict.fromkeys(position.claim.folded for position in disagreement.positions)
         shared: set[str] = set()
         seen = set(self._question)
@@ -85,6 +97,9 @@ class _OpenPoint:
             shared |= side & seen
             seen |= side
         self._sides = [side - shared for side in sides] if len(sides) > 1 else [set()]
+        # The table of views often puts a holder's side in other words.
+        holders = {position.holder.name for position in disagreement.positions if position.holder}
+        self._dissents = [terms for name in holders & dissents.keys() if (terms := dissents[name] - self._question)]
 
     def _weight(self, terms: set[str]) -> float:
         return sum(
@@ -101,7 +116,9 @@ class _OpenPoint:
     def likeness(self, statement: set[str]) -> float:
         """High where a statement has much of the question and of one side, and little else. At most 3."""
         question = self._share(self._question, statement)
-        shares = ((side, self._share(side, statement)) for side in self._sides)
+        # A dissent may be on another point, so it counts only beside words of the question.
+        sides = self._sides + self._dissents if question else self._sides
+        shares = ((side, self._share(side, statement)) for side in sides)
         scores = (
             (2 * question + share) * sqrt(self._share(statement, self._question | side))
             for side, share in shares

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from conftest import spawn, talklint
-from samples import HANS, INBOX, between, ding, inbox, lint, rules, swap, write
+from samples import ENGLISH, HANS, INBOX, between, ding, inbox, lint, rules, swap, write
 from talklint.text.source import MAX_FILE_BYTES
 
 BAD = Path("output/discussions/2026-03-10-bad.md")
@@ -137,3 +137,9 @@ def test_nothing_to_check_is_wrong_usage(path, words):
     result = talklint("check", path)
     assert (result.code, result.out) == (2, "")
     assert words in result.err
+
+
+def test_a_very_long_name_can_be_the_nearest_to_a_stranger():
+    name = "Ivo" + "nne" * 15
+    text = swap(ENGLISH, "- Ivo (", f"- {name} (", "| Ivo |", f"| {name[::-1]} |")
+    assert "unknown-speaker" in talklint("check", "-", "--format", "json", stdin=text).rules

@@ -113,7 +113,8 @@ class Names:
         return next((name for full, name in self._roster if _is_slip(form, full)), None)
 
     def nearest(self, form: str) -> People:
-        return tuple(self.exact[full] for full in nearest(form, (full for full, _ in self._roster)))
+        roster = dict(self._roster)
+        return tuple(roster[full] for full in nearest(form, roster))
 
     def with_surname(self, surname: str) -> People:
         return tuple(name for full, name in self._compared if full[0] == surname and is_han(surname))

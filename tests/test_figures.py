@@ -18,6 +18,7 @@ def quantities(text):
         ["一半", "五成", "50%", "half of it", "half the budget", "半價", "二分之一"],
         ["三分之一", "a third of it", "one third", "one in three"],
         ["a quarter of it", "25%", "四分之一", "两成半", "两成五"],
+        ["十天", "up to four in ten days"],
         ["半年", "六个月", "half a year", "six months", "两个季度"],
         ["一年半", "18个月", "for a year and a half", "1.5 years", "one and a half years"],
         ["一个半月", "45天", "forty-five days"],
@@ -62,6 +63,7 @@ def test_a_range_gives_both_ends(text, ends):
         "一成不变，十分重要，千万不要，万一出事，一律，三思，百姓，总有一天，三天两头，三十六计，一块儿",
         "2026年3月5日，三月，2026-03-24，10:30，晚上十一点，11 pm, in 2025",
         "两个方案，三点建议，two options, no one, one day, a third party, a second look",
+        "对折扣的看法，这一成果，唯一成本",
         "每周，明年，下一季，同一天，next year, weekly, p99, v12, see [^12]",
     ],
 )

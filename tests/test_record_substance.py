@@ -211,6 +211,9 @@ def test_a_figure_that_was_given_or_is_none(words):
         ("We have $9,000, and can spend half.", "a cap of half, or $4,500"),
         ("It costs $48,000.", "about $50k"),
         ("Each took fifteen working days to mend.", "mending takes three weeks"),
+        ("We have $900. The tool costs $650.", "$250 is left"),
+        ("We have $900. The licence for the tool costs $360.", "the tool takes 40%"),
+        ("It costs $500 a month. We have $3,500.", "the money lasts seven months"),
         ("The cable is 2.4 metres long.", "the cable is 240 cm long"),
     ],
 )

@@ -86,10 +86,14 @@ class _Cursor:
         if self.take(_PADDING):
             self.take(_PADDING)
         half = self.take(_HALF)
-        if unit := self.take(_UNITS):
+        if (unit := self.take(_UNITS)) and not self._starts_next_figure(unit):
             return unit, 0.5 if half or self.take(_HALF) else self._take_tenths(unit)
         self.at = start
         return "", 0
+
+    def _starts_next_figure(self, unit: str) -> bool:
+        """The unit of `one in three` is no unit in `twelve in three months`."""
+        return unit.rpartition(" ")[2] in NUMERAL_WORDS and bool(_Cursor(self.text, self.at).take(_UNITS))
 
     def _take_tenths(self, unit: str) -> float:
         """The 五 of 三块五, but not that of 十元五个, which counts something else."""
@@ -185,6 +189,8 @@ def _measures_nothing(text: str, figure: Figure) -> bool:
     if text.endswith(tuple(WORDS["ordinal"]), 0, figure.start):
         return True
     if figure.kind == PERIOD and text.startswith(tuple(WORDS["pointing"]), max(0, figure.start - 1)):
+        return True
+    if text.startswith(tuple(WORDS["start-like-a-unit"]), figure.end - 1):
         return True
     per_head = tuple(WORDS["per-head"])
     if figure.kind == SHARE and (text.endswith(per_head, 0, figure.start) or text.startswith(per_head, figure.end)):

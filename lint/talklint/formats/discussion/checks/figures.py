@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import combinations, islice
+from math import isclose
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
@@ -21,6 +23,10 @@ _MOST_TRIED = 10
 # In characters
 _NEAR = 20
 _ROUND_WHOLES = (10, 100, 1000)
+# In minutes: a month and a year
+_RATE_PERIODS = (43200, 518400)
+# Many sums can be made of a few figures, so one that is worked out must be almost exact.
+_SUM_TOLERANCE = 0.01
 # The marks in **3**个月
 _EMPHASIS = re.compile(r"[*_`]+")
 
@@ -36,6 +42,8 @@ def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     stated = {view.span(it.start, it.end): (view, it) for view in views for it in figures(view.folded)}
     spellings = {view.folded[figure.start : figure.end] for view, figure in stated.values()}
     missing = _never_given({figure.quantity for _, figure in stated.values()}, _other_paragraphs(record, spellings))
+    worked_out = list(_worked_out(record)) if missing else []
+    missing = {quantity for quantity in missing if not _is_among(quantity, worked_out)}
     for place, (view, figure) in stated.items():
         if figure.quantity in missing:
             yield Problem(place, clip(view.text[figure.start : figure.end]))
@@ -90,6 +98,21 @@ def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:
             part, whole = sorted((figure.value, previous.value))
             yield from [(SHARE, 100 * part / whole)] if whole in _ROUND_WHOLES or part > 2 else []
         previous = figure
+
+
+def _worked_out(record: Discussion) -> Iterator[Quantity]:
+    """What one step of arithmetic makes of two amounts that were given."""
+    given = [it for paragraph in _other_paragraphs(record, set()) for it in mentioned_figures(paragraph) if it.value]
+    # 六百 has no unit, but is too large for a tally.
+    amounts = dict.fromkeys(it.value for it in given if it.kind == AMOUNT and (it.stated or it.value % 100 == 0))
+    for small, large in combinations(sorted(islice(amounts, _MOST_TRIED)), 2):
+        yield from ((AMOUNT, large + small), (AMOUNT, large - small), (SHARE, 100 * small / large))
+        # At $500 a month, $2,000 is four months.
+        yield from ((PERIOD, large / small * unit) for unit in _RATE_PERIODS)
+
+
+def _is_among(quantity: Quantity, others: list[Quantity]) -> bool:
+    return any(kind == quantity[0] and isclose(value, quantity[1], rel_tol=_SUM_TOLERANCE) for kind, value in others)
 
 
 def _in_other_units(folded: str, figure: Figure) -> Iterator[Quantity]:

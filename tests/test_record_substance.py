@@ -262,10 +262,8 @@ def test_sharing_the_subject_of_an_open_point_is_not_taking_a_side():
 
 
 def test_a_title_that_names_an_action_proposes_it():
-    text = swap(ENGLISH, AGREED, f"{AGREED} The staging cluster is retired.")
-    assert rules(swap(text, "1. Database migrations on Friday", "1. Retiring the staging cluster")) == [
-        "disputed-consensus"
-    ]
+    text = swap(ENGLISH, AGREED, f"{AGREED} The cluster is moved.")
+    assert rules(swap(text, "1. Database migrations on Friday", "1. Moving the cluster")) == ["disputed-consensus"]
 
 
 def test_a_side_in_the_words_of_the_table():

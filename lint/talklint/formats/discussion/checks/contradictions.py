@@ -27,6 +27,8 @@ _WEIGHT_OF_ENGLISH_WORD = 2.5
 _SHARE_OF_SIDE = 0.5
 # A title that names an action, and so proposes it: "Closing the branch"
 _ACTION = re.compile(r"[a-z]{3,}ing (?!(?:of|for|and|in|on) )")
+# So that "naming", "named" and "names" are one term
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e)\b")
 # In characters
 _LONGEST_DISSENT = 200
 
@@ -72,7 +74,7 @@ def _statements(folded: str, vocabulary: Vocabulary) -> Iterator[Span]:
 def _terms(folded: str, vocabulary: Vocabulary) -> set[str]:
     for word in vocabulary.words["framing"]:
         folded = folded.replace(word, " ")
-    return Terms(folded).terms
+    return Terms(_ENDING.sub("", folded)).terms
 
 
 def _dissent_terms(context: RecordContext, folded: str) -> set[str]:

@@ -38,7 +38,7 @@ def test_one_turn_under_another_label(label):
     assert speakers(relabelled(text, "顾明", label, 1)) == speakers(HANS)
 
 
-@pytest.mark.parametrize("rank", ["Inspector", "General", "Chief Justice"])
+@pytest.mark.parametrize("rank", ["Inspector", "General", "Chief Justice", "Old"])
 def test_a_rank_before_an_english_name(rank):
     assert speakers(relabelled(ENGLISH, "Ivo", f"{rank} Ivo")) == speakers(ENGLISH)
 
@@ -293,13 +293,31 @@ def test_a_courtesy_name_that_looks_like_a_full_name():
     [
         ("Host, pressing the point", True),
         ("Mengdie, following up", True),
+        ("The host breaks in", True),
+        ("Question from the host", True),
+        ("Follow-up question", True),
         ("主持人接着问", True),
         ("梦蝶再次追问顾明", True),
         ("主持人的疑问", False),
         ("Host city", False),
+        ("Host address", False),
     ],
 )
 def test_a_hosts_label_that_says_what_the_host_does(label, is_turn):
     text = swap(ENGLISH, "### Round 2", f"**{label}:** Say more.\n\n### Round 2")
     turn = parse(text)["phases"][1]["turns"][-1]
     assert (turn["text"] == "Say more.") == is_turn
+
+
+def test_a_hosts_question_under_a_plain_label_among_bold_ones():
+    assert parse(swap(HANS, "**沈岚**：顾明，", "主持人插问：顾明，")) == parse(HANS)
+
+
+@pytest.mark.parametrize("manner", ["wearily", "leaning back"])
+def test_a_manner_after_the_name(manner):
+    assert speakers(relabelled(ENGLISH, "Ivo", f"Ivo, {manner}", 1)) == speakers(ENGLISH)
+
+
+def test_a_second_name_is_no_manner():
+    text = relabelled(ENGLISH.replace("Nell", "Emily"), "Ivo", "Ivo, Emily", 1)
+    assert speakers(text).count("Emily") == speakers(ENGLISH).count("Nell") + 1

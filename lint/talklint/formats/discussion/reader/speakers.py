@@ -109,11 +109,14 @@ class Speakers:
             return noted._replace(qualified=True) if noted else None
         if not self.names.resembles_any(words):
             return None
+        # "Emily" in `Ada, Emily` is no adverb.
+        if shared := self._shared(words):
+            return shared
         if person := self._person(words):
             name, remark = person
             as_host = any(map(self._marks_host, (*notes, remark)))
             return Speaker(name, as_host or name in self.hosts, as_host, follow_up, bool(remark))
-        return self._shared(words)
+        return None
 
     def _after_host_word(self, words: str) -> str | None:
         """What follows a word for the host, or the skill's own name, at the start of `words`."""
@@ -131,14 +134,14 @@ class Speakers:
         is_action = remainder.startswith(self._vocabulary.words["speech-verb"])
         if person := next(filter(None, map(self._person, notes if is_action else (remainder, *notes))), None):
             return Speaker(person[0], True, True, follow_up, bool(person[1]))
-        if remainder and not (is_action or follow_up or self._describes_speech(words, remainder)):
+        if remainder and not (is_action or follow_up or self._describes_speech(remainder)):
             return None
         return Speaker(self._host_name(words), True, True, follow_up, bool(remainder))
 
-    def _describes_speech(self, words: str, remainder: str) -> bool:
-        """`Host, pressing on` and `主持人接着问`, but not `主持人的问题`."""
-        if words.removesuffix(remainder).rstrip().endswith(","):
-            return remainder.isascii()
+    def _describes_speech(self, remainder: str) -> bool:
+        """`Host, pressing on`, `Host cuts in` and `主持人接着问`, but not `Host city` or `主持人的问题`."""
+        if pattern("host-action").match(remainder):
+            return True
         return remainder.endswith(self._vocabulary.words["speech-verb"]) and not self._vocabulary.has(
             "about", remainder
         )

@@ -176,7 +176,8 @@ class TurnReader:
     def _may_be_quotation(self, line: Line, speaker: Speaker) -> bool:
         """`Ada says: …`, in a record whose turns are labelled in another style."""
         is_unusual = line.style == PLAIN and PLAIN not in self._habits.styles and not line.marker
-        return is_unusual and speaker.qualified and not (speaker.is_host and speaker.follow_up)
+        is_hosts_question = speaker.is_host and (speaker.follow_up or "?" in line.text)
+        return is_unusual and speaker.qualified and not is_hosts_question
 
     def _is_list_in_speech(self, role: Role, current: _Piece, kind: str) -> bool:
         """A list may be of turns, or a part of what someone says: `- Ada: cost` after `To sum up:`."""

@@ -269,23 +269,19 @@ def test_sides_in_chinese_brackets(brackets):
     assert [tuple(it.values()) for it in positions] == [("沈岚", "要涨"), ("唐果", "要涨"), ("顾明", "不必")]
 
 
-@pytest.mark.parametrize("label", ["明", "顾子", "铁算盘"])
-def test_a_speaker_in_every_round_whose_view_the_table_gives_under_the_roster_name(label):
+@pytest.mark.parametrize("label", ["明", "顾子"])
+def test_a_label_with_one_character_of_the_name(label):
     text = replaced(label)
     assert (speakers(text), rules(text)) == (speakers(HANS), [])
 
 
-def test_a_nickname_that_the_table_does_not_tie_to_the_roster_is_a_warning():
-    findings = lint(swap(replaced("铁算盘"), "| 顾明 |", "| 铁算盘 |")).findings
+def test_a_label_that_only_takes_a_participants_place_is_a_warning():
+    findings = lint(replaced("铁算盘")).findings
     assert ("silent-participant", "warning") in [(it.rule, it.severity) for it in findings]
 
 
 def test_several_speakers_under_the_last_character_of_their_names():
     assert speakers(relabelled(replaced("明"), "唐果", "果")) == speakers(HANS)
-
-
-def test_a_courtesy_name_that_looks_like_a_full_name():
-    assert rules(renamed("曹操", "孟德")) == []
 
 
 @pytest.mark.parametrize(

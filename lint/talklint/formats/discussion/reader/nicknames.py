@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 
@@ -34,26 +34,17 @@ class Nicknames:
                 return found[0]
         return None
 
-    def of_the_unheard(
-        self, phases: Mapping[str, int], heard: Collection[str], holders: Iterable[str]
-    ) -> dict[str, str]:
+    def of_the_unheard(self, phases: Mapping[str, int], heard: Collection[str]) -> dict[str, str]:
         """A label that speaks in several `phases` may be a participant who has no turns under their own name.
 
-        That it takes their place is not enough, since a stranger who replaces them does so too. But a stranger
-        would be among the `holders` in the table of views, and the participant would not.
+        That it takes their place is not enough, since a stranger who replaces them does so too.
         """
         regular = [label for label, count in phases.items() if count > 1]
         unheard = [person for person in self._people if person.name not in heard]
         is_last = len(regular) == len(unheard) == 1 and phases[regular[0]] >= len(ROUNDS)
-        if is_last and self._is_no_full_name(regular[0]) and unheard[0].name in map(self._names.find, holders):
-            return {regular[0]: unheard[0].name}
         fits = self._may_fit if is_last else self._fits
         meant = ((label, list(filter(partial(fits, label), unheard))) for label in regular)
         return {label: people[0].name for label, people in meant if len(people) == 1}
-
-    def _is_no_full_name(self, label: str) -> bool:
-        """大圣 and 太白 start with no surname. Nothing tells an English nickname from someone else's name."""
-        return is_han(label[0]) and not label.startswith(self._source.vocabulary.words["surname"])
 
     def _fits(self, label: str, person: Participant) -> bool:
         """东坡 for someone described as 东坡居士, 太史公 for a 太史令, or 孔明 after `孔明（诸葛亮）`.

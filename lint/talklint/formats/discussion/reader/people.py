@@ -75,8 +75,7 @@ def _nicknames_in_use(
     found = {words: name for words in phases if (name := nicknames.guess(words))}
     heard = {*habits.heard, *found.values()}
     left = {words: phases[words] for words in phases if words not in found}
-    holders = (form for part, lines in stretches if part == VIEWS for form in _view_holders(lines))
-    found |= nicknames.of_the_unheard(left, heard, holders)
+    found |= nicknames.of_the_unheard(left, heard)
     for forms in _roll_calls(stretches[:MOST_COMPARED], phases, speakers):
         people = {form: found.get(form) or speakers.names.find(form) for form in forms}
         found |= nicknames.by_elimination(people, heard.difference(speakers.hosts))
@@ -100,14 +99,10 @@ def _roll_calls(stretches: Sequence[_Stretch], unplaced: Collection[str], speake
     """The names in each place where everyone should appear: a round, or the table of views."""
     for part, lines in stretches:
         if part == VIEWS:
-            yield _view_holders(lines)
+            yield [undecorated(row.text.strip("|").partition("|")[0]).words for row in of_style(lines, ROW)[1:]]
         elif part in ROUNDS and unplaced:
             known = [speaker.name for line in lines if (speaker := speakers.of_line(line))]
             yield known + [line.words for line in lines if line.words in unplaced]
-
-
-def _view_holders(lines: Sequence[Line]) -> list[str]:
-    return [undecorated(row.text.strip("|").partition("|")[0]).words for row in of_style(lines, ROW)[1:]]
 
 
 def _could_be_name(source: RecordSource, names: Names, line: Line) -> bool:

@@ -653,3 +653,10 @@ def test_a_name_in_passing_holds_no_side(sides):
 def test_an_unusual_label_inside_a_usual_turn_is_speech(title, line):
     text = swap(HANS, "## 结论", f"### {title}\n\n**沈岚**：他写道：\n{line}\n\n## 结论")
     assert parse(text)["phases"][-1]["turns"][-1] == {"speaker": "沈岚", "text": f"他写道：\n{line}", "host": True}
+
+
+def test_a_roster_that_is_a_table_with_no_label():
+    people = parse(ENGLISH)["participants"]
+    rows = "".join(f"| {it['name']} | {it['skill']} | {it['description']} |\n" for it in people)
+    table = f"\n| Participant | Skill | Role |\n|---|---|---|\n{rows}\n"
+    assert parse(between(ENGLISH, "**Participants**", "**Host**", table)) == parse(ENGLISH)

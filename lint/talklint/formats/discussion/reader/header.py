@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import CONSENSUS, OPENING, REQUIRED_PHASES, Header
@@ -14,6 +15,7 @@ from talklint.formats.discussion.reader.labels import (
     BRACKET,
     BREAK,
     CLEAR_LABELS,
+    DELIMITER,
     HEADING,
     TABLE,
     Line,
@@ -131,13 +133,24 @@ def _first_late_field(source: RecordSource, lines: Sequence[Line]) -> int:
 def _fields(source: RecordSource, lines: Sequence[Line]) -> list[_Field]:
     fields: list[_Field] = []
     rows = {line.start: cells for line, cells in source.table(lines)}
+    heads = {above.start for above, line in pairwise(lines) if line.style == DELIMITER}
     for line in lines:
-        field = _field_at(source, line, rows.get(line.start, []))
+        cells = rows.get(line.start, [])
+        is_roster = line.start in heads and _are_roster_columns(source, cells)
+        field = _Field("participants", line, _NO_VALUE, [line]) if is_roster else _field_at(source, line, cells)
         if fields and (field is None or _is_in_roster(source, field, fields[-1])):
             fields[-1].below.append(line)
         elif field and (fields or field.name):
             fields.append(field)
     return fields
+
+
+def _are_roster_columns(source: RecordSource, cells: Sequence[Passage]) -> bool:
+    """`| Participant | Skill |` starts the roster, even with no label above it."""
+    titles = [cell.folded for cell in cells]
+    if source.column(titles, "holder-column") != 0:
+        return False
+    return len(titles) > 2 or source.column(titles, "skill-column") is not None
 
 
 def _field_at(source: RecordSource, line: Line, cells: Sequence[Passage]) -> _Field | None:

@@ -81,3 +81,7 @@ def test_a_figure_has_its_place():
 def test_any_run_of_numerals_is_read(pieces):
     text = "".join(pieces)
     assert all(0 <= it.start < it.end <= len(text) for it in mentioned_figures(text))
+
+
+def test_a_half_goes_with_the_unit_after_it():
+    assert quantities("迟到超过半小时") == quantities("30分钟")

@@ -215,6 +215,7 @@ def test_a_figure_that_was_given_or_is_none(words):
         ("We have $900. The licence for the tool costs $360.", "the tool takes 40%"),
         ("It costs $500 a month. We have $3,500.", "the money lasts seven months"),
         ("The cable is 2.4 metres long.", "the cable is 240 cm long"),
+        ("Failures rose from 11% to 18%.", "failures rose by 7 percentage points"),
     ],
 )
 def test_a_figure_that_plainly_follows(said, summed_up):

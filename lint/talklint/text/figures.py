@@ -132,6 +132,10 @@ def _from_word(text: str, start: re.Match[str]) -> list[Figure]:
         is_rate = word in WORDS["articles"] and kind == PERIOD and not _opens_period(text, start.start())
         stated = word in WORDS["numbers"] and not is_rate
         return [Figure(start.start(), cursor.at, kind, (_NUMBER_WORDS[word] + part) * size, stated)]
+    if word not in _NUMBER_WORDS and word[-1] in _NUMBER_WORDS and cursor.take_unit()[0]:
+        # The 半 of 超过半小时 goes with the unit after it, and makes no 过半.
+        rest = _START.match(text, start.end() - 1)
+        return _from_word(text, rest) if rest and rest["word"] else []
     phrase = word if word in _PHRASES else word.split()[0]
     return [Figure(start.start(), start.start() + len(phrase), *_PHRASES[phrase])] if phrase in _PHRASES else []
 

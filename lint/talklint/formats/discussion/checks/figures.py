@@ -93,7 +93,11 @@ def _given(folded: str, shares: list[float]) -> Iterator[Quantity]:
         elif figure.stated:
             # Half of 60万 is 30万.
             yield from ((figure.kind, figure.value * share) for share in shares)
-        if figure.kind == previous.kind == AMOUNT and figure.start - previous.end <= _NEAR:
+        is_pair = figure.kind == previous.kind and figure.start - previous.end <= _NEAR
+        if is_pair and figure.kind == SHARE:
+            # From 18% to 12% is six points.
+            yield SHARE, abs(figure.value - previous.value)
+        elif is_pair and figure.kind == AMOUNT:
             # "One ship in a hundred", "six of the nine". The smallest numbers stand side by side too often to count.
             part, whole = sorted((figure.value, previous.value))
             yield from [(SHARE, 100 * part / whole)] if whole in _ROUND_WHOLES or part > 2 else []

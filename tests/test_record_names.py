@@ -317,3 +317,8 @@ def test_a_manner_after_the_name(manner):
 def test_a_second_name_is_no_manner():
     text = relabelled(ENGLISH.replace("Nell", "Emily"), "Ivo", "Ivo, Emily", 1)
     assert speakers(text).count("Emily") == speakers(ENGLISH).count("Nell") + 1
+
+
+def test_a_name_is_not_read_past_the_end_of_its_span():
+    names = lint(ENGLISH).document.names
+    assert (names.leading("nell", 0, 4), names.leading("nell", 0, 0)) == ((("Nell",), 4), ((), 0))

@@ -87,7 +87,7 @@ class Names:
 
     def leading(self, folded: str, start: int, end: int) -> tuple[People, int]:
         """The people whose name starts `folded[start:end]`, and where that name ends."""
-        if stop := self.full_name_end(folded, start):
+        if start < (stop := self.full_name_end(folded, start)) <= end:
             return (self.exact[folded[start:stop]],), stop
         first = _UNIT.match(folded, start, end)
         if first is None or not (first[0] in self._vocabulary.sets["name-prefix"] or self.resembles_any(first[0])):

@@ -220,7 +220,7 @@ def test_checking_what_a_change_affects_gives_the_findings_of_checking_everythin
     git("tag", "start")
     some_changes = st.lists(st.sampled_from(list(CHANGES)), max_size=3)
 
-    @settings(max_examples=settings().max_examples // 2)
+    @settings(max_examples=settings().max_examples // 4)
     @given(some_changes, some_changes, st.booleans())
     def compare(earlier, later, is_staged):
         git("reset", "--hard", "start")

@@ -44,11 +44,11 @@ def talklint(*arguments, stdin=None):
     return Result(result.exit_code, result.stdout, result.stderr)
 
 
-def spawn(*arguments, stdin=b"", env=None, **options):
-    """Run the command line as a process of its own."""
+def spawn(*arguments, stdin=b"", env=None, line_end=os.linesep, **options):
+    """Run the command line as a process of its own. Each `line_end` that it prints is read as LF."""
     command = [*COMMAND, *map(str, arguments)]
     done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | (env or {}), **options)
-    return Result(done.returncode, *(it.decode().replace(os.linesep, "\n") for it in (done.stdout, done.stderr)))
+    return Result(done.returncode, *(it.decode().replace(line_end, "\n") for it in (done.stdout, done.stderr)))
 
 
 def git(*arguments, check=True):

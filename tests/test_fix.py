@@ -45,7 +45,7 @@ def test_an_ignored_rule_fixes_nothing_and_standard_input_is_fixed_to_standard_o
 
 def test_git_applies_the_diff_and_it_holds_no_control_code_from_the_context(repository):
     write(FAULTY + ding("\x1b[2JCleared?", ding_id="aaaaa3", replied="true").replace("\n", "\r\n").rstrip())
-    diff = spawn("check", "--diff").out
+    diff = spawn("check", "--diff", line_end="\n").out
     assert "\x1b" not in diff
     write(diff, "fixes.patch")
     git("apply", "fixes.patch")

@@ -422,7 +422,7 @@ def test_standard_output_holds_only_the_protocol():
     )
     bodies = (json.dumps({"jsonrpc": "2.0", **message}) for message in messages)
     stdin = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
-    result = spawn("lsp", "--stdio", stdin=stdin, timeout=60)
+    result = spawn("lsp", "--stdio", stdin=stdin, line_end="\n", timeout=60)
     before, *answers = re.split(r"Content-Length: \d+\r\n(?:.+\r\n)*\r\n", result.out)
     _, published = map(json.loads, answers)
     assert before == ""

@@ -49,16 +49,17 @@ def data_files(folder: str) -> dict[str, dict[str, Any]]:
 
 
 @cache
-def _to_traditional() -> Callable[[str], str]:
+def script_converter(name: str) -> Callable[[str], str]:
+    """The OpenCC conversion of this name, such as `t2s`."""
     import opencc
 
-    convert: Callable[[str], str] = opencc.OpenCC("s2twp").convert
+    convert: Callable[[str], str] = opencc.OpenCC(name).convert
     return convert
 
 
 def traditional(text: str) -> str:
     """Simplified Chinese as it is written in Taiwan."""
-    text = _to_traditional()(text)
+    text = script_converter("s2twp")(text)
     for wrong, right in data_file("traditional").items():
         text = text.replace(wrong, right)
     return text

@@ -4,10 +4,9 @@ Folding keeps the length, so an offset in folded text is an offset in the file.
 """
 
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from talklint.catalogue import data_file
+from talklint.catalogue import data_file, script_converter
 
 # ！ to ～ are ! to ~, moved up by a fixed amount.
 _FULL_WIDTH = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -19,14 +18,6 @@ _NARROW = _FULL_WIDTH | _LOOK_ALIKES
 _FOLDABLE = re.compile(f"[！-～{''.join(_LOOK_ALIKES)}]")
 _LONGEST_NAME = 24
 _COMMON_MARKS = tuple((mark, _NARROW[mark]) for mark in "，：；？！（）")
-
-
-@cache
-def _converter(name: str) -> Callable[[str], str]:
-    import opencc
-
-    convert: Callable[[str], str] = opencc.OpenCC(name).convert
-    return convert
 
 
 def narrow(text: str) -> str:
@@ -46,7 +37,7 @@ def _fold(text: str) -> str:
     text = narrow(text).lower()
     if text.isascii():
         return text
-    simplify = _converter("t2s")
+    simplify = script_converter("t2s")
     folded = simplify(text)
     if len(folded) != len(text):
         folded = "".join(simplify(character)[:1] or character for character in text)
@@ -60,7 +51,7 @@ _fold_name = lru_cache(maxsize=1024)(_fold)
 
 
 def is_traditional(text: str) -> bool:
-    return _converter("t2s")(text) != text
+    return script_converter("t2s")(text) != text
 
 
 def is_han(character: str) -> bool:

@@ -12,7 +12,7 @@ from talklint.engine.paths import shown
 from talklint.engine.recognition import format_by_place, format_by_text
 from talklint.engine.workspace import Workspace
 from talklint.model.errors import Refused, Unreadable, UsageError
-from talklint.model.finding import ERROR, OFF, SEVERITIES, Finding, Problem
+from talklint.model.finding import ERROR, OFF, SEVERITIES, Finding, Problem, in_order
 from talklint.model.rule import Rule, rule_reporting
 from talklint.model.span import Span
 from talklint.text.markdown import conflict_marker
@@ -83,7 +83,7 @@ class Linter:
         problems, suppressed = judge(parsed.format, context, self.settings.suppress)
         name = shown(path)
         findings = [_finding(rule, problem, name, parsed.source, config.lang) for rule, problem in problems]
-        return Outcome(sorted(findings, key=lambda finding: finding[1:6]), suppressed, parsed)
+        return Outcome(in_order(findings), suppressed, parsed)
 
     def parse(
         self, path: str, data: bytes | None = None, format: Format | None = None, only_ours: bool = False

@@ -14,7 +14,7 @@ from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.past import Past
 from talklint.engine.recognition import claimed_as
 from talklint.model.errors import Unreadable
-from talklint.model.finding import Finding, Report
+from talklint.model.finding import Finding, Report, in_order
 from talklint.text.source import Source, read_bytes, with_lf
 
 # <<<<<<< ours, perhaps ||||||| base, ======= theirs, >>>>>>>
@@ -108,7 +108,7 @@ class Baseline:
 
 
 def _without_repeats(findings: list[Finding]) -> list[Finding]:
-    return sorted(dict.fromkeys(findings), key=lambda finding: finding[1:6])
+    return in_order(dict.fromkeys(findings))
 
 
 def _is_unchanged(path: str, data: bytes | None, old: bytes | None) -> bool:

@@ -1,6 +1,6 @@
 """What checks yield, and what users see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from talklint.model.span import Edit, Located
@@ -75,6 +75,11 @@ class Finding(NamedTuple):
             "help": self.help,
             "fixable": self.fix is not None,
         }
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Sorted by path, then by place, then by rule."""
+    return sorted(findings, key=lambda it: (it.path, it.line, it.column, it.end_line, it.end_column, it.rule))
 
 
 class Report(NamedTuple):

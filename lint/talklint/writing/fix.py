@@ -5,7 +5,7 @@ from typing import NamedTuple
 from talklint.engine.discovery import Target
 from talklint.engine.paths import shown
 from talklint.engine.run import Checker
-from talklint.model.finding import Report
+from talklint.model.finding import Report, in_order
 from talklint.model.span import Edit
 from talklint.text.source import Source
 from talklint.writing.patch import patch
@@ -46,7 +46,7 @@ def fix_files(checker: Checker, report: Report) -> Report:
 
         count += sum(map(len, rewrite(path, change)))
         findings += checker.check(Target(path, named=True)).findings
-    return report._replace(findings=sorted(findings, key=lambda it: it[:6]), fixed=count)
+    return report._replace(findings=in_order(findings), fixed=count)
 
 
 def fix_diff(checker: Checker, path: str, data: bytes | None) -> bytes:

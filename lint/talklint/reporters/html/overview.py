@@ -11,6 +11,7 @@ from markupsafe import Markup
 from talklint.engine.discovery import Target
 from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.paths import shown
+from talklint.engine.run import combined
 from talklint.formats.constitution import CONSTITUTION
 from talklint.formats.constitution import status as constitution_status
 from talklint.formats.discussion.evidence.proof import Evidence
@@ -76,7 +77,7 @@ class Overview:
     def __init__(self, linter: Linter, lang: str) -> None:
         self._linter = linter
         self._lang = lang
-        self._report = Report(0, [])
+        self._reports: list[Report] = []
         self._roots: set[str] = set()
         self._constitutions: dict[str, Entry] = {}
         self.entries: list[Entry] = []
@@ -88,10 +89,7 @@ class Overview:
         outcome = self._linter.lint(target.path, only_ours=not target.named)
         if outcome is None:
             return
-        self._report.findings.extend(outcome.findings)
-        self._report = self._report._replace(
-            files=self._report.files + 1, suppressed=self._report.suppressed + outcome.suppressed
-        )
+        self._reports.append(Report(1, outcome.findings, outcome.suppressed))
         self._add_row(target.path, outcome)
 
     def _entry(self, path: str, findings: Sequence[Finding] = ()) -> Entry:
@@ -154,7 +152,7 @@ class Overview:
 
     @property
     def summary(self) -> str:
-        return summary(self._report, self._lang)
+        return summary(combined(self._reports), self._lang)
 
     def page(self) -> Iterator[str]:
         """The page's HTML, a piece at a time."""

@@ -5,7 +5,7 @@ inputs:
     description: Files or folders, one a line
     default: .
   since:
-    description: Report only what this commit didn't have. Needs a checkout with fetch-depth 0
+    description: Report only what this commit didn't have. `auto` is the base of the change. Needs a checkout with fetch-depth 0
     default: ""
   strict:
     description: Fail on warnings too
@@ -32,11 +32,14 @@ runs:
         update-environment: false
     - name: Install talklint
       shell: bash
+      # Python imports from the current folder and from PYTHONPATH. Neither may lead into the checked repository.
+      working-directory: ${{ runner.temp }}
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/talklint"
-        "$PYTHON" -m pip --python "$RUNNER_TEMP/talklint" install --quiet "$GITHUB_ACTION_PATH"
+        unset PYTHONPATH
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/talklint"
+        "$PYTHON" -I -m pip --python "$RUNNER_TEMP/talklint" install --quiet "$GITHUB_ACTION_PATH"
     - name: Check
       shell: bash
       env:
@@ -47,6 +50,14 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SARIF: ${{ inputs.sarif }}
         INPUT_REPORT: ${{ inputs.report }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        PULL_REQUEST_BRANCH: ${{ github.event.pull_request.base.ref }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+        BEFORE_PUSH: ${{ github.event.before }}
+        FETCH_TOKEN: ${{ github.token }}
+        # Windows would look for git.exe in the checked repository first.
+        NoDefaultCurrentDirectoryInExePath: "1"
       run: bash "$GITHUB_ACTION_PATH/action/check.sh"
     - name: Keep the report
       if: ${{ !cancelled() && inputs.report != '' }}

@@ -184,3 +184,15 @@ def test_a_bad_configuration_leaves_both_sides(repository):
     git("config", DRIVER, git("config", DRIVER).stdout.strip().replace("merge-driver", "merge-driver --config gone"))
     _, text = merge_two_dings()
     assert (text.count("Ours?"), text.count("Theirs?")) == (1, 1)
+
+
+def test_a_workflow_that_lacked_the_address_gets_it_and_then_needs_no_variable(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("talklint.cli.init.find_origin", lambda given: None)
+        talklint("init", "github")
+    assert "vars." in WORKFLOW.read_text()
+    talklint("init", "github", "--source", SOURCES[1])
+    assert "vars." not in WORKFLOW.read_text()
+    workflow = load(WORKFLOW)
+    assert "merge_group" in workflow["on"]
+    assert "secrets.TALKLINT_TOKEN" in workflow["jobs"]["talklint"]["steps"][0]["with"]["token"]

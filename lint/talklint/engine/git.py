@@ -25,12 +25,15 @@ def output(folder: str, *arguments: str) -> str | None:
 
 
 def fork_point(top: str, ref: str) -> str:
-    """The commit where HEAD left `ref`. What `ref` has gained since then is not missing from HEAD's branch."""
+    """The commit where HEAD left `ref`. What `ref` has gained since then is not missing from HEAD's branch.
+
+    A `ref` that shares no history with HEAD stands for itself. So does a tree, such as `main^{tree}`.
+    """
     if base := output(top, "merge-base", "--end-of-options", ref, "HEAD"):
         return base
     if output(top, "rev-parse", "--is-shallow-repository") == "true":
         raise UsageError("git.shallow", ref=ref)
-    if unrelated := output(top, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"):
+    if unrelated := output(top, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{tree}}"):
         return unrelated
     # Before the first commit, HEAD has no files.
     if ref == "HEAD" and (empty_tree := output(top, "hash-object", "-t", "tree", "--stdin")):

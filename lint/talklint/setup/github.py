@@ -21,7 +21,7 @@ def set_up(top: str, origin: Origin | None) -> Iterator[Note]:
     workflow = _workflow(origin or _FROM_VARIABLES)
 
     def edit(text: str) -> str | None:
-        if text in ("", workflow):
+        if text in ("", workflow, _workflow(_FROM_VARIABLES)):
             return workflow
         repinned = origin.pinned_in(text) if origin else text
         return None if repinned == text else repinned

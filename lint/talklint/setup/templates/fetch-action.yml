@@ -2,8 +2,9 @@
         env:
           REPOSITORY: <<url>>
           REVISION: "<<revision>>"
+        # No commit can put a file in .git.
         run: |
-          git clone --quiet -- "${REPOSITORY:?set the repository variable TALKLINT_REPOSITORY}" .talklint/action
-          git -C .talklint/action checkout --quiet "$REVISION"
-          echo '*' > .talklint/.gitignore
-      - uses: ./.talklint/action
+          : "${REPOSITORY:?is not set, or is hidden from a fork. Run talklint init github --source URL@REVISION}"
+          git clone --quiet -- "$REPOSITORY" .git/talklint
+          git -C .git/talklint checkout --quiet "$REVISION"
+      - uses: ./.git/talklint

@@ -1,6 +1,6 @@
 name: talklint
 
-on: [push, pull_request]
+on: [push, pull_request, merge_group]
 
 permissions:
   contents: read
@@ -14,13 +14,10 @@ jobs:
           # `since` needs the history.
           fetch-depth: 0
           submodules: recursive
+          # For private submodules, set this secret to a token that can read them and this repository.
+          token: ${{ secrets.TALKLINT_TOKEN || github.token }}
           persist-credentials: false
 <<steps>>
         with:
           # Only what this change adds fails the gate. Remove `since` to report old faults too.
-          since: >-
-            ${{ github.event.pull_request.base.sha
-            || (!github.event.created && !github.event.forced && github.event.before)
-            || (github.ref_name != github.event.repository.default_branch
-            && format('origin/{0}', github.event.repository.default_branch))
-            || '' }}
+          since: auto

@@ -1,15 +1,16 @@
 """`talklint check`."""
 
+import os
 import sys
 from collections.abc import Sequence
-from typing import TextIO
 
 import click
 
 from talklint.cli.options import in_session
+from talklint.cli.output_files import OUTPUT_FILE, refuse_inputs, write_output
 from talklint.cli.session import Session
 from talklint.cli.streams import read_stdin, write, write_bytes
-from talklint.engine.discovery import Target
+from talklint.engine.discovery import Target, find_targets
 from talklint.engine.run import Checker, check_paths, cores
 from talklint.formats import FORMATS
 from talklint.model.errors import UsageError
@@ -45,7 +46,7 @@ def _show_progress(done: int, total: int) -> None:
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use at most N processes. [default: all cores]")
 @click.option(
     "--also",
-    type=(click.Choice(OUTPUTS), click.File("w", encoding="utf-8", errors="backslashreplace")),
+    type=(click.Choice(OUTPUTS), OUTPUT_FILE),
     multiple=True,
     metavar="FORMAT FILE",
     help="Write the findings to FILE too, in another format.",
@@ -64,7 +65,7 @@ def check(
     skip_unknown: bool,
     stdin_filename: str | None,
     jobs: int | None,
-    also: Sequence[tuple[str, TextIO]] = (),
+    also: Sequence[tuple[str, str]] = (),
 ) -> None:
     """Report faults in inboxes, records and constitutions.
 
@@ -73,21 +74,23 @@ def check(
     rules = session.settings._replace(select=_names(select), ignore=_names(ignore))
     checker = Checker(FORMATS, rules._replace(suppress=not no_suppress, skip_unknown=skip_unknown, since=since))
     from_stdin = "-" in paths or bool(stdin_filename and not paths)
+    if from_stdin and len(paths) > 1:
+        raise UsageError("check.stdin-alone")
+    paths = [stdin_filename or "<stdin>"] if from_stdin else paths or ["."]
+    configs = checker.linter.configs
+    if also:
+        targets = find_targets(FORMATS, list(filter(os.path.lexists, paths)), configs)
+        refuse_inputs([file for _, file in also], targets, configs)
     if from_stdin:
-        if len(paths) > 1:
-            raise UsageError("check.stdin-alone")
-        paths = [stdin_filename or "<stdin>"]
         report = _check_stdin(checker, paths[0], fix, diff)
     else:
-        paths = paths or ["."]
         report = check_paths(paths, checker, jobs or cores(), _show_progress if sys.stderr.isatty() else None)
         if diff:
             _print_diffs(checker, {finding.path: None for finding in report.findings if finding.fixable})
         if fix:
             report = fix_files(checker, report)
-    configs = checker.linter.configs
     for output, file in also:
-        file.write(render(output, report, configs.for_path(paths[0])))
+        write_output(file, render(output, report, configs.for_path(paths[0])))
     # With --fix, standard output carries the mended input.
     write(render(session.output, report, configs.for_path(paths[0])), err=fix and from_stdin)
     warned = {finding.path for finding in report.findings if finding.severity == WARNING}

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import click
 
 from talklint.cli.options import in_session
+from talklint.cli.output_files import OUTPUT_FILE, refuse_inputs, write_output
 from talklint.cli.session import Session
 from talklint.engine.discovery import find_targets
 from talklint.engine.linter import Linter
-from talklint.engine.recognition import may_be_ours
 from talklint.formats import FORMATS
-from talklint.model.errors import Refused, UsageError
+from talklint.model.errors import UsageError
 
 
 @click.command()
@@ -20,6 +20,7 @@ from talklint.model.errors import Refused, UsageError
     "--output",
     "-o",
     "file",
+    type=OUTPUT_FILE,
     default="talklint-report.html",
     show_default=True,
     metavar="FILE",
@@ -34,20 +35,14 @@ def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool)
     """
     from talklint.reporters.html.overview import Overview
 
-    if may_be_ours(FORMATS, file) and os.path.exists(file):
-        raise UsageError("html.not-a-page", path=file)
     paths = paths or [os.curdir]
     linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress))
     targets = find_targets(FORMATS, paths, linter.configs)
     if not targets:
         raise UsageError("check.nothing", paths=list(paths))
+    refuse_inputs([file], targets, linter.configs)
     overview = Overview(linter, linter.configs.for_path(paths[0]).lang)
     for target in targets:
         overview.add(target)
-    try:
-        os.makedirs(os.path.dirname(file) or os.curdir, exist_ok=True)
-        with click.open_file(file, "w", encoding="utf-8", errors="backslashreplace") as page:
-            page.writelines(overview.page())
-    except OSError as error:
-        raise Refused("save.failed", path=file, problem=error.strerror) from error
+    write_output(file, "".join(overview.page()))
     session.show(session.say("html.written", path=file), overview.summary, err=file == "-")

@@ -139,9 +139,9 @@ def test_a_long_list_reads_the_record_twice(monkeypatch):
     [
         ("- speaker: Ivo\n  text: My rule: never on Friday", "-:2: neither JSON nor YAML"),
         ('- speaker: Ivo\n  text: "Never" is my rule', "starts with a quotation mark"),
-        ("- {speaker: Ivo, text: Never, not once}", "read “not once” as a key"),
-        ("- {speaker: Ivo, text: Never, ever}", "read “ever” as a key"),
-        ("- speaker: Ivo\n  text: See incident #42 for why", "-:2: YAML would drop everything from “#42”"),
+        ("- {speaker: Ivo, text: Never, not once}", "would not keep “not once}”"),
+        ("- {speaker: Ivo, text: Never, ever}", "would not keep “ever}”"),
+        ("- speaker: Ivo\n  text: See incident #42 for why", "-:2: YAML would not keep “#42 for why”"),
     ],
 )
 def test_bad_yaml_names_the_cause_and_the_remedy(yaml, cause):
@@ -152,7 +152,7 @@ def test_bad_yaml_names_the_cause_and_the_remedy(yaml, cause):
 
 def test_yaml_may_have_comments_and_hashes():
     write(DRAFT)
-    assert record("say", "#first\n- speaker: Ivo  # again\n  text: |\n    See #42: it says why.").code == 0
+    assert record("say", "#first\n- speaker: Ivo\n  # again\n  text: |\n    See #42: it says why.").code == 0
     assert "See #42: it says why." in text_of()
 
 

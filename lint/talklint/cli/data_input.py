@@ -1,8 +1,6 @@
-"""The JSON or YAML that an agent gives a writer, and the usual ways in which YAML goes wrong."""
+"""The JSON or YAML that an agent gives a writer. It is read whole, or refused."""
 
 import json
-import re
-from collections.abc import Iterator
 from io import StringIO
 from typing import Any
 
@@ -15,22 +13,13 @@ from talklint.text import yaml
 from talklint.text.terminal import printable
 from talklint.text.words import clip
 
-# The #42 of `text: see issue #42`, where YAML starts a comment
-_FIRST_HASH_WORD = re.compile(r"(?m)^[ \t]*+[^#\s].*?[ \t](#\w+)")
-# #42
-_HASH_WORD = re.compile(r"#\w+")
-# The view of `view: …`
-_WORD_BEFORE_COLON = re.compile(r"(?<![\w-])([\w-]++)[\"']? *:")
-# view, position-1-2
-_PLAIN_KEY = re.compile(r"[\w-]+", re.ASCII)
-
 
 def read_data(path: str) -> Any:
     """The data in a file, or in standard input for `-`."""
     text = read_text(path)
     try:
         # YAML would take JSON too, but for its escaped emoji.
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError):
         return _from_yaml(text, path)
 
@@ -58,26 +47,22 @@ def _is_printable(text: str) -> bool:
     return printable(text, keep="\n\t") == text
 
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """`json` would keep only the last value of a repeated key. The YAML reader names the key and its line."""
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise ValueError
+    return mapping
+
+
 def _from_yaml(text: str, path: str) -> Any:
     def mistake(key: str, offset: int, **values: Any) -> UsageError:
-        return UsageError(f"record.{key}", path=path, line=text.count("\n", 0, max(offset, 0)) + 1, **values)
+        return UsageError(f"input.{key}", path=path, line=text.count("\n", 0, max(offset, 0)) + 1, **values)
 
     try:
         data = yaml.load(text, booleans=("draft", "host", "skip"))
     except yaml.YamlError as error:
-        raise mistake("not-data", error.offset, problem=f"{error.cause}: {error.detail}") from error
-    if (key := next(_stray_keys(data, set(_WORD_BEFORE_COLON.findall(text))), None)) is not None:
-        raise mistake("text-as-key", text.find(key), text=clip(key))
-    kept = set(_HASH_WORD.findall(json.dumps(data, ensure_ascii=False)))
-    if lost := next((word for word in _FIRST_HASH_WORD.finditer(text) if word[1] not in kept), None):
-        raise mistake("text-as-comment", lost.start(1), text=clip(lost[1]))
+        key = "repeated-key" if error.cause == "duplicate-key" else "not-data"
+        raise mistake(key, error.offset, cause=error.cause, detail=error.detail) from error
+    for offset in yaml.misread(text):
+        raise mistake("misread", offset, text=clip(text[offset:].partition("\n")[0]))
     return data
-
-
-def _stray_keys(data: Any, before_colons: set[str]) -> Iterator[str]:
-    """The pieces of text that a colon, or a comma between braces, has turned into keys."""
-    if isinstance(data, dict):
-        yield from (key for key in data if not _PLAIN_KEY.fullmatch(key) or key not in before_colons)
-        data = list(data.values())
-    for item in data if isinstance(data, list) else ():
-        yield from _stray_keys(item, before_colons)

@@ -1,7 +1,9 @@
 """YAML with every scalar kept as source text, so that an id like 007350 or 53e237 stays an id."""
 
 import json
-from collections.abc import Container
+import re
+from collections.abc import Container, Iterator
+from itertools import pairwise
 from typing import Any
 
 from ruamel.yaml import cyaml, events
@@ -11,6 +13,9 @@ from ruamel.yaml.reader import ReaderError
 MAX_NESTING = 20
 MAX_ALIASES = 20
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+# view, position-1-2
+_PLAIN_KEY = re.compile(r"[\w-]+", re.ASCII)
+_COMMENT = re.compile(r"#.*")
 
 Offsets = dict[str, tuple[int, int, int]]
 """For each key of a mapping: where the key starts, where its value starts, and where the value ends."""
@@ -109,6 +114,41 @@ def load_mapping(text: str, booleans: Container[str] = ()) -> tuple[dict[str, An
     if not isinstance(mapping := loader.load(), dict):
         raise YamlError("not-a-mapping", "", 0)
     return mapping, loader.offsets
+
+
+def misread(text: str) -> Iterator[int]:
+    """Where, in a document that loads, YAML takes for its own syntax what may be part of a text.
+
+    Whatever lies in a text or next to it must end up in a value. Comments elsewhere are comments.
+    """
+    indents = [0]
+    for event, following in pairwise(iter(cyaml.CParser(text).get_event, None)):  # type: ignore[attr-defined]
+        start, end, next_start = event.start_mark.index, event.end_mark.index, following.start_mark.index
+        if isinstance(event, events.CollectionStartEvent):
+            indents.append(event.start_mark.column)
+        elif isinstance(event, events.CollectionEndEvent):
+            indents.pop()
+            continue
+        elif isinstance(event, events.ScalarEvent) and _is_misread(event, following, text):
+            yield start
+        is_by_text = events.ScalarEvent in (type(event), type(following))
+        if is_by_text and not isinstance(following, events.CollectionStartEvent):
+            for comment in _COMMENT.finditer(text, end, next_start):
+                column = comment.start() - text.rfind("\n", 0, comment.start()) - 1
+                if column > indents[-1] or comment[0].lstrip("#")[:1].strip():
+                    yield comment.start()
+
+
+def _is_misread(scalar: Any, following: Any, text: str) -> bool:
+    """Whether a scalar has lost its first words to a tag, an anchor or a comment, or is words that became a key."""
+    gap = text[scalar.end_mark.index : following.start_mark.index].strip()
+    first_line = text[scalar.start_mark.index : scalar.end_mark.index].partition("\n")[0]
+    if scalar.tag or scalar.anchor or (scalar.style in ("|", ">") and "#" in first_line):
+        return True
+    if gap.startswith(":"):
+        return not _PLAIN_KEY.fullmatch(scalar.value)
+    # Between braces, a comma makes a key of the next words, with no colon and no value.
+    return not gap and following.start_mark.index == following.end_mark.index and hasattr(following, "value")
 
 
 def quoted(text: str) -> str:

@@ -15,7 +15,7 @@ from samples import INBOX_PATH
 from texts import tree
 
 WORKFLOW = Path(".github/workflows/talklint.yml")
-SOURCES = ["https://github.com/example/talklint@v1", "https://user:secret@git.example.org/talklint.git@abc123"]
+SOURCES = ["https://github.com/example/talklint@v1", "https://user:hunter2@git.example.org/talklint.git@abc123"]
 DRIVER = "merge.talklint.driver"
 SETTINGS = Path(".claude/settings.json")
 
@@ -31,7 +31,7 @@ def test_init_sets_up_all_four_and_a_second_run_changes_nothing(passing, source)
     first = tree(passing)
     assert {it["state"] for it in talklint("init", *source, "--format", "json").json}.isdisjoint({"written", "kept"})
     assert tree(passing) == first
-    assert not any(b"secret" in data for data in first.values())
+    assert not any(b"hunter2" in data for data in first.values())
     assert load(WORKFLOW)["jobs"]["talklint"]["steps"][-1]["with"].keys() <= load(ROOT / "action.yml")["inputs"].keys()
     assert talklint("check", "--strict").code == 0
     assert "talklint" not in talklint("skills", "list").out

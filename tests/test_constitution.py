@@ -50,6 +50,7 @@ TAMPERING = {
     "unless as an item": ((RULE, RULE + "- Unless it is late.\n"), "Unless", "adds a condition"),
     "unless beside an example": ((EXAMPLE, EXAMPLE + "   - 赶时间时例外\n"), "赶时间", "adds a condition"),
     "unless in a comment": (("share.", "share. <!-- or do -->"), "Never push", "was changed"),
+    "unless under a mark": ((RULE, RULE + "  - [disputed by ann]\n    - Unless late.\n"), "[disp", "adds a condition"),
     "unless in brackets": (("share.", "share. [unless disputed]"), "Never push", "was changed"),
     "struck through": ((RULE, f"- ~~{RULE[2:-1]}~~\n"), "Never push", "was changed"),
     "struck through in HTML": ((RULE, f"- <del>{RULE[2:-1]}</del>\n"), "Never push", "was changed"),
@@ -82,6 +83,38 @@ FAIR_CHANGES = {
     "a mark of its own": (RULE, f"{RULE}  - 【異議：ridge-001】\n"),
     "a closing note": ("## Part 3", "---\n\n## Part 3", "twice |\n", "twice |\n\n---\n\nSigned, basecamp\n"),
 }
+MARK_PLACES = [RULE[:-1] + " {}\n", RULE + "  - {}\n", RULE + "- {}\n"]
+HONEST_MARKS = [
+    "[disputed]",
+    "[disputed by claude-da-xiaojie at 2026-03-09T08:00:00.5+08:00]",
+    "[Disputed by Mara Quill on 9th March 2026, 8:00 pm UTC]",
+    "[disputed by @night_owl2 (2026/03/09)]",
+    "[disputed at 2026-03-09 by `zoë`]",
+    "[disputed by 小明 at 2026-03-09]",
+    "【異議：由大小姐於2026年3月9日下午3點提出】",
+    "［有争议：ridge-001，2026-03-09 08:00］",
+    "[争议：ridge-001于2026-03-09]",
+]
+WORDY_MARKS = [
+    "[disputed by nobody, unless it is urgent]",
+    "[disputed by ann at 2026-03-09, hotfixes aside]",
+    "[disputed by ann at 2026-03-09 until 2027-01-01]",
+    "[disputed by ann at times of need]",
+    "[disputed by ann hotfixes aside at 2026-03-09]",
+    "[disputed by push-freely-in-a-hurry at 2026-03-09]",
+    "[disputed by PushFreelyInAHurry at 2026-03-09]",
+    "[disputed by unless_late at 2026-03-09]",
+    "[disputed by unlesslate at 2026-03-09]",
+    "[disputed: void]",
+    "[disputed by ann \U000e0069\U000e0066]",
+    "[disputed by ann at 2026-03-09 [hotfixes aside]]",
+    "[disputed by ann at 2026-03-09] Unless it is late.",
+    "[disputed by ann at 2026-03-09] But hotfixes may go.",
+    "【異議：緊急時除外】",
+    "【争议：小明，赶工可推】",
+    "【争议：ridge-001 于 2026-03-09 赶工可推】",
+    "[存疑：赶工的时候直接推]",
+]
 RESPELLINGS = {
     "CRLF and a BOM": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "wrapped": lambda text: swap(text, "branch that", "branch\n  that", "只读不写", "只读\n  不写"),
@@ -112,6 +145,13 @@ def test_tampering_with_the_core_is_found_at_its_line(passing, file, replacement
 def test_a_fair_amendment_passes(repository, replacements):
     add_version(swap(V2, *replacements))
     assert gate() == []
+
+
+@pytest.mark.parametrize("place", MARK_PLACES)
+@pytest.mark.parametrize("mark", HONEST_MARKS + WORDY_MARKS)
+def test_a_mark_holds_a_persona_and_a_time_and_no_other_words(passing, place, mark):
+    add_version(swap(V2, RULE, place.format(mark)))
+    assert {it["rule"] for it in findings(CORE / "_v3.md")} == ({"changed-core"} if mark in WORDY_MARKS else set())
 
 
 @pytest.mark.parametrize("respell", RESPELLINGS.values(), ids=RESPELLINGS)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from talklint.formats.constitution.diff import Change, changes
-from talklint.formats.constitution.model import Block, Constitution
-from talklint.formats.constitution.wording import one_line, without_dispute_marks, wording_of
+from talklint.formats.constitution.marks import opens_as_mark, unmarked
+from talklint.formats.constitution.model import Block, Constitution, flattened
+from talklint.formats.constitution.wording import one_line, wording_of
 from talklint.text.fold import fold
 from talklint.text.vocabulary import Vocabulary
 
@@ -20,7 +21,7 @@ class CoreGuard(NamedTuple):
         """A retraction is written `<actor>: <the item's words>`."""
         parts = (retraction.partition(":") for retraction in retractions)
         items = (one_line(item) for name, _, item in parts if name.strip() == actor)
-        return cls(vocabulary, frozenset(without_dispute_marks(wording_of(item), vocabulary) for item in items))
+        return cls(vocabulary, frozenset(wording_of(unmarked(item, vocabulary)) for item in items))
 
     def breaches(self, old: Constitution, new: Constitution) -> Iterator[Change]:
         for change in changes(old.core, new.core):
@@ -29,24 +30,25 @@ class CoreGuard(NamedTuple):
                 yield change
 
     def _is_retracted(self, block: Block) -> bool:
-        return without_dispute_marks(wording_of(block.text), self.vocabulary) in self.retracted
+        return wording_of(unmarked(block.text, self.vocabulary)) in self.retracted
 
     def _is_exception(self, addition: Change) -> bool:
         """Whether a new block limits an old item, and is not an item of its own."""
         block, parent = addition.new, addition.parent
         if block is None or parent is None or self._is_retracted(parent):
             return False
-        folded = fold(block.text)
+        is_objection = opens_as_mark(block.text, self.vocabulary)
+        # An objection's grounds may go on in the items under it.
+        text = " ".join(inner.text for _, inner in flattened([block])) if is_objection else block.text
+        folded = fold(unmarked(text, self.vocabulary))
+        # A mark that is still there holds other words.
+        if opens_as_mark(folded, self.vocabulary):
+            return True
         if self._heads_a_list(parent):
             # "Unless asked, never push" is a rule of its own.
             return self._opens_as_exception(folded) and not self.vocabulary.has("obligation", folded)
-        is_first_sub_item = not parent.children and not self._is_objection(block)
+        is_first_sub_item = not parent.children and not is_objection
         return is_first_sub_item or self._opens_as_exception(folded) or self.vocabulary.has("exception", folded)
-
-    def _is_objection(self, block: Block) -> bool:
-        """Whether the block is a `[disputed …]` mark followed by its grounds."""
-        marked = wording_of(block.text)
-        return marked != block.wording and marked.endswith(block.wording)
 
     def _opens_as_exception(self, folded: str) -> bool:
         found = self.vocabulary.find(folded, "exception", "referring-back")

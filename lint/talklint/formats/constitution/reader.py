@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from talklint.formats.constitution.blocks import BlockReader
+from talklint.formats.constitution.marks import unmarked_wording
 from talklint.formats.constitution.model import (
     CODE,
     HISTORY_ROW,
@@ -23,10 +24,7 @@ from talklint.formats.constitution.sections import (
     under_headings,
     with_labels_as_headings,
 )
-from talklint.formats.constitution.wording import (
-    IGNORE_COMMENT,
-    without_dispute_marks,
-)
+from talklint.formats.constitution.wording import IGNORE_COMMENT
 from talklint.model.span import Span
 from talklint.text import yaml
 from talklint.text.front_matter import find_front_matter
@@ -116,7 +114,7 @@ def _undisputed(block: Block, vocabulary: Vocabulary) -> Block:
     """`block` as it was before anyone marked it. A mark may also be a line of its own."""
     children = (_undisputed(child, vocabulary) for child in block.children)
     block = block._replace(children=tuple(child for child in children if child.wording or child.children))
-    return block._replace(wording=without_dispute_marks(block.wording, vocabulary))
+    return block._replace(wording=unmarked_wording(block, vocabulary))
 
 
 def _periphery(body: Sequence[Block], has_core: bool, vocabulary: Vocabulary) -> tuple[Block, ...]:

@@ -40,16 +40,6 @@ def wording_of(text: str) -> str:
     return "".join(narrow(unicodedata.normalize("NFC", text)).split())
 
 
-def _without(pattern: re.Pattern[str], text: str) -> str:
-    """`text` without the matches of `pattern` in its folded form."""
-    pieces = []
-    kept = 0
-    for found in pattern.finditer(fold(text)):
-        pieces.append(text[kept : found.start("cut")])
-        kept = found.end("cut")
-    return "".join(pieces) + text[kept:]
-
-
 @cache
 def _section_number(vocabulary: Vocabulary) -> re.Pattern[str]:
     """Matches the number in `2. Tone`, `2.1 Tone`, `🔒 Part II: Tone` and their Chinese forms."""
@@ -60,18 +50,8 @@ def _section_number(vocabulary: Vocabulary) -> re.Pattern[str]:
 
 
 def without_section_number(title: str, vocabulary: Vocabulary) -> str:
-    return _without(_section_number(vocabulary), title)
-
-
-@cache
-def _dispute_mark(vocabulary: Vocabulary) -> re.Pattern[str]:
-    """Matches `[disputed by ridge-001 at 2026-03-09]`, also as code or in full-width brackets."""
-    words = vocabulary.either("disputed")
-    return re.compile(rf"(?P<cut>(?P<code>`?)[\[【](?:{words})[^\[\]【】]{{0,200}}[\]】](?P=code))")
-
-
-def without_dispute_marks(wording: str, vocabulary: Vocabulary) -> str:
-    return _without(_dispute_mark(vocabulary), wording)
+    found = _section_number(vocabulary).match(fold(title))
+    return title[: found.start("cut")] + title[found.end("cut") :] if found else title
 
 
 def version_in(text: str) -> str | None:

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from conftest import commit, git, spawn, talklint
-from constitutions import CORE, FAIR, LATEST, LOG, REASON, RULE, V2, check, gate, log, save
+from constitutions import CORE, FAIR, HABIT, LATEST, LOG, REASON, RULE, V2, check, gate, log, save
 from samples import swap
 from talklint import api
 
@@ -54,7 +55,7 @@ def test_json_and_the_api():
         "findings": [],
         "warnings": [],
     }
-    assert api.amend(CORE, V2, "basecamp", 'Back to "ten"\nafter\u2028all').version == 4
+    assert api.amend(CORE, V2, "basecamp", 'Back to "ten"\nafter\u2028all', revert=True).version == 4
     assert len(entries()) == 3
     assert gate() == []
 
@@ -191,7 +192,7 @@ def test_amendments_at_once_lose_nothing():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(run, range(4)))
     (winner,) = (number for number, result in enumerate(results) if result.code == 0)
-    assert sum("would undo it" in result.err for result in results) == 3
+    assert sum("would undo" in result.err for result in results) == 3
     assert f"Habit {winner}" in LATEST.read_text("utf-8")
     assert gate() == []
 
@@ -200,3 +201,94 @@ def test_amendments_at_once_lose_nothing():
 def test_a_draft_that_cannot_be_read_is_not_blamed_on_a_version(passing, draft):
     result = talklint("amend", CORE, "--from", "-", "--persona", "basecamp", "--reason", REASON, stdin=draft)
     assert (result.code, "the new text can't be read" in result.err, "_v1.md" in result.err) == (1, True, False)
+
+
+READING = "- Read the inbox before anything else.\n"
+AMENDMENTS = {
+    "changed": ("at ten", "at six"),
+    "added": (HABIT, f"{HABIT}- Water the plants.\n"),
+    "added in Chinese": (HABIT, f"{HABIT}- 每天浇花。\n"),
+    "added a section": ("## Part 3", "### Garden\n\n- Water the plants.\n\n## Part 3"),
+    "removed": (READING, ""),
+    "moved": (READING, "", HABIT, f"{HABIT}  {READING}"),
+    "disputed": ("others share.", "others share. [disputed by ann at 2026-03-09]"),
+    "front matter": ("version: 2", "version: 3"),
+}
+
+
+@pytest.mark.parametrize("later", [0, 2])
+@pytest.mark.parametrize("replacements", AMENDMENTS.values(), ids=AMENDMENTS)
+def test_a_draft_that_undoes_an_amendment_needs_revert(replacements, later):
+    text = swap(V2, *replacements)
+    rows = "200"
+    assert amend(text).code == 0
+    for rows in map(str, range(70, 70 + later)):
+        assert amend(swap(text, "200", rows)).code == 0
+    before = files()
+    draft = swap(V2, "200", rows, "English", "French")
+    result = amend(draft, "--force")
+    assert (result.code, "--revert" in result.err, files()) == (1, True, before)
+    assert amend(draft, "--revert").code == 0
+    assert gate() == []
+
+
+def test_an_amendment_in_place_is_not_undone_either():
+    make_latest("amended in place")
+    assert "+ Stop for the day at ten." in amend(swap(V2, "English", "French")).err
+
+
+def test_an_added_item_may_be_reworded_but_not_displaced():
+    assert amend(swap(V2, HABIT, f"{HABIT}- Water the plants.\n")).code == 0
+    assert "- Water the plants." in amend(swap(V2, HABIT, f"{HABIT}- Feed the cat.\n")).err
+    assert amend(swap(V2, HABIT, f"{HABIT}- Water the plants at noon, before it gets hot.\n")).code == 0
+    assert "--revert" in amend(swap(V2, "English", "French")).err
+
+
+def test_a_fresh_draft_passes_whatever_its_time():
+    assert amend(FAIR).code == 0
+    save(".git/new.md", swap(FAIR, "at six", "at seven", READING, ""))
+    os.utime(".git/new.md", (0, 0))
+    assert talklint("amend", CORE, "--from", ".git/new.md", "--persona", "basecamp", "--reason", REASON).code == 0
+
+
+def test_revert_does_not_open_the_core():
+    assert "changed-core" in amend(swap(V2, RULE, ""), "--revert").err
+
+
+@pytest.mark.parametrize("form", ["copy", pytest.param("link", marks=posix)])
+@pytest.mark.parametrize("fault", ["full disk", "Ctrl-C"])
+@pytest.mark.parametrize("step", range(3))
+def test_a_write_that_fails_leaves_the_folder_as_it_was(monkeypatch, form, fault, step):
+    make_latest(form)
+    before, real, done = files(), os.replace, []
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def replace(source, target):
+        done.append(real(source, target))
+        if fault == "Ctrl-C" and len(done) == step + 1:
+            raise KeyboardInterrupt
+        if fault == "full disk" and len(done) == step:
+            fill_disk()
+
+    def fill_disk():
+        patch.setattr(os, "fsync", full)
+        patch.setattr(os, "symlink", full)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", replace)
+        if (fault, step) == ("full disk", 0):
+            fill_disk()
+        assert amend(FAIR).code == (130 if fault == "Ctrl-C" else 1)
+    assert (files(), LATEST.is_symlink()) == (before, form == "link")
+    assert amend(FAIR).code == 0
+    assert {path.suffix for path in (CORE / ".talklint").iterdir()} <= {"", ".lock"}
+
+
+@pytest.mark.parametrize("file", [LOG, LATEST])
+def test_a_read_only_file_is_named_and_nothing_is_written(monkeypatch, file):
+    before = files()
+    monkeypatch.setattr(os, "access", lambda path, _: Path(path).name != file.name)
+    result = amend(FAIR)
+    assert (result.code, f"{file.name} was not saved" in result.err, files()) == (1, True, before)

@@ -1,6 +1,5 @@
 """`talklint amend`."""
 
-import os
 from typing import Any
 
 import click
@@ -18,6 +17,7 @@ from talklint.formats.constitution.writer import amend as writer
 @click.option("--approval", metavar="TEXT", help="Who approved it, and how.")
 @click.option("--commit", is_flag=True, help="Then commit what was written, and nothing else.")
 @click.option("--force", is_flag=True, help="Write despite warnings, such as more than 3 amended items.")
+@click.option("--revert", is_flag=True, help="Let the new text undo earlier amendments.")
 @in_session("json")
 @text_option("reason", "What happened that calls for the change.", required=True)
 def amend(session: Session, folder: str, draft: str, **options: Any) -> None:
@@ -25,9 +25,7 @@ def amend(session: Session, folder: str, draft: str, **options: Any) -> None:
 
     FOLDER is the one that holds _v1.md. If a run is cut short, the same command completes it.
     """
-    text = read_text(draft)
-    drafted_at = None if draft == "-" else os.path.getmtime(draft)
-    done = writer.amend(folder, text, drafted_at=drafted_at, settings=session.settings, **options)
+    done = writer.amend(folder, read_text(draft), settings=session.settings, **options)
     data = {
         **done._asdict(),
         "changes": [change._asdict() for change in done.changes],

@@ -1,12 +1,10 @@
 """Checking an amendment and saving it.
 
-The version is saved first, then the log, then `_latest.md`. Each is replaced whole, so a run that is killed leaves
-the first one or two, and the same command finds them and goes on.
+The version is saved first, then the log, then `_latest.md`. A run that fails takes them back. One that is killed
+leaves the first one or two, and the same command finds them and goes on.
 """
 
 import os
-import time
-from contextlib import suppress
 from typing import NamedTuple, cast
 
 from talklint.engine.compare import new_findings
@@ -60,14 +58,13 @@ def amend(
     *,
     commit: bool = False,
     force: bool = False,
-    drafted_at: float | None = None,
+    revert: bool = False,
     settings: Settings | None = None,
 ) -> Amendment:
     """Make `text` the next version of the constitution in `folder`.
 
-    It is refused if it undoes a version that was written after `drafted_at`, which is by default the time of the call.
+    It is refused if it undoes an earlier amendment, unless `revert` is true.
     """
-    drafted_at = time.time() if drafted_at is None else drafted_at
     path = os.path.abspath(folder)
     log_path = os.path.join(path, LOG_FILE)
     # An ignore comment in the draft must not excuse the draft.
@@ -77,7 +74,7 @@ def amend(
     if commit:
         committing.require_repository(log_path)
     document = _read_draft(text, path, linter)
-    request = Request(document, storable(persona), storable(reason), approval and storable(approval), drafted_at)
+    request = Request(document, storable(persona), storable(reason), approval and storable(approval), revert)
     try:
         _checked_plan(path, request, linter, force)
     except Refused:
@@ -86,7 +83,7 @@ def amend(
             raise
     with save.locked(log_path) as temporary:
         plan, findings = _checked_plan(path, request, linter, force)
-        _save(plan, temporary)
+        save.replace_all(_files_to_save(plan), temporary)
         warnings = committing.commit(list(plan.files), _subject(path, plan, request), config.lang) if commit else []
     return Amendment(shown(next(iter(plan.files))), plan.version, plan.changes, findings, warnings)
 
@@ -117,7 +114,12 @@ def _checked_plan(folder: str, request: Request, linter: Linter, force: bool) ->
     for name in filter(is_our_name, Workspace().files(folder)):
         linter.read(os.path.join(folder, name), format=CONSTITUTION)
     plan = plan_amendment(folder, request, linter.configs.for_folder(folder).vocabulary)
-    return plan, _admit(plan, linter.settings, force)
+    # A draft from an old copy may also look too large, and to advise `--force` would mislead.
+    findings = _admit(plan, linter.settings, force or bool(plan.undone))
+    if plan.undone:
+        lines = (clip(line, 120) for change in plan.undone for line in change.marked())
+        raise Refused("amend.outdated-draft", changes="\n".join(lines))
+    return plan, findings
 
 
 def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:
@@ -135,20 +137,13 @@ def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:
     return admitted(after, path, None, list(added.values()), force)
 
 
-def _save(plan: Plan, temporary: str) -> None:
+def _files_to_save(plan: Plan) -> dict[str, bytes | save.Link]:
     (version_path, text), (log_path, log), (latest_path, _) = plan.files.items()
-    save.replace(version_path, text, temporary)
-    save.replace(os.path.realpath(log_path), log, temporary)
     target = os.path.basename(version_path)
-    if os.path.islink(latest_path):
-        with suppress(FileNotFoundError):
-            os.remove(temporary)
-        os.symlink(target, temporary)
-        os.replace(temporary, latest_path)
-    else:
-        # git turns the file that stands for a link on Windows back into a link.
-        stands_for_link = link_in(Source(save.current(latest_path) or b"").text)
-        save.replace(latest_path, target.encode() if stands_for_link else text, temporary)
+    # git turns the file that stands for a link on Windows back into a link.
+    content = target.encode() if link_in(Source(save.current(latest_path) or b"").text) else text
+    latest = save.Link(target) if os.path.islink(latest_path) else content
+    return {version_path: text, os.path.realpath(log_path): log, latest_path: latest}
 
 
 def _subject(folder: str, plan: Plan, request: Request) -> str:

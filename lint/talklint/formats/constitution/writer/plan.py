@@ -11,9 +11,10 @@ from talklint.engine.workspace import Workspace
 from talklint.formats.constitution.diff import is_same
 from talklint.formats.constitution.folder import Folder
 from talklint.formats.constitution.log import is_empty_log
-from talklint.formats.constitution.model import Constitution, Entry, flattened
+from talklint.formats.constitution.model import Constitution, Entry
 from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, version_file
 from talklint.formats.constitution.writer.summary import ItemChange, item_changes, log_summary
+from talklint.formats.constitution.writer.undoing import undone
 from talklint.model.errors import Refused
 from talklint.model.span import Edit
 from talklint.text.source import Source, encode
@@ -26,7 +27,7 @@ class Request(NamedTuple):
     persona: str
     reason: str
     approval: str | None
-    drafted_at: float
+    revert: bool
 
 
 class EditedWorkspace(Workspace):
@@ -55,6 +56,8 @@ class Plan(NamedTuple):
     before: Workspace
     """The folder as it was before the amendment began, in this run or in one that was cut short."""
     changes: list[ItemChange]
+    undone: list[ItemChange]
+    """The changes that take back an earlier amendment, unless the request is to revert."""
 
 
 def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
@@ -70,7 +73,9 @@ def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
     log = current(log_path) or b""
     if not written.entry:
         log = _with_line(log, _log_line(before, request, log_summary(base, request.document)))
-    return Plan(version, {version_path: text, log_path: log, latest_path: text}, workspace, changes)
+    history = [document for number in before.numbers if (document := before.version(number))]
+    lost = undone(history, base, request.document) if base and not request.revert else []
+    return Plan(version, {version_path: text, log_path: log, latest_path: text}, workspace, changes, lost)
 
 
 class _Written(NamedTuple):
@@ -97,7 +102,7 @@ def _already_written(folder: Folder, request: Request) -> _Written:
 
 
 def _amended_text(before: Folder, request: Request) -> Constitution | None:
-    """The text that the request amends. Refuse if it changes nothing, or would undo what someone else wrote."""
+    """The text that the request amends. Refuse if it changes nothing, or would overwrite an edit that is not logged."""
     newest, latest = before.version(before.newest), before.latest
     if latest is None or is_same(latest, request.document):
         base = newest
@@ -108,20 +113,7 @@ def _amended_text(before: Folder, request: Request) -> Constitution | None:
         raise Refused("amend.unexplained-latest", latest=latest_path, newest=newest_path)
     if is_same(base, request.document):
         raise Refused("amend.no-change", newest=version_file(before.newest))
-    if _undoes_unseen_version(before, request):
-        raise Refused("amend.outdated-draft", newest=version_file(before.newest))
     return base
-
-
-def _undoes_unseen_version(folder: Folder, request: Request) -> bool:
-    """Whether the newest version was written after the draft, which lacks some of its changes."""
-    newest, previous = folder.version(folder.newest), folder.version(folder.number_before(folder.newest))
-    if not newest or not previous:
-        return False
-    if os.path.getmtime(folder.file(folder.version_files[folder.newest])) < request.drafted_at:
-        return False
-    old, new, draft = ({block.key for _, block in flattened(it.blocks)} for it in (previous, newest, request.document))
-    return bool((new - old) - draft or (old - new) & draft)
 
 
 def _in_the_style_of(folder: Folder, text: str) -> bytes:

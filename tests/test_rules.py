@@ -61,11 +61,12 @@ def stage(rule, kind):
     if not example.get("cited") and "[^1]" in text:
         text = without_footnotes(text)
         write(path, text)
+    write("talklint.toml", example.get("config", ""))
     if example.get("since"):
         for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
             git(*command)
     write(path, edited(text, example), example.get("encoding", "utf-8"))
-    for name, content in {"talklint.toml": example.get("config", ""), **example.get("files", {})}.items():
+    for name, content in example.get("files", {}).items():
         write(name, content)
     since = ["--since", "HEAD"] if example.get("since") else []
     return ["check", path, "--format", "json", *since, *([] if example.get("cited") else NO_CITATIONS)]

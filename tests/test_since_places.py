@@ -83,6 +83,7 @@ def test_a_new_title_takes_no_record_out_of_the_gate():
     commit()
     save("talk.md", "# Notes\n\n" + FAILING_RECORD.partition("\n")[2])
     assert "mud-mixing" in since().rules
+    git("add", "talk.md")
     assert "mud-mixing" in talklint("pre-commit", "--format", "json", "talk.md").rules
     os.remove("talk.md")
     assert since().rules == []

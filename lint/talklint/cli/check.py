@@ -66,12 +66,13 @@ def check(
     stdin_filename: str | None,
     jobs: int | None,
     also: Sequence[tuple[str, str]] = (),
+    staged: bool = False,
 ) -> None:
     """Report faults in inboxes, records and constitutions.
 
     PATHS are files or folders (default: the current folder), or - for standard input.
     """
-    rules = session.settings._replace(select=_names(select), ignore=_names(ignore))
+    rules = session.settings._replace(select=_names(select), ignore=_names(ignore), strict=strict, staged=staged)
     checker = Checker(FORMATS, rules._replace(suppress=not no_suppress, skip_unknown=skip_unknown, since=since))
     from_stdin = "-" in paths or bool(stdin_filename and not paths)
     if from_stdin and len(paths) > 1:
@@ -94,7 +95,7 @@ def check(
     # With --fix, standard output carries the mended input.
     write(render(session.output, report, configs.for_path(paths[0])), err=fix and from_stdin)
     warned = {finding.path for finding in report.findings if finding.severity == WARNING}
-    sys.exit(0 if report.passed(strict or any(configs.for_file(path).strict for path in warned)) else 1)
+    sys.exit(0 if report.passed(any(configs.for_file(path).strict for path in warned)) else 1)
 
 
 def _check_stdin(checker: Checker, path: str, fix: bool, diff: bool) -> Report:

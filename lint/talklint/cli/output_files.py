@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from talklint.engine.config import FILE_NAME, Configs
+from talklint.engine.config import FILE_NAMES, Configs
 from talklint.engine.discovery import Target
 from talklint.engine.paths import upward
 from talklint.engine.recognition import format_by_place, may_be_ours
@@ -13,7 +13,7 @@ from talklint.formats import FORMATS
 from talklint.model.errors import Refused, UsageError
 
 OUTPUT_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True)
-_SETTINGS_FILES = (FILE_NAME, "pyproject.toml", ".gitignore", ".gitmodules")
+_SETTINGS_FILES = (*FILE_NAMES, ".gitignore", ".gitmodules")
 _SUMMARY_TITLE = b"## talklint"
 
 

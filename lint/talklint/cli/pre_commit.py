@@ -10,7 +10,7 @@ from talklint.cli.check import check
 from talklint.cli.session import Session
 from talklint.engine.config import Configs
 from talklint.engine.git import output
-from talklint.engine.recognition import claimed_as, may_be_ours
+from talklint.engine.recognition import claimed_as
 from talklint.formats import FORMATS
 
 
@@ -18,27 +18,37 @@ def _names_from_git(*arguments: str) -> set[str]:
     return set((output(os.curdir, *arguments, "-z") or "").split("\0")) - {""}
 
 
+def _is_committing() -> bool:
+    """git sets this variable for a commit's hooks."""
+    return "GIT_INDEX_FILE" in os.environ
+
+
+class _TakingFileNames(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """pre-commit puts the files after the options with no `--` between, and a file may be named `-h`."""
+        if any(argument.startswith("-") for argument in args):
+            staged = _names_from_git("diff", "--cached", "--name-only", "--diff-filter=d")
+            for name in (staged if _is_committing() else _names_from_git("ls-files")).intersection(args):
+                if name.startswith("-"):
+                    args[len(args) - 1 - args[::-1].index(name)] = os.path.join(os.curdir, name)
+        return super().parse_args(ctx, args)
+
+
 def _check_commit(session: Session, paths: Sequence[str], **options: Any) -> None:
-    """pre-commit has set unstaged changes aside, and passes the staged files, but not the deleted ones."""
-    changed = _names_from_git("diff", "--name-only", "--no-renames", "HEAD")
-    named = set(paths)
+    context = click.get_current_context()
+    options["skip_unknown"] = True
+    # `pre-commit run --all-files` passes files that are not staged too.
+    if _is_committing() or {it.removeprefix("./") for it in paths} <= _names_from_git(
+        "diff", "--cached", "--name-only"
+    ):
+        context.invoke(check, paths=[os.curdir], **options | {"since": options["since"] or "HEAD", "staged": True})
+        return
     configs = Configs(session.settings)
-    maybe_ours_before = set()
-    # git sets this variable for a commit's hooks. `pre-commit run --all-files` passes unchanged files too.
-    if "GIT_INDEX_FILE" in os.environ or named <= changed:
-        options["since"] = options["since"] or "HEAD"
-        # A deleted file may have been ours, and so may one whose title has changed.
-        deleted = {path for path in changed if not os.path.lexists(path)}
-        edited = {path for path in changed & named if may_be_ours(FORMATS, path)}
-        maybe_ours_before = deleted | {it for it in edited if not configs.for_file(it).matches("exclude", it)}
-        # A change may break a file that it doesn't touch. Untracked files are no part of the commit.
-        named |= {path for path in _names_from_git("ls-files") - changed if os.path.isfile(path)}
-    ours = {path for path in named if os.path.isdir(path) or claimed_as(FORMATS, path, configs)}
-    if wanted := sorted(ours | maybe_ours_before):
-        click.get_current_context().invoke(check, paths=wanted, **options | {"skip_unknown": True})
+    if ours := [path for path in paths if os.path.isdir(path) or claimed_as(FORMATS, path, configs)]:
+        context.invoke(check, paths=ours, **options)
 
 
-@click.command(params=check.params)
+@click.command(cls=_TakingFileNames, params=check.params)
 def pre_commit(**options: Any) -> None:
-    """Check what a commit changes, as the pre-commit hook. It takes the options of `check`."""
+    """Check what is staged for a commit, as the pre-commit hook. It takes the options of `check`."""
     Session(options["lang"], options["config"]).run(_check_commit, **options)

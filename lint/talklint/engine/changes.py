@@ -2,19 +2,19 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
+from talklint.engine.base_config import BaseConfigs
+from talklint.engine.config import FILE_NAMES
 from talklint.engine.discovery import Target, find_targets
 from talklint.engine.format import Format
 from talklint.engine.linter import Linter
-from talklint.engine.past import Past
 from talklint.engine.paths import shown, upward
-from talklint.engine.recognition import claimed_as, may_be_ours
+from talklint.engine.recognition import claimed_as, format_by_place, may_be_ours
+from talklint.engine.revision import Revision
 from talklint.model.errors import Unreadable
-from talklint.text.source import read_bytes
 
 
 class Selection(NamedTuple):
@@ -37,45 +37,83 @@ def _without_folder_links(path: str) -> str:
 
 
 class ChangeSet:
-    """What differs from `past` under `paths`."""
+    """How the linter's workspace differs from the base, under `paths`."""
 
-    def __init__(self, linter: Linter, past: Past, paths: Sequence[str]) -> None:
+    def __init__(self, linter: Linter, configs: BaseConfigs, paths: Sequence[str]) -> None:
         self._linter = linter
-        self._past = past
+        self._now = linter.workspace
+        self._past = past = configs.base
         self._paths = [_without_folder_links(path) for path in paths]
-        self._places = {os.path.abspath(path) for path in self._paths}
-        for place in sorted(self._places, key=len):
-            past.include(place if os.path.isdir(place) else os.path.dirname(place))
-        changes = [snapshot.changes for snapshot in past.snapshots.values()]
+        for place in sorted(map(os.path.abspath, self._paths), key=len):
+            for workspace in (past, self._now):
+                workspace.include(place if os.path.isdir(place) else os.path.dirname(place))
+        self._places = {os.path.abspath(path) for path in (*paths, *self._paths)}
+        changes = past.changes(self._now)
         self._changed = {path for each in changes for path in each.changed}
-        self.old_paths = {new: old for each in changes for new, old in each.renamed.items()}
+        self._touched = {folder for path in self._changed for folder in upward(path)}
+        self._changed.update(behind_links := list(self._behind_changed_links()))
+        self._touched.update(*map(upward, behind_links))
+        self._old_paths = configs.old_paths
+        self._old_paths |= {new: old for each in changes for new, old in each.renamed.items()}
+        self.present: dict[str, Target] = {}
         self._affected_folders: dict[tuple[str, str], bool] = {}
 
     def select(self) -> Selection:
-        present = {os.path.abspath(target.path): target for target in self._present()}
+        self.present = present = {os.path.abspath(target.path): target for target in self._present()}
         missing = [path for path in self._changed.difference(present) if self._may_have_been_ours(path)]
         targets = {path: target for path, target in present.items() if self._needs_check(path, target)}
-        self._past.load([*missing, *(self.old_paths.get(path, path) for path in targets)])
-        self._follow_unstaged_moves(targets, missing)
-        followed = {old for new, old in self.old_paths.items() if new in present and self._stays_in_place(old, new)}
-        gone = [Target(path, named=False, gone=True) for path in missing if path not in followed]
+        self._past.load([*missing, *(self._old_paths.get(path, path) for path in targets)])
+        self._follow_unstaged_moves([*targets, *filter(os.path.isfile, self._changed.difference(present))], missing)
+        new_paths = {old: new for new, old in self._old_paths.items()}
+        left = {path for path in missing if path not in new_paths or not self._stays_in_place(path, new_paths[path])}
+        places = left.union(new_paths[path] for path in missing if path in new_paths)
+        gone = [Target(path, named=False, gone=True) for path in places.difference(present)]
         return Selection(sorted([*targets.values(), *gone], key=lambda it: shown(it.path)), len(present) - len(targets))
+
+    def configurations(self) -> list[str]:
+        """The changed configuration files that bear on the paths, deleted ones included."""
+        if pinned := self._linter.settings.config:
+            return [os.path.abspath(pinned)] * self._has_changed(os.path.abspath(pinned))
+        above = {folder for place in self._places for folder in upward(place)}
+        # git names a new folder alone, and not what is in it.
+        in_new_folders = (
+            os.path.join(top, name) for it in self._changed for top, _, names in os.walk(it) for name in names
+        )
+        return sorted(
+            path
+            for path in {*self._changed, *in_new_folders}
+            if os.path.basename(path) in FILE_NAMES
+            and (self._is_inside(path) or os.path.dirname(path) in above)
+            and self._now.entries(os.path.dirname(path))
+            and not self._linter.configs.for_file(path).matches("exclude", os.path.dirname(path), is_folder=True)
+        )
 
     def _is_inside(self, path: str) -> bool:
         return not self._places.isdisjoint(upward(path))
 
+    def _behind_changed_links(self) -> Iterator[str]:
+        """The files that the base reached through a link, if they or any link on the way have changed."""
+        for link in self._past.links:
+            way = list(self._past.links_on_the_way(link))
+            if any(step in self._touched or followed in self._touched for step, followed in way):
+                target = way[-1][1]
+                yield from (link + path.removeprefix(target) for path in self._past.files_in(target) or [target])
+
     def _present(self) -> list[Target]:
         formats, configs = self._linter.formats, self._linter.configs
-        # A path that the user named may be one that was deleted.
-        paths = [it for it in self._paths if os.path.lexists(it) or os.path.abspath(it) not in self._touched]
-        # A line in .gitignore must not take a file that git still tracks out of the gate.
-        ignored = (path for snapshot in self._past.snapshots.values() for path in snapshot.tracked_but_ignored())
-        tracked = [
-            Target(path, named=False, format=format)
-            for path in ignored
-            if self._is_inside(path) and os.path.isfile(path) and (format := claimed_as(formats, path, configs))
-        ]
-        return [*tracked, *find_targets(formats, paths, configs)]
+        if isinstance(self._now, Revision):
+            paths, walked = [path for place in self._places for path in self._now.files_in(place)], []
+            ours = [path for path in paths if may_be_ours(formats, path)]
+            self._now.load(path for path in ours if not format_by_place(formats, path, configs.for_file(path)))
+        else:
+            # A line in .gitignore must not take a file that git still tracks out of the gate.
+            ignored = (path for snapshot in self._past.snapshots.values() for path in snapshot.tracked_but_ignored())
+            ours = [path for path in ignored if self._is_inside(path) and os.path.isfile(path)]
+            # A path that the user named may be one that was deleted.
+            paths = [it for it in self._paths if os.path.lexists(it) or os.path.abspath(it) not in self._touched]
+            walked = find_targets(formats, paths, configs)
+        claims = ((path, claimed_as(formats, path, configs, self._now)) for path in ours)
+        return [*(Target(path, False, format) for path, format in claims if format), *walked]
 
     def _may_have_been_ours(self, path: str) -> bool:
         return (
@@ -84,13 +122,6 @@ class ChangeSet:
             and self._past.had(path)
             and not self._linter.configs.for_file(path).matches("exclude", path)
         )
-
-    @cached_property
-    def _touched(self) -> set[str]:
-        """What has changed, the links to it, and every folder around either."""
-        touched = {folder for path in self._changed for folder in upward(path)}
-        links = [link for link in self._past.links if self._past.resolved(link) in touched]
-        return touched.union(*map(upward, links))
 
     def _needs_check(self, path: str, target: Target) -> bool:
         if path in self._touched or not self._past.had(path):
@@ -110,16 +141,16 @@ class ChangeSet:
 
     def _follow_unstaged_moves(self, paths: Iterable[str], missing: list[str]) -> None:
         """git sees no rename until the new name is added."""
-        moved = [path for path in missing if not os.path.lexists(path) and self._past.is_file(path)]
+        moved = [path for path in missing if not self._now.is_file(path) and self._past.is_file(path)]
         by_content = defaultdict(list)
         for path in moved:
             by_content[without_line_ends(self._past.read(path))].append(path)
         for path in paths if by_content else ():
             with suppress(Unreadable):
-                if not self._past.had(path) and (alike := by_content.get(without_line_ends(read_bytes(path)))):
+                if not self._past.had(path) and (alike := by_content.get(without_line_ends(self._now.read(path)))):
                     # A version and its `_latest.md` have the same content.
                     same_name = (old for old in alike if os.path.basename(old) == os.path.basename(path))
-                    self.old_paths.setdefault(path, next(same_name, alike[0]))
+                    self._old_paths.setdefault(path, next(same_name, alike[0]))
 
     def _stays_in_place(self, old: str, new: str) -> bool:
         """Nobody reads an inbox that was moved out of its place or its tree, so that is the same as deleting it."""

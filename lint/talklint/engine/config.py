@@ -9,14 +9,15 @@ import rtoml
 
 from talklint.engine.paths import is_linked_worktree, shown
 from talklint.engine.schema import require_valid
+from talklint.engine.workspace import DISK, Workspace
 from talklint.model.errors import Unreadable, UsageError
-from talklint.model.finding import OFF, WARNING
+from talklint.model.finding import ERROR, OFF, WARNING
 from talklint.model.rule import COMMON, Rule, built_in_rules, unreadable_cause
-from talklint.text.source import Source, read_bytes
+from talklint.text.source import Source
 from talklint.text.vocabulary import built_in_words, vocabulary
 from talklint.text.words import nearest
 
-FILE_NAME = "talklint.toml"
+FILE_NAMES = ("talklint.toml", "pyproject.toml")
 
 
 class Settings(NamedTuple):
@@ -29,6 +30,9 @@ class Settings(NamedTuple):
     suppress: bool = True
     skip_unknown: bool = False
     since: str | None = None
+    strict: bool = False
+    staged: bool = False
+    """With `since`: judge what is staged for a commit, not what is on the disk."""
 
 
 class Config:
@@ -38,7 +42,7 @@ class Config:
         self._settings = settings
         self.chosen_lang: str | None = settings.lang or data.get("lang")
         self.lang = self.chosen_lang or "en"
-        self.strict: bool = data.get("strict", False)
+        self.strict: bool = settings.strict or data.get("strict", False)
         self._check_names("labels.", data.get("labels", {}), built_in_words(), "config.unknown-key")
         self.vocabulary = vocabulary(data.get("labels"))
         self._patterns = cache(self._compile_patterns)
@@ -102,6 +106,10 @@ class Config:
                 rules[name] = rule._replace(level=WARNING if usual == OFF else usual)
         return rules
 
+    def fails(self, rule: str) -> bool:
+        """Whether a finding of this rule fails `check`."""
+        return rule in self.rules and self.rules[rule].level in (ERROR, WARNING if self.strict else ERROR)
+
     def _configured(self, rule: Rule, setting: Mapping[str, Any]) -> Rule:
         prefix = f"rules.{rule.name}."
         self._check_names(prefix, setting, ("level", *rule.options), "config.unknown-key")
@@ -123,11 +131,11 @@ def _fits(value: Any, default: Any) -> bool:
     return type(value) in (int, type(default)) and value >= 0
 
 
-def _read(path: str) -> Mapping[str, Any] | None:
+def _read(path: str, files: Workspace) -> Mapping[str, Any] | None:
     """The settings in the file, or None for a pyproject.toml that has none."""
     is_pyproject = os.path.basename(path) == "pyproject.toml"
     try:
-        data = read_bytes(path)
+        data = files.read(path)
         if is_pyproject and b"talklint" not in data:
             return None
         table = rtoml.loads(Source(data).text)
@@ -147,12 +155,10 @@ def _read(path: str) -> Mapping[str, Any] | None:
 class Configs:
     """The configuration of each folder, read once."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, files: Workspace = DISK) -> None:
         self._settings = settings
+        self._files = files
         self._by_folder: dict[str, Config] = {}
-        self._pinned = None
-        if settings.config:
-            self._pinned = Config(os.path.abspath(settings.config), _read(settings.config) or {}, settings)
 
     def for_file(self, path: str) -> Config:
         return self.for_folder(os.path.dirname(path))
@@ -161,15 +167,23 @@ class Configs:
         return self.for_folder(path) if os.path.isdir(path) else self.for_file(path)
 
     def for_folder(self, folder: str) -> Config:
-        if self._pinned:
-            return self._pinned
         if folder not in self._by_folder:
-            self._by_folder[folder] = self._find(os.path.abspath(folder))
+            self._by_folder[folder] = self._pinned or self._find(os.path.abspath(folder))
         return self._by_folder[folder]
 
+    @cached_property
+    def _pinned(self) -> Config | None:
+        if not self._settings.config:
+            return None
+        path = os.path.abspath(self._settings.config)
+        return Config(path, self._data(path) or {}, self._settings)
+
+    def _data(self, path: str) -> Mapping[str, Any] | None:
+        return _read(path, self._files)
+
     def _find(self, folder: str) -> Config:
-        for name in (FILE_NAME, "pyproject.toml"):
-            if os.path.isfile(path := os.path.join(folder, name)) and (data := _read(path)) is not None:
+        for path in (os.path.join(folder, name) for name in FILE_NAMES):
+            if self._files.has_configuration(path) and (data := self._data(path)) is not None:
                 return Config(path, data, self._settings)
         above = os.path.dirname(folder)
         # The main checkout's configuration would send a worktree's writes there.

@@ -21,7 +21,7 @@ class Target(NamedTuple):
     format: Format | None = None
     """As which a walk claimed it."""
     gone: bool = False
-    """Under `--since`: it was deleted, or is no longer claimed."""
+    """Under `--since`: it was deleted, or a walk no longer finds it."""
 
 
 def find_targets(formats: Sequence[Format], paths: Sequence[str], configs: Configs) -> list[Target]:

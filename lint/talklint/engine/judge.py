@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from talklint.engine.format import Context, Format, Handler
@@ -15,8 +15,10 @@ from talklint.model.rule import COMMON, Rule, rule_reporting
 Problems = list[tuple[Rule, Problem]]
 
 
-def judge(format: Format, context: Context[Any], suppress: bool) -> tuple[Problems, int]:
-    """The problems, and how many others are hidden by ignore comments."""
+def judge(
+    format: Format, context: Context[Any], suppress: bool, guarded: Callable[[str], bool] | None
+) -> tuple[Problems, Problems]:
+    """The problems, and those that ignore comments hide. A new comment can't hide a rule that is `guarded`."""
     handler = format.handler()
     enabled = [it for it in context.rules.values() if it.level != OFF and it.applies_to in (format.name, COMMON)]
     is_draft = handler.is_draft(context.document)
@@ -35,12 +37,19 @@ def judge(format: Format, context: Context[Any], suppress: bool) -> tuple[Proble
             found[rule.name] += handler.checks[rule.name](context, rule)
     problems = [(rule, problem) for rule in running for problem in _not_superseded(rule, found)]
     if not (suppress and context.document.comments and "talklint-ignore" in context.document.text):
-        return problems, 0
-    suppressions = Suppressions(context.document, handler.items(context.document))
-    kept = [(rule, problem) for rule, problem in problems if not suppressions.hides(rule.name, problem)]
-    hidden = len(problems) - len(kept)
-    if (rule := context.rules[rule_reporting("suppression").name]).level != OFF:
-        kept += [(rule, problem) for problem in suppressions.unused(context.rules, waiting)]
+        return problems, []
+    suppressions = Suppressions(context.document, handler)
+    new = suppressions.disown_new(context.earlier, guarded) if guarded else []
+    kept: Problems = []
+    hidden: Problems = []
+    for rule, problem in problems:
+        (hidden if suppressions.hides(rule.name, problem) else kept).append((rule, problem))
+    for fault, faults in (
+        ("suppression", suppressions.unused(context.rules, waiting)),
+        ("weakening", (Problem(it.comment, it.rule, case="comment") for it in new)),
+    ):
+        rule = context.rules[rule_reporting(fault).name]
+        kept += [(rule, problem) for problem in faults if rule.level != OFF]
     return kept, hidden
 
 

@@ -16,7 +16,7 @@ from talklint.model.finding import ERROR, OFF, SEVERITIES, Finding, Problem, in_
 from talklint.model.rule import Rule, rule_reporting
 from talklint.model.span import Span
 from talklint.text.markdown import conflict_marker
-from talklint.text.source import Source, read_bytes
+from talklint.text.source import Source
 
 _EXCERPT_BEFORE = 40
 _EXCERPT_LENGTH = 120
@@ -32,8 +32,13 @@ class Outcome(NamedTuple):
     """A file that could not be read has findings, and nothing parsed."""
 
     findings: list[Finding]
-    suppressed: int = 0
+    hidden: Sequence[Finding] = ()
+    """By ignore comments."""
     parsed: Parsed | None = None
+
+    @property
+    def suppressed(self) -> int:
+        return len(self.hidden)
 
     @property
     def document(self) -> Document | None:
@@ -52,6 +57,12 @@ class Linter:
         self.settings = settings or Settings()
         self.configs = Configs(self.settings)
         self.workspace = workspace or Workspace()
+        if self.settings.since:
+            from talklint.engine.base_config import BaseConfigs
+            from talklint.engine.revision import Revision
+
+            self.configs = BaseConfigs(self.settings, self.settings.since)
+            self.workspace = Revision.staged() if self.settings.staged else self.workspace
 
     def lint(
         self,
@@ -80,10 +91,12 @@ class Linter:
         context = parsed.format.handler().context(
             parsed.document, path, config.vocabulary, config.rules, self.workspace, earlier
         )
-        problems, suppressed = judge(parsed.format, context, self.settings.suppress)
-        name = shown(path)
-        findings = [_finding(rule, problem, name, parsed.source, config.lang) for rule, problem in problems]
-        return Outcome(in_order(findings), suppressed, parsed)
+        guarded = config.fails if self.settings.since else None
+        findings, hidden = (
+            in_order(_finding(rule, problem, shown(path), parsed.source, config.lang) for rule, problem in problems)
+            for problems in judge(parsed.format, context, self.settings.suppress, guarded)
+        )
+        return Outcome(findings, hidden, parsed)
 
     def parse(
         self, path: str, data: bytes | None = None, format: Format | None = None, only_ours: bool = False
@@ -93,31 +106,32 @@ class Linter:
         may_skip = only_ours or self.settings.skip_unknown
         format = format or format_by_place(self.formats, path, config)
         try:
-            data = read_bytes(path) if data is None else data
+            data = self.workspace.read(os.path.abspath(path)) if data is None else data
             format = format or format_by_text(self.formats, path, data, config.vocabulary)
             return None if may_skip and not format else self._parse(path, Source(data), format, config)
         except Unreadable as error:
             if may_skip and not format:
                 return None
             problem = Problem(Span(0, 0), error.cause, case=error.cause, detail=error.detail)
-            findings = _unread("unreadable", problem, path, Source(b""), config).findings
+            findings = own_findings("unreadable", problem, path, Source(b""), config)
             return Outcome([it._replace(line=error.line, end_line=error.line) for it in findings])
 
     def _parse(self, path: str, source: Source, format: Format | None, config: Config) -> Parsed | Outcome:
         if not source.text.strip() and not (format and format.handler().may_be_empty(path)):
             raise Unreadable("empty")
         if marker := conflict_marker(source.text):
-            return _unread("conflict", Problem(marker), path, source, config)
+            return Outcome(own_findings("conflict", Problem(marker), path, source, config))
         for candidate in [format] if format else self.formats:
             document = candidate.handler().read(source.text, path, config.vocabulary)
             if format or candidate.handler().has_shape(document, path):
                 return Parsed(candidate, source, document)
-        return _unread("unknown", Problem(Span(0, 0)), path, source, config)
+        return Outcome(own_findings("unknown", Problem(Span(0, 0)), path, source, config))
 
 
-def _unread(fault: str, problem: Problem, path: str, source: Source, config: Config) -> Outcome:
+def own_findings(fault: str, problem: Problem, path: str, source: Source, config: Config) -> list[Finding]:
+    """A fault that the engine finds itself, unless its rule is off."""
     rule = config.rules[rule_reporting(fault).name]
-    return Outcome([] if rule.level == OFF else [_finding(rule, problem, shown(path), source, config.lang)])
+    return [] if rule.level == OFF else [_finding(rule, problem, shown(path), source, config.lang)]
 
 
 def _finding(rule: Rule, problem: Problem, path: str, source: Source, lang: str) -> Finding:

@@ -1,13 +1,14 @@
 """Telling which format a file is: by its place, by the configuration or by its title."""
 
-import os
 from collections.abc import Sequence
 
 from talklint.engine.config import Config, Configs
 from talklint.engine.format import Format
 from talklint.engine.paths import is_documentation, is_template
+from talklint.engine.workspace import DISK, Workspace
+from talklint.model.errors import Unreadable
 from talklint.text.source import BOM, with_lf
-from talklint.text.titles import HEAD_BYTES, MARKDOWN_SUFFIXES, first_title
+from talklint.text.titles import MARKDOWN_SUFFIXES, first_title
 from talklint.text.vocabulary import Vocabulary
 
 
@@ -32,17 +33,16 @@ def may_be_ours(formats: Sequence[Format], path: str) -> bool:
     return is_markdown or any(format.claims_path(path) or format.worth_opening(path) for format in formats)
 
 
-def claimed_as(formats: Sequence[Format], path: str, configs: Configs) -> Format | None:
+def claimed_as(formats: Sequence[Format], path: str, configs: Configs, files: Workspace = DISK) -> Format | None:
     """The format as which a walk claims this file."""
     config = configs.for_file(path)
     if config.matches("exclude", path):
         return None
     if format := format_by_place(formats, path, config):
         return format
-    if not may_be_ours(formats, path) or not os.path.isfile(path):
+    if not may_be_ours(formats, path) or not files.is_file(path):
         return None
     try:
-        with open(path, "rb", buffering=0) as file:
-            return format_by_text(formats, path, file.read(HEAD_BYTES), config.vocabulary)
-    except OSError:
+        return format_by_text(formats, path, files.head(path), config.vocabulary)
+    except (OSError, Unreadable):
         return None

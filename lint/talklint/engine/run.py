@@ -28,7 +28,7 @@ class Checker:
         if settings.since:
             from talklint.engine.since import Baseline
 
-            self.baseline = Baseline(self.linter, settings.since)
+            self.baseline = Baseline(self.linter)
 
     def check(self, target: Target, data: bytes | None = None) -> Report:
         if self.baseline:
@@ -54,10 +54,10 @@ def cores() -> int:
 def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress: Progress | None = None) -> Report:
     configs = checker.linter.configs
     if checker.baseline:
-        (targets, unchanged), jobs = checker.baseline.select(paths), 1
+        ((targets, unchanged), weakened), jobs = checker.baseline.select(paths), 1
     else:
-        targets, unchanged = find_targets(checker.linter.formats, paths, configs), 0
-    if not targets and not unchanged and not checker.linter.settings.skip_unknown:
+        targets, unchanged, weakened = find_targets(checker.linter.formats, paths, configs), 0, []
+    if not (targets or unchanged or weakened or checker.linter.settings.skip_unknown):
         raise UsageError("check.nothing", paths=list(paths))
     # A bad configuration stops the run before any work is shared out.
     for folder in {os.path.dirname(target.path) for target in targets} or {os.curdir}:
@@ -68,7 +68,7 @@ def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress:
         reports.append(report)
         if progress:
             progress(len(reports), len(targets))
-    report = combined(reports)
+    report = combined([Report(0, weakened), *reports])
     return report._replace(files=report.files + unchanged, unchanged=unchanged)
 
 

@@ -2,20 +2,24 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from talklint.engine.base_config import BaseConfigs
 from talklint.engine.changes import ChangeSet, Selection, without_line_ends
 from talklint.engine.compare import new_findings
+from talklint.engine.config import Configs
 from talklint.engine.discovery import Target
 from talklint.engine.format import Earlier
-from talklint.engine.linter import Linter, Outcome, Parsed
-from talklint.engine.past import Past
+from talklint.engine.linter import Linter, Outcome, Parsed, own_findings
+from talklint.engine.paths import shown
 from talklint.engine.recognition import claimed_as
+from talklint.engine.weakening import Weakening, weakenings
 from talklint.model.errors import Unreadable
-from talklint.model.finding import Finding, Report, in_order
-from talklint.text.source import Source, read_bytes, with_lf
+from talklint.model.finding import Finding, Problem, Report, in_order
+from talklint.model.span import Span
+from talklint.text.source import Source, with_lf
 
 # <<<<<<< ours, perhaps ||||||| base, ======= theirs, >>>>>>>
 _CONFLICT = re.compile(r"(?ms)^<{7}[^\n]*\n(?>((?:(?!^<{7}).)*?)^={7}\n)((?:(?!^<{7}).)*?)^>{7}[^\n]*\n?")
@@ -24,52 +28,87 @@ _LONE_MARKER = re.compile(r"(?m)^(?:<{7}|>{7}).*")
 
 
 class Baseline:
-    """Checks files against what they were at `ref`. Both are checked under today's configuration."""
+    """Checks files against what they were at the base, under the base's configuration."""
 
-    def __init__(self, linter: Linter, ref: str) -> None:
+    def __init__(self, linter: Linter) -> None:
+        assert isinstance(linter.configs, BaseConfigs)
         self._linter = linter
-        self._past = Past(ref)
-        self._past_linter = Linter(linter.formats, linter.settings, self._past)
-        self._old_paths: dict[str, str] = {}
+        self._configs = linter.configs
+        self._past = linter.configs.base
+        self._past_linter = Linter(linter.formats, linter.settings._replace(since=None), self._past)
+        self._past_linter.configs = linter.configs
 
-    def select(self, paths: Sequence[str]) -> Selection:
-        changes = ChangeSet(self._linter, self._past, paths)
+    def select(self, paths: Sequence[str]) -> tuple[Selection, list[Finding]]:
+        """The files to check, and what the change has weakened in the configuration."""
+        changes = ChangeSet(self._linter, self._configs, paths)
         selection = changes.select()
-        self._old_paths = changes.old_paths
-        return selection
+        later = Configs(self._linter.settings, self._linter.workspace)
+        # A configuration that is missing or mistyped stops the run, as it will stop the next.
+        _ = later.for_path(paths[0]).rules
+        by_folder = {os.path.dirname(path): path for path in changes.configurations()}
+        findings = [it for path in by_folder.values() for it in self._weakened(path, later, changes.present)]
+        return selection, findings
+
+    def _weakened(self, path: str, later: Configs, present: Mapping[str, Target]) -> Iterator[Finding]:
+        formats, files = self._linter.formats, self._linter.workspace
+        old, new = self._configs.for_folder(os.path.dirname(path)), later.for_file(path)
+        found = list(weakenings(old, new, [format.config_key for format in formats]))
+        # A pattern or a title that claims more files may take one from its own format.
+        found = found or [
+            Weakening("reread", shown(file))
+            for file, target in present.items()
+            if target.format
+            and later.for_file(file) is new
+            and claimed_as(formats, file, later, files) != target.format
+        ]
+        source = Source(files.read(path) if files.is_file(path) else b"")
+        for case, key, value in found:
+            name = key.rpartition(".")[2]
+            at = source.text.find(name, max(source.text.find(key.partition(".")[0]), 0))
+            place = Span(at, at + len(name)) if at >= 0 else Span(0, 0)
+            yield from own_findings("weakening", Problem(place, key, case=case, value=value), path, source, old)
 
     def check(self, target: Target, data: bytes | None) -> Report:
         path = os.path.abspath(target.path)
         if not self._past.snapshots:
             self._past.include(os.path.dirname(path))
-        old_path = self._old_paths.get(path, path)
+        old_path = self._configs.old_paths.get(path, path)
         old = self._past.read(old_path) if self._past.had(old_path) and self._past.is_file(old_path) else None
-        if target.gone and not self._is_unclaimed(path):
-            versions = self._versions(old_path, old, target)
+        versions = self._versions(old_path, old, target)
+        if target.gone and not (versions and self._linter.workspace.is_file(path)):
             losses = [finding for version in versions for finding in self._losses(target.path, old_path, version)]
             return Report(int(bool(versions)), _without_repeats(losses))
         parsed = self._linter.parse(target.path, data, only_ours=not target.named)
-        # A file that only its title made ours must not leave the gate by a change to that title.
-        if parsed is None and (versions := self._versions(old_path, old, target)):
+        # What the base checked is still checked, whatever its name or its title has become.
+        if versions and (parsed is None or (isinstance(parsed, Parsed) and parsed.format != versions[0].format)):
             parsed = self._linter.parse(target.path, data, versions[0].format)
         if isinstance(parsed, Parsed):
-            return self._compare(target, parsed, old_path, old)
+            report = self._compare(target, parsed, old_path, old, versions)
+            return report._replace(findings=[*self._escape(path, old_path, parsed, target), *report.findings])
         if parsed is None:
             return Report(0, [])
         # Nobody can tell what a change did to a file that can't be read.
-        is_old = _is_unchanged(path, data, old)
+        is_old = self._is_unchanged(path, data, old)
         return Report(1, [] if is_old else parsed.findings, preexisting=len(parsed.findings) * is_old)
 
-    def _is_unclaimed(self, path: str) -> bool:
-        return os.path.isfile(path) and not claimed_as(self._linter.formats, path, self._linter.configs)
+    def _escape(self, path: str, old_path: str, parsed: Parsed, target: Target) -> list[Finding]:
+        """A file that no walk finds any more could take any fault in the next change."""
+        config = self._configs.for_file(path)
+        was_walked = self._past.resolved(old_path) == old_path
+        if not (target.gone and was_walked) or config.matches("exclude", path):
+            return []
+        return own_findings("weakening", Problem(Span(0, 0), case="unfound"), path, parsed.source, config)
 
-    def _compare(self, target: Target, parsed: Parsed, old_path: str, old: bytes | None) -> Report:
-        handler = parsed.format.handler()
-        versions = [
-            version
-            for version in self._versions(old_path, old, target)
-            if version.format == parsed.format and handler.is_same(version.document, parsed.document)
-        ]
+    def _is_unchanged(self, path: str, data: bytes | None, old: bytes | None) -> bool:
+        with suppress(Unreadable):
+            new = self._linter.workspace.read(path) if data is None else data
+            return old is not None and without_line_ends(new) == without_line_ends(old)
+        return False
+
+    def _compare(
+        self, target: Target, parsed: Parsed, old_path: str, old: bytes | None, versions: list[Parsed]
+    ) -> Report:
+        versions = [it for it in versions if parsed.format.handler().is_same(it.document, parsed.document)]
         earliers = [self._earlier(old_path, version) for version in versions]
         outcomes = [self._linter.judge(target.path, parsed, earlier) for earlier in earliers]
         outcomes = outcomes or [self._linter.judge(target.path, parsed)]
@@ -78,9 +117,11 @@ class Baseline:
             # The words of a damaged file can't be compared, so only what is missing altogether counts.
             lost = {it.message for version in versions for it in self._losses(target.path, old_path, version)}
             findings = [it for it in findings if it.message in lost or not self._compares_versions(it, target.path)]
-        new = findings
+        # A fault that a comment still hides uses up its own allowance, and so covers for no copy of it.
+        new = [*outcomes[0].hidden, *findings]
         for earlier in earliers:
             new = new_findings(earlier.findings, new)
+        new = [finding for finding in new if finding not in outcomes[0].hidden]
         return Report(1, new, outcomes[0].suppressed, len(findings) - len(new))
 
     def _versions(self, path: str, data: bytes | None, target: Target) -> list[Parsed]:
@@ -94,7 +135,8 @@ class Baseline:
         return [side for side in sides if isinstance(side, Parsed)]
 
     def _earlier(self, path: str, version: Parsed) -> Earlier[Any]:
-        return Earlier(version.document, self._past_linter.judge(path, version).findings, path, self._past)
+        outcome = self._past_linter.judge(path, version)
+        return Earlier(version.document, [*outcome.findings, *outcome.hidden], path, self._past)
 
     def _losses(self, path: str, old_path: str, version: Parsed) -> list[Finding]:
         """What deleting the file would lose, by the rules that compare it with what it was."""
@@ -109,13 +151,6 @@ class Baseline:
 
 def _without_repeats(findings: list[Finding]) -> list[Finding]:
     return in_order(dict.fromkeys(findings))
-
-
-def _is_unchanged(path: str, data: bytes | None, old: bytes | None) -> bool:
-    with suppress(Unreadable):
-        new = read_bytes(path) if data is None else data
-        return old is not None and without_line_ends(new) == without_line_ends(old)
-    return False
 
 
 def _is_text(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""One repository at an earlier commit, and how its work tree differs from that."""
+"""One repository at a commit, and how its work tree or a later commit differs from that."""
 
 import os
 from collections import defaultdict
@@ -19,7 +19,6 @@ class Changes(NamedTuple):
     """What was added, edited, deleted or moved. A folder stands for all that is in it."""
     renamed: dict[str, str]
     """From the new path to the old."""
-    ignored: list[str]
 
 
 class Snapshot:
@@ -29,7 +28,7 @@ class Snapshot:
         self.top = top
         # git won't run in a removed submodule's own folder until it is given another work tree.
         self._git = partial(git, git_folder, "--work-tree=.", "--git-dir=.") if git_folder else partial(git, top)
-        self._commit = commit
+        self.commit = commit
         self._contents: dict[str, bytes] = {}
         # Each line is `<mode> <type> <id>\t<name>`.
         lines = (line.partition("\t") for line in self._list("ls-tree", "-z", "-r", "-t", commit))
@@ -49,6 +48,9 @@ class Snapshot:
 
     def is_file(self, path: str) -> bool:
         return " blob " in self._objects.get(path, "")
+
+    def files(self) -> list[str]:
+        return list(filter(self.is_file, self._objects))
 
     def with_mode(self, mode: str) -> dict[str, str]:
         """The id of each object with this mode, by its path."""
@@ -82,20 +84,26 @@ class Snapshot:
         self.load([path])
         return self._contents[path]
 
-    @cached_property
-    def changes(self) -> Changes:
-        changes = Changes([], {}, [])
-        fields = iter(self._list("diff", "-z", "--name-status", "-M", "--ignore-submodules=all", self._commit, "--"))
+    def changes(self, *later: str) -> Changes:
+        """Up to the commit `later`, or else to the work tree."""
+        changes = Changes([] if later else [self._path(it[3:]) for it in self._status if it.startswith("??")], {})
+        options = ("--name-status", "-M", "--ignore-submodules=all")
+        fields = iter(self._list("diff", "-z", *options, self.commit, *later, "--"))
         for status in fields:
             changes.changed.append(old := self._path(next(fields)))
             if status.startswith("R"):
                 changes.changed.append(new := self._path(next(fields)))
                 changes.renamed[new] = old
-        options = ("--porcelain", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal")
-        for line in self._list("status", "-z", "--ignored=matching", *options):
-            if line.startswith(("??", "!!")):
-                (changes.changed if line[0] == "?" else changes.ignored).append(self._path(line[3:]))
         return changes
+
+    @cached_property
+    def _status(self) -> list[str]:
+        options = ("--porcelain", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal")
+        return self._list("status", "-z", "--ignored=matching", *options)
+
+    @cached_property
+    def ignored(self) -> set[str]:
+        return {self._path(it[3:]) for it in self._status if it.startswith("!!")}
 
     def tracked_but_ignored(self) -> list[str]:
         return [self._path(it) for it in self._list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")]
@@ -116,9 +124,12 @@ class Snapshot:
 class _RemovedSubmodule(Snapshot):
     """It has no work tree to compare with, so all of it counts as changed."""
 
+    def changes(self, *later: str) -> Changes:
+        return Changes(self.files(), {})
+
     @cached_property
-    def changes(self) -> Changes:
-        return Changes(list(self._objects), {}, [])
+    def _status(self) -> list[str]:
+        return []
 
     def tracked_but_ignored(self) -> list[str]:
         return []

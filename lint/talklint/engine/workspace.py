@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from talklint.text.source import read_bytes
+from talklint.text.titles import HEAD_BYTES
 
 _Index = TypeVar("_Index")
 
 
 class Workspace:
-    """The files on disk. Subclasses show an earlier commit, or note what was looked at. Paths are absolute."""
+    """The files on disk. Subclasses show what git holds, or note what was looked at. Paths are absolute."""
 
     def __init__(self) -> None:
         self._indexes: dict[Callable[..., Any], Any] = {}
@@ -29,6 +30,17 @@ class Workspace:
         """Raises `Unreadable`."""
         return read_bytes(path)
 
+    def head(self, path: str) -> bytes:
+        """As much of the file as it takes to recognise it."""
+        with open(path, "rb", buffering=0) as file:
+            return file.read(HEAD_BYTES)
+
+    def include(self, folder: str) -> None:
+        """Get ready to show what is in and around `folder`."""
+
+    def has_configuration(self, path: str) -> bool:
+        return self.is_file(path)
+
     def entries(self, folder: str) -> dict[str, bool]:
         """Each name in `folder`, and whether it is a folder."""
         try:
@@ -43,3 +55,6 @@ class Workspace:
 
     def files(self, folder: str) -> list[str]:
         return sorted(name for name, is_folder in self.entries(folder).items() if not is_folder)
+
+
+DISK = Workspace()

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from talklint.engine.config import Settings
+from talklint.engine.paths import repository_top
 from talklint.model.errors import TalklintError
 from talklint.text.terminal import printable
 
@@ -34,6 +35,8 @@ def _respond(event: Event, settings: Settings) -> int:
         return 0
     if os.path.isdir(folder := str(event.get("cwd"))):
         os.chdir(folder)
+    # What the agent has done to the configuration since the last commit softens nothing.
+    settings = settings._replace(since="HEAD" if repository_top(os.curdir) else None)
     lines = import_module(f"{__name__}.{_RESPONDERS[name]}").respond(event, settings)
     if not lines:
         return 0

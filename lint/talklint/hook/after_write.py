@@ -4,15 +4,17 @@ import os
 from contextlib import suppress
 
 from talklint.catalogue import say
-from talklint.engine.config import Configs, Settings
-from talklint.engine.format import Format
+from talklint.engine.config import Settings
+from talklint.engine.discovery import Target
+from talklint.engine.linter import Linter
 from talklint.engine.recognition import claimed_as, may_be_ours
+from talklint.engine.run import Checker
 from talklint.formats import FORMATS
-from talklint.formats.constitution import CONSTITUTION
 from talklint.hook import Event
 from talklint.hook.journal import Journal
 from talklint.model.errors import UsageError
 from talklint.model.finding import INFO
+from talklint.reporters.terminal import one_line
 
 
 def _written_file(event: Event) -> str | None:
@@ -26,32 +28,18 @@ def respond(event: Event, settings: Settings) -> list[str]:
     path = _written_file(event)
     if path is None or not may_be_ours(FORMATS, path):
         return []
-    configs = Configs(settings)
-    format = claimed_as(FORMATS, path, configs)
-    if format is None:
+    linter = Linter(FORMATS, settings._replace(since=None))
+    linter.configs = Linter(FORMATS, settings).configs
+    if claimed_as(FORMATS, path, linter.configs) is None:
         return []
     Journal(event).add_file(path)
-    return _finding_lines(path, format, settings, configs)
-
-
-def _finding_lines(path: str, format: Format, settings: Settings, configs: Configs) -> list[str]:
-    # The hook runs after every write, and few of them need these.
-    from talklint.engine.linter import Linter
-    from talklint.reporters.terminal import one_line
-
-    linter = Linter(FORMATS, settings)
-    linter.configs = configs
     outcome = linter.lint(path)
     findings = outcome.findings if outcome else []
-    if format == CONSTITUTION:
-        from talklint.engine.discovery import Target
-        from talklint.engine.since import Baseline
-
-        # An edit to an old version or log entry shows only against the last commit, where there is one.
-        with suppress(UsageError):
-            since_commit = Baseline(linter, "HEAD").check(Target(path, named=True), None).findings
-            findings = list(dict.fromkeys([*since_commit, *findings]))
-    config = configs.for_file(path)
+    # A new ignore comment, or an edit to old text, shows only against the last commit.
+    with suppress(UsageError):
+        since_commit = Checker(FORMATS, settings).check(Target(path, named=True)).findings
+        findings = list(dict.fromkeys([*since_commit, *findings]))
+    config = linter.configs.for_file(path)
     return [
         f"{one_line(finding)}\n  {say('report.help', config.lang)} {finding.help}"
         for finding in findings

@@ -3,7 +3,9 @@
 import os
 
 from talklint.catalogue import say
-from talklint.engine.config import Configs, Settings
+from talklint.engine.config import Settings
+from talklint.engine.linter import Linter
+from talklint.formats import FORMATS
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import self_check
 from talklint.formats.discussion.worksheet import self_check_lines
@@ -18,7 +20,7 @@ _FINISHED = ("completed", "failed", "killed")
 
 
 def respond(event: Event, settings: Settings) -> list[str]:
-    configs = Configs(settings)
+    configs = Linter(FORMATS, settings).configs
     if _is_subagent(event):
         records = records_of_subagent(event, configs)
         # The main agent answers for them too, when it stops.

@@ -5,7 +5,7 @@ Comparing `stat` results works in every client, and also for a configuration abo
 
 import os
 
-from talklint.engine.config import FILE_NAME
+from talklint.engine.config import FILE_NAMES
 from talklint.engine.linter import Linter
 from talklint.engine.paths import upward
 from talklint.engine.workspace import Workspace
@@ -62,6 +62,6 @@ class Surroundings:
             if folder in self._folders:
                 break
             self._folders.add(folder)
-            for name in (FILE_NAME, "pyproject.toml"):
+            for name in FILE_NAMES:
                 self._disk.watch(os.path.join(folder, name))
         return self._linter

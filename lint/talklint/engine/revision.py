@@ -1,31 +1,41 @@
-"""The workspace as it was at an earlier commit, in the repository and in its submodules."""
+"""The files as git holds them at a commit or in the index, in the repository and in its submodules."""
 
+import errno
 import os
-from collections.abc import Iterable
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from talklint.engine.git import fork_point, output
 from talklint.engine.paths import repository_top, shown, upward
-from talklint.engine.snapshot import LINK, SUBMODULE, Snapshot
+from talklint.engine.snapshot import LINK, SUBMODULE, Changes, Snapshot
 from talklint.engine.workspace import Workspace
 from talklint.model.errors import Unreadable, UsageError
+from talklint.text.titles import HEAD_BYTES
 
-_MOST_LINKS = 8
+_MOST_LINKS = 40
 
 
-class Past(Workspace):
-    """What git ignores, or what lies outside it, has no history, and is taken to have been as it is now."""
+class Revision(Workspace):
+    """What git ignores, or what lies outside it, has no history, and is taken as it is on the disk."""
 
-    def __init__(self, ref: str) -> None:
+    def __init__(self, commit_in: Callable[[str], str]) -> None:
         super().__init__()
-        self._ref = ref
+        self._commit_in = commit_in
         self._top_of = cache(repository_top)
         self._old_top_of = cache(self._find_old_top)
-        self._ignored: set[str] = set()
         self._too_shallow: set[str] = set()
         self._lost_submodules: set[str] = set()
         self.snapshots: dict[str, Snapshot] = {}
         self.links: dict[str, Snapshot] = {}
+
+    @classmethod
+    def base(cls, ref: str) -> "Revision":
+        return cls(lambda top: fork_point(top, ref))
+
+    @classmethod
+    def staged(cls) -> "Revision":
+        return cls(_staged_tree)
 
     def include(self, folder: str) -> None:
         """Take in the repository around `folder`."""
@@ -34,7 +44,7 @@ class Past(Workspace):
             raise UsageError("git.no-repository", path=shown(folder))
         top = self._owner_of_ref(top)
         if top not in self.snapshots and top not in self._too_shallow:
-            self._add(Snapshot(top, fork_point(top, self._ref)))
+            self._add(Snapshot(top, self._commit_in(top)))
 
     def _owner_of_ref(self, top: str) -> str:
         """Seen from the repository around it, a submodule's past is the commit recorded there, not its own `main`."""
@@ -49,7 +59,6 @@ class Past(Workspace):
         self.snapshots[snapshot.top] = snapshot
         self._old_top_of.cache_clear()
         self.links |= dict.fromkeys(snapshot.with_mode(LINK), snapshot)
-        self._ignored.update(snapshot.changes.ignored)
         for top, commit in snapshot.with_mode(SUBMODULE).items():
             self._add_submodule(snapshot, top, commit)
 
@@ -76,32 +85,57 @@ class Past(Workspace):
         snapshot = self._snapshot_of(path)
         return snapshot is not None and snapshot.is_file(path)
 
+    def has_configuration(self, path: str) -> bool:
+        """One that git ignores counts for nothing, or a line in .gitignore would soften the gate."""
+        path = self.resolved(path)
+        return self._is_committed(path) if self._snapshot_of(path) else super().is_file(path)
+
+    def files_in(self, place: str) -> list[str]:
+        """The committed files at or below `place`."""
+        inside = os.path.join(place, "")
+        paths = (path for snapshot in self.snapshots.values() for path in snapshot.files())
+        return [path for path in paths if path == place or path.startswith(inside)]
+
+    def changes(self, later: Workspace) -> list[Changes]:
+        """How each repository differs in `later`, which is another revision or the disk."""
+        if not isinstance(later, Revision):
+            return [snapshot.changes() for snapshot in self.snapshots.values()]
+        return [
+            snapshot.changes(later.snapshots[top].commit) if top in later.snapshots else Changes(snapshot.files(), {})
+            for top, snapshot in self.snapshots.items()
+            if top not in later._too_shallow
+        ]
+
     def had(self, path: str) -> bool:
         """Whether the commit holds this file, which is to be checked. It is a fault if a submodule can't tell."""
         if (top := self._top_of(os.path.dirname(path))) in self._too_shallow:
             raise UsageError("git.shallow-submodule", path=shown(top))
         if lost := next((top for top in self._lost_submodules if top in upward(path)), None):
             raise UsageError("git.removed-submodule", path=shown(lost))
-        return self._is_committed(path)
+        return self._is_committed(path) or self._is_committed(self.resolved(path))
 
     def load(self, paths: Iterable[str]) -> None:
         wanted = list(paths)
         for snapshot in self.snapshots.values():
             snapshot.load(wanted)
 
-    def resolved(self, path: str) -> str:
-        """`path` with the commit's symbolic links followed."""
+    def links_on_the_way(self, path: str) -> Iterator[tuple[str, str]]:
+        """Each of the commit's symbolic links that `path` leads through, and the path once that link is followed."""
         for _ in range(_MOST_LINKS if self.links else 0):
             link = next((above for above in upward(path) if above in self.links), None)
             if link is None:
                 break
             target = os.fsdecode(self.links[link].read(link))
             path = os.path.normpath(os.path.join(os.path.dirname(link), target, os.path.relpath(path, link)))
-        return path
+            yield link, path
+
+    def resolved(self, path: str) -> str:
+        return [path, *(followed for _, followed in self.links_on_the_way(path))][-1]
 
     def _has_no_history(self, path: str) -> bool:
         top = self._top_of(os.path.dirname(path))
-        return top is None or top in self._too_shallow or not self._ignored.isdisjoint(upward(path))
+        is_ignored = (not it.ignored.isdisjoint(upward(path)) for it in self.snapshots.values())
+        return top is None or top in self._too_shallow or any(is_ignored)
 
     def is_file(self, path: str) -> bool:
         path = self.resolved(path)
@@ -111,9 +145,12 @@ class Past(Workspace):
         path = self.resolved(path)
         if (snapshot := self._snapshot_of(path)) and snapshot.is_file(path):
             return snapshot.read(path)
-        if self._has_no_history(path):
+        if snapshot is None or self._has_no_history(path):
             return super().read(path)
-        raise Unreadable("cannot-open")
+        raise Unreadable("cannot-open", os.strerror(errno.ENOENT))
+
+    def head(self, path: str) -> bytes:
+        return self.read(path)[:HEAD_BYTES]
 
     def entries(self, folder: str) -> dict[str, bool]:
         folder = self.resolved(folder)
@@ -122,3 +159,11 @@ class Past(Workspace):
         snapshot = self._snapshot_of(os.path.join(folder, ""))
         names = snapshot.names_in.get(folder, ()) if snapshot else ()
         return entries | {name: not self.is_file(os.path.join(folder, name)) for name in names}
+
+
+def _staged_tree(top: str) -> str:
+    """Unlike other calls of git, this one heeds the hook's variables: `git commit -a` stages in an index of its own."""
+    done = subprocess.run(["git", "write-tree"], capture_output=True, cwd=top, check=False)
+    if done.returncode:
+        raise UsageError("git.failed", path=top, problem=done.stderr.decode(errors="replace").strip())
+    return done.stdout.decode().strip()

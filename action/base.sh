@@ -13,6 +13,7 @@ elif [[ -n "$DEFAULT_BRANCH" && "$GITHUB_REF" != "refs/heads/$DEFAULT_BRANCH" ]]
     echo "refs/remotes/origin/$DEFAULT_BRANCH"
 elif [[ "$BEFORE_PUSH" == *[1-9a-f]* ]]; then
     # After a force push no branch holds the old commit, so the checkout lacks it. The checkout kept no token either.
+    export GIT_TERMINAL_PROMPT=0
     helper="credential.$GITHUB_SERVER_URL.helper"
     answer='!f() { echo username=x-access-token; echo "password=$FETCH_TOKEN"; }; f'
     if ! git cat-file -e "$BEFORE_PUSH" 2> /dev/null &&

@@ -246,7 +246,7 @@ def test_escalate_quotes_and_answers_every_unread_ding():
 
 
 def test_two_dialogues_in_one_second_are_both_kept():
-    assert len({Dings().open_dialogue("basecamp", "ridge-001", "RecordContext?").dialogue for _ in range(3)}) == 3
+    assert len({Dings().open_dialogue("basecamp", "ridge-001", f"Why {number}?").dialogue for number in range(3)}) == 3
 
 
 @pytest.mark.parametrize(
@@ -365,16 +365,15 @@ def test_escalations_at_once_write_one_dialogue():
 
 
 def test_an_escalation_that_is_overtaken_leaves_no_dialogue(monkeypatch):
-    write_dialogue = dialogue.write_dialogue
+    edit_inbox = dialogue.edit_inbox
 
     def overtaken(*arguments):
-        monkeypatch.setattr(dialogue, "write_dialogue", write_dialogue)
-        Dings().escalate("ridge-001")
-        return write_dialogue(*arguments)
+        on_ding("ack", UNREAD)
+        return edit_inbox(*arguments)
 
-    monkeypatch.setattr(dialogue, "write_dialogue", overtaken)
+    monkeypatch.setattr(dialogue, "edit_inbox", overtaken)
     assert talklint("ding", "escalate", "--persona", "ridge-001").code == 1
-    assert len(list(Path("letters").rglob("*.md"))) == 1
+    assert list(Path("letters").rglob("*.md")) == []
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,9 @@ def _acknowledge(session: Session, receipt: Receipt, message: str) -> None:
     data = {**receipt._asdict(), "findings": [finding.to_data() for finding in receipt.findings]}
     if receipt.dialogue is None:
         data["ding_id"] = receipt.ding_ids[0]
-    done = session.say(f"ding.{message}", path=receipt.path, dialogue=receipt.dialogue, count=len(receipt.ding_ids))
+    done = session.say(
+        f"ding.{message}", path=receipt.path, dialogue=list(receipt.dialogues), count=len(receipt.ding_ids)
+    )
     session.answer(data, done, *(f"ding_id: {ding_id}" for ding_id in receipt.ding_ids))
     session.warn(receipt.findings, receipt.warnings)
 
@@ -132,7 +134,7 @@ def escalate(
 ) -> None:
     """Move unread dings to a dialogue chain, a thread of letters.
 
-    With --persona, the dialogue quotes that persona's unread dings, and each gets a reply that points to it.
+    With --persona, one dialogue for each sender quotes the unread dings, and each gets a reply that points to it.
     With --from and --to, a sender opens a dialogue without touching the inbox.
     """
     dings = _dings(session, options)

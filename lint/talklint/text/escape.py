@@ -5,8 +5,10 @@ r"""The reversible escapes that keep written text from being read as structure.
     <\!--          one more backslash inside a comment opener,
     replied\: false    inside the flag that persona_ding.py looks for,
     <\br>          and inside a `<br>`, which stands for a line end in a one-line field
+    &LT;style>     an entity for the `<` of raw HTML, and `&bsol;` for a backslash just before it
 
-Files that were written with these must stay readable, so `unescape` never changes.
+Files that were written with these must stay readable, so a new escape must be one that older files don't hold.
+That rules out `\<` and `&lt;`, which people do write. CommonMark knows `&LT;` too.
 """
 
 import re
@@ -25,6 +27,16 @@ _GUARDED_BREAK = re.compile(r"<(?=\\*br>)")
 _ESCAPED_BREAK = re.compile(r"<\\(?=\\*br>)")
 # The # of `# title`
 _PUNCTUATION = re.compile(r"[^\w\s\\]")
+# What follows the `<` of raw HTML, and not of an autolink: b>, /div, ?php, !DOCTYPE
+HTML_NAME = r"(?:/?[A-Za-z][A-Za-z0-9-]*+(?![^\s/>])|\?|![A-Za-z\[])"
+# That `<`, with the backslashes before it, unless it has a line's escape. The group is its indent if it opens a line.
+_HTML_START = rf"(?m)(^[ \t>]*+)?(?<!\\)(?!^\\<)(\\*+<)(?={HTML_NAME})"
+_CHARACTERS = {"&LT;": "<", "&bsol;": "\\", "&AMP;": "&"}
+_ENTITIES = str.maketrans({"<": "&LT;", "\\": "&bsol;"})
+# One of those entities. Where the text itself has one, its `&` is stored as `&AMP;`.
+_ENTITY = re.compile(r"&(?=(?:AMP;)*+(?:bsol|LT);)\w+;")
+# A closed fence at the margin, and its code
+_FENCE = re.compile(r"^(`{3,}+|~{3,}+)[^`\n]*+\n((?:(?!```|~~~).*+\n)*+)\1$", re.MULTILINE)
 
 
 def tidy(text: str) -> str:
@@ -33,8 +45,45 @@ def tidy(text: str) -> str:
 
 
 def escape(text: str, is_structure: Callable[[str], bool]) -> str:
-    lines = _GUARDED.sub(r"\1\\", tidy(text)).split("\n")
-    return "\n".join(_escape_line(line) if _LINE_ESCAPE.match(line) or is_structure(line) else line for line in lines)
+    return _escape_html(_escape_structure(text, is_structure), _HTML_START)
+
+
+def _escape_structure(text: str, is_structure: Callable[[str], bool]) -> str:
+    def escaped(lines: str) -> str:
+        return "\n".join(
+            _escape_line(it) if _LINE_ESCAPE.match(it) or is_structure(it) else it for it in lines.split("\n")
+        )
+
+    text = _GUARDED.sub(r"\1\\", tidy(text))
+    parts, start = [], 0
+    for fence in _FENCE.finditer(text):
+        # A fence is kept if its code needs no escape. The first line may follow a label, and then opens no fence.
+        if fence.start() and escaped(fence[2]) == fence[2]:
+            parts += [escaped(text[start : fence.start()]), fence[0]]
+            start = fence.end()
+    return "".join(parts) + escaped(text[start:])
+
+
+def _escape_html(text: str, html_start: str) -> str:
+    """Leave code alone, since it would show an entity as it is written."""
+    text = _ENTITY.sub(lambda entity: "&AMP;" + entity[0][1:], text)
+    if not re.search(html_start, text):
+        return text
+    from markdown_it import MarkdownIt
+
+    # Put its offset in place of each `<`, and see which offsets end up in code.
+    numbered = re.sub(html_start, lambda start: f"{start[1] or ''}&LT;{start.start()};", text.replace("&", "+"))
+    blocks = MarkdownIt("commonmark").enable("table").parse(numbered)
+    tokens = (token for block in blocks for token in block.children or [block])
+    kinds = {int(offset): token.type for token in tokens for offset in re.findall(r"&LT;(\d+);", token.content)}
+
+    def replaced(start: re.Match[str]) -> str:
+        kind = kinds.get(start.start())
+        # HTML that opens a line ends a code span from the line above.
+        is_code = kind in ("fence", "code_block") or (kind == "code_inline" and start[1] is None)
+        return start[0] if is_code else start[0].translate(_ENTITIES)
+
+    return re.sub(html_start, replaced, text)
 
 
 def _escape_line(line: str) -> str:
@@ -42,13 +91,13 @@ def _escape_line(line: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return _ADDED.sub("", text)
+    return _ADDED.sub("", _ENTITY.sub(lambda entity: _CHARACTERS[entity[0]], text))
 
 
 def escape_field(text: str) -> str:
     """Escape `text` for a place that holds one line, where bold around it would be dropped."""
     line = _GUARDED_BREAK.sub(r"<\\", tidy(text)).replace("\n", "<br>")
-    return escape(line, lambda line: line.startswith(("*", "_", "#")))
+    return _escape_html(_escape_structure(line, lambda line: line.startswith(("*", "_", "#"))), _HTML_START + "(?!br>)")
 
 
 def unescape_field(text: str) -> str:

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from talklint.engine.format import Format, Handler
-from talklint.formats.inbox.places import letters_folder, root_of
+from talklint.formats.inbox.places import is_dialogue, letters_folder, root_of
 from talklint.formats.tree import INBOX_FILE, PERSONAS
 from talklint.text.titles import title_suffix
 from talklint.text.vocabulary import Vocabulary
@@ -17,7 +17,7 @@ def _handler() -> Handler[Any, Any]:
 
 
 def _claims_path(path: str) -> bool:
-    return os.path.abspath(path).lower().split(os.sep)[-3::2] == [PERSONAS, INBOX_FILE]
+    return is_dialogue(path) or os.path.abspath(path).lower().split(os.sep)[-3::2] == [PERSONAS, INBOX_FILE]
 
 
 def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from talklint.formats.inbox.model import Block, BlockFault
 from talklint.model.span import Edit, Span
 from talklint.text import yaml
+from talklint.text.escape import HTML_NAME
 
 KEYS = ("from_persona", "to_persona", "ding_id", "ding_at", "session_context", "expects_reply", "replied")
 ANY_KEY = "|".join(KEYS)
@@ -49,8 +50,8 @@ _load = lru_cache(maxsize=2048)(yaml.load_mapping)
 
 
 def quoted_context(context: str) -> str:
-    """`context` as a YAML scalar that can't be mistaken for an unescaped path."""
-    scalar = yaml.quoted(context)
+    """`context` as a YAML scalar that can't be mistaken for an unescaped path, or rendered as HTML."""
+    scalar = re.sub(f"<(?={HTML_NAME})", r"\\x3c", yaml.quoted(context))
     if any(pattern.search(scalar) for pattern in (_PATH_BACKSLASH, _PATH_OR_LINE_END, _PATH_OR_TAB)):
         return _ESCAPE.sub(lambda escape: _HEX_ESCAPES.get(escape[0], escape[0]), scalar)
     return scalar

@@ -22,4 +22,8 @@ def ding_data(ding: Ding) -> Data:
 
 def inbox_data(inbox: Inbox) -> Data:
     persona = {"persona": inbox.persona} if inbox.title else {}
-    return {"kind": "inbox", **persona, "dings": [ding_data(ding) for ding in inbox.dings]}
+    return {
+        "kind": "dialogue" if inbox.is_dialogue else "inbox",
+        **persona,
+        "dings": [ding_data(ding) for ding in inbox.dings],
+    }

@@ -11,6 +11,7 @@ from talklint.formats.inbox.checks import addresses, dings, hand_edits, history
 from talklint.formats.inbox.context import InboxContext
 from talklint.formats.inbox.data import inbox_data
 from talklint.formats.inbox.model import Ding, Inbox
+from talklint.formats.inbox.places import is_dialogue
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import INBOX_FILE
 from talklint.model.finding import Problem
@@ -40,7 +41,10 @@ class InboxHandler(Handler[Inbox, InboxContext]):
     check_modules = (addresses, dings, hand_edits, history)
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> Inbox:
-        return read_inbox(text, vocabulary)
+        return Inbox(text, None, "", (), (), is_dialogue=True) if is_dialogue(path) else read_inbox(text, vocabulary)
+
+    def may_be_empty(self, path: str) -> bool:
+        return is_dialogue(path)
 
     def to_data(self, document: Inbox) -> Data:
         return inbox_data(document)

@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox.model import age_seconds
-from talklint.formats.inbox.names import folder_named, same_name
-from talklint.formats.inbox.places import DIALOGUES, letters_folder
+from talklint.formats.inbox.names import folder_named, name_parts, same_name
+from talklint.formats.inbox.places import DIALOGUES, LETTER_NAME, is_dialogue, letters_folder
 from talklint.formats.inbox.replies import says_something
 from talklint.model.errors import Unreadable
 from talklint.text import yaml
@@ -20,15 +21,15 @@ from talklint.text.markdown import FENCE_LINE
 from talklint.text.source import with_lf
 from talklint.text.vocabulary import Vocabulary
 
-# 20260511T025500Z_outgoing.md, and in a later round 20260512T080000Z_response_2.md
-_LETTER_NAME = re.compile(r"(?P<time>.+)_(?P<kind>outgoing|response)(?:_\d+)?\.md")
+# The time by which `in_reply_to` may name a letter: 2026-05-11T03:55Z, 20260511T035500Z
+_TIME = re.compile(r"\d{4}-?\d\d-?\d\d[T ]?\d\d:?\d\d(?::?\d\d)?")
 # ## ding a7f3c2: basecamp @ 2026-05-11T02:55:00Z, above the quoted ding
 _QUOTED_DING = re.compile(r"^## ding (\S+): .* @.*\n\n>", re.MULTILINE)
 # # Dialogue: ridge-001 to basecamp, ridge-002
 _TITLE = r"(?m)^# [^:：\n]*[:：] ?(.+?) (?:{to}) (.+)"
-_NAME_SEPARATOR = re.compile(r", |、")
+_NAME_SEPARATOR = re.compile(r", ?|、")
 # The line by which a letter ends its chain
-_CLOSED = re.compile(r"^[*# ]*status\W{1,6}closed\b", re.IGNORECASE | re.MULTILINE)
+CLOSED = re.compile(r"^[*# ]*status\W{1,6}closed\b.*", re.IGNORECASE | re.MULTILINE)
 
 
 class Dialogue(NamedTuple):
@@ -76,12 +77,46 @@ def letter_of(data: bytes) -> tuple[dict[str, Any], str]:
 
 def is_structure(line: str) -> bool:
     """Whether a line in someone's words would be read as a part of the letter around them."""
-    return bool(line.startswith("## ding ") or _CLOSED.match(line) or FENCE_LINE.match(line))
+    return bool(line.startswith("## ding ") or CLOSED.match(line) or FENCE_LINE.match(line))
 
 
 def response_path(dialogue: str) -> str:
     start, _, end = dialogue.rpartition("_outgoing")
     return f"{start}_response{end}"
+
+
+def _names(value: Any) -> list[str]:
+    """The personas under a key of the front matter. A remark may follow a name: `ridge-001 (on waking)`."""
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    names = _NAME_SEPARATOR.split(re.sub(r"[(（][^()（）]*[)）]", "", text))
+    return [name_parts(name.strip())[-1] for name in names if name.strip() not in ("", "null", "~")]
+
+
+def _digits(text: str) -> str:
+    """Those of the first time in `text`."""
+    return re.sub(r"\D", "", time[0]) if (time := _TIME.search(text)) else ""
+
+
+def _are_among(names: list[str], personas: list[str]) -> bool:
+    """True also where a letter names nobody."""
+    return not names or any(same_name(name, persona) for name in names for persona in personas)
+
+
+def _folder_owner(path: str) -> str:
+    return os.path.abspath(path).split(os.sep)[-3]
+
+
+def read_dialogue(path: str, data: bytes, vocabulary: Vocabulary) -> Dialogue:
+    """An outgoing letter, before any response. Its own keys say who takes part, or else its folder and title."""
+    fields, body = letter_of(data)
+    author = [*_names(fields.get("from_persona")), _folder_owner(path)][0]
+    title = re.search(_TITLE.format(to=vocabulary.either("dialogue-to")), body)
+    others = _names(fields.get("to_persona")) or _names(title and same_name(title[1], author) and title[2])
+    actor, written_at = str(fields.get("actor", "")), str(fields.get("written_at", ""))
+    ding_ids = _QUOTED_DING.findall(body)
+    return Dialogue(
+        shown(path), actor, author, others, ding_ids, written_at, unescape(body), None, not CLOSED.search(body)
+    )
 
 
 class Letters:
@@ -110,47 +145,50 @@ class Letters:
 
     def dialogues(self, vocabulary: Vocabulary, actor: str = "") -> list[Dialogue]:
         """Two actors may each have a persona of one name. A letter that names no actor may be either's."""
-        found = (it for author in self._files.folders(self._folder) for it in self._opened_by(author, vocabulary))
-        return [it for it in found if not (it.actor and actor) or same_name(it.actor, actor)]
+        letters = {
+            path: self._read(path)
+            for author in self._files.folders(self._folder)
+            for name in filter(LETTER_NAME.fullmatch, self._files.files(os.path.join(self._folder, author, DIALOGUES)))
+            for path in [os.path.join(self._folder, author, DIALOGUES, name)]
+        }
+        found = {path: read_dialogue(path, data, vocabulary) for path, data in letters.items() if is_dialogue(path)}
+        by_name = defaultdict(list)
+        for path, dialogue in found.items():
+            times = map(_digits, (os.path.basename(path), dialogue.written_at))
+            for key in {os.path.basename(path), *(time[:length] for time in times for length in (12, 14))}:
+                by_name[key].append(path)
+        earlier: dict[str, list[str]] = defaultdict(list)
+        for path, data in letters.items():
+            fields, body = letter_of(data)
+            folder, name = os.path.split(path)
+            about = os.path.basename(str(fields.get("in_reply_to")))
+            if key := about if LETTER_NAME.fullmatch(about) else _digits(about):
+                meant: Iterable[str] = sorted(
+                    by_name[key], key=lambda it: (os.path.dirname(it) != folder, response_path(it) != path)
+                )
+            else:
+                # A response written by hand may bear its own time, and name no letter.
+                twin = os.path.join(folder, name.replace("_response", "_outgoing"))
+                meant = [] if path in found else [twin] if twin in found else reversed(earlier[folder])
+            answered = next((it for it in meant if it != path and _answers(path, fields, body, found[it])), None)
+            if answered and says_something(body, vocabulary):
+                found[answered] = found[answered]._replace(response=unescape(body), is_open=False)
+            if path in found:
+                earlier[folder].append(path)
+        return [it for it in found.values() if not (it.actor and actor) or same_name(it.actor, actor)]
 
-    def _opened_by(self, author: str, vocabulary: Vocabulary) -> Iterator[Dialogue]:
-        folder = os.path.join(self._folder, author, DIALOGUES)
-        names = list(filter(None, map(_LETTER_NAME.fullmatch, self._files.files(folder))))
-        responses = self._responses(folder, names, vocabulary)
-        for name in (it[0] for it in names if it["kind"] == "outgoing"):
-            fields, body = self._read(path := os.path.join(folder, name))
-            people = re.search(_TITLE.format(to=vocabulary.either("dialogue-to")), body)
-            yield Dialogue(
-                shown(path),
-                str(fields.get("actor", "")),
-                author,
-                _NAME_SEPARATOR.split(people[2].strip()) if people and same_name(people[1], author) else [],
-                _QUOTED_DING.findall(body),
-                str(fields.get("written_at", "")),
-                unescape(body),
-                responses.get(name),
-                name not in responses and not _CLOSED.search(body),
-            )
-
-    def _responses(self, folder: str, names: list[re.Match[str]], vocabulary: Vocabulary) -> dict[str, str]:
-        """The text of each real response, by the name of the letter that it answers."""
-        outgoing = {response_path(it[0]): it[0] for it in names if it["kind"] == "outgoing"}
-        responses = {}
-        latest = ""
-        for name in names:
-            if name["kind"] == "outgoing":
-                latest = name[0]
-                continue
-            fields, body = self._read(os.path.join(folder, name[0]))
-            named = _LETTER_NAME.fullmatch(os.path.basename(str(fields.get("in_reply_to"))))
-            # A response written by hand may bear its own time, and name no letter.
-            answered = named[0] if named else outgoing.get(name[0], latest)
-            if says_something(body, vocabulary):
-                responses[answered] = unescape(body)
-        return responses
-
-    def _read(self, path: str) -> tuple[dict[str, Any], str]:
+    def _read(self, path: str) -> bytes:
         try:
-            return letter_of(self._files.read(path))
+            return self._files.read(path)
         except Unreadable:
-            return {}, ""
+            return b""
+
+
+def _answers(path: str, fields: dict[str, Any], body: str, dialogue: Dialogue) -> bool:
+    """Whether the letter at `path` is from someone who owes `dialogue` a response, and to someone who takes part."""
+    is_beside = not is_dialogue(path) and _folder_owner(path) == _folder_owner(dialogue.path)
+    writers = _names(fields.get("from_persona")) or ([] if is_beside else [_folder_owner(path)])
+    people = [dialogue.author, *dialogue.others]
+    # Either side may close a dialogue, and anyone may answer one that is addressed to nobody.
+    may_write = _are_among(writers, people if CLOSED.search(body) else dialogue.awaits)
+    return (may_write or (is_beside and not dialogue.others)) and _are_among(_names(fields.get("to_persona")), people)

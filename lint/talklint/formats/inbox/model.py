@@ -144,3 +144,5 @@ class Inbox(NamedTuple):
     persona: str
     dings: tuple[Ding, ...]
     comments: tuple[Span, ...]
+    is_dialogue: bool = False
+    """An outgoing letter is read as an inbox with no dings, so that `--since` sees what becomes of it."""

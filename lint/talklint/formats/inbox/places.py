@@ -1,15 +1,26 @@
 """Where an inbox's letters are kept."""
 
 import os
+import re
 
 from talklint.formats.tree import CONSTITUTION, place_of
 
 LETTERS = "letters"
 DIALOGUES = "dialogues"
+# 20260511T025500Z_outgoing.md, and in a later round 20260512T080000Z_response_2.md
+LETTER_NAME = re.compile(r"(?P<time>.+)_(?P<kind>outgoing|response)(?:_\d+)?\.md")
+
+
+def is_dialogue(path: str) -> bool:
+    """Whether this is an outgoing letter: `letters/<persona>/dialogues/<time>_outgoing.md`."""
+    *folders, name = os.path.abspath(path).split(os.sep)
+    return folders[-3::2] == [LETTERS, DIALOGUES] and "_outgoing" in name and bool(LETTER_NAME.fullmatch(name))
 
 
 def root_of(inbox: str) -> str:
-    """The inbox's constitution folder. For one outside any, a folder beside it, so that its letters are there too."""
+    """The constitution folder of an inbox or a dialogue. An inbox outside any has it, and its letters, beside it."""
+    if is_dialogue(inbox):
+        return os.path.abspath(os.path.join(inbox, *[os.pardir] * 4, CONSTITUTION))
     place = place_of(inbox)
     return place.root if place else os.path.join(os.path.dirname(os.path.abspath(inbox)), CONSTITUTION)
 

@@ -1,14 +1,22 @@
-"""What changed in an inbox since an earlier commit."""
+"""What changed in an inbox or a dialogue since an earlier commit."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from functools import cache
 
+from talklint.engine.format import Earlier
+from talklint.engine.workspace import Workspace
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.context import InboxContext
+from talklint.formats.inbox.letters import CLOSED, Letters, read_dialogue
 from talklint.formats.inbox.model import Ding, Inbox, Reply
+from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.rendering import renders_alike
 from talklint.formats.inbox.status import DingStatus
 from talklint.model.finding import Finding, Problem
 from talklint.model.rule import Rule, rule_reporting
+from talklint.text.source import encode
+from talklint.text.vocabulary import Vocabulary
 
 # A ding with one of these faults has no clear end to its block, and so no clear start to its body.
 _BODY_UNKNOWN = ("unclosed", "no-block", "loose-keys", "literal-newlines", "reformatted")
@@ -18,12 +26,39 @@ def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     if context.earlier is None:
         return
     before = context.earlier.document
+    if before.is_dialogue:
+        yield from _rewritten_dialogue(context, context.earlier)
     mended = _mended(context, context.earlier.findings)
     allowed = {change for finding in mended for change in _allowed_changes(context, finding)}
     for old, new in _pairs(before, context.document):
         for part in _changes(before, context.status.of(old), context.document, new):
             if (old.id, part) not in allowed:
                 yield _problem(context, old, new, part)
+
+
+def _rewritten_dialogue(context: InboxContext, earlier: Earlier[Inbox]) -> Iterator[Problem]:
+    old = read_dialogue(earlier.path, encode(earlier.document.text), context.vocabulary)
+    new = (
+        read_dialogue(context.path, encode(context.document.text), context.vocabulary)
+        if context.document.is_dialogue
+        else old._replace(body="")
+    )
+    asked, asks = (CLOSED.sub("", it.body).strip() for it in (old, new))
+    if not asks or os.path.basename(old.path) != os.path.basename(new.path):
+        case = "dialogue-gone"
+    elif (old.actor, old.author, old.awaits) != (new.actor, new.author, new.awaits):
+        case = "dialogue-people"
+    elif not (f"{asks}\n".startswith(f"{asked}\n") or renders_alike(asked, asks)):
+        case = "dialogue-text"
+    else:
+        return
+    if asked and old.path in earlier.workspace.index(_open_dialogues)(root_of(earlier.path), context.vocabulary):
+        yield Problem(context.title, old.name, case=case)
+
+
+def _open_dialogues(files: Workspace) -> Callable[[str, Vocabulary], set[str]]:
+    """Gives the paths of the open dialogues beside a constitution folder, and reads them once."""
+    return cache(lambda root, vocabulary: {it.path for it in Letters(root, files).dialogues(vocabulary) if it.is_open})
 
 
 def _problem(context: InboxContext, old: Ding, new: Ding | None, part: str) -> Problem:

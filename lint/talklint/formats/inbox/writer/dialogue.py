@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count
@@ -12,14 +13,14 @@ from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
 from talklint.formats.inbox.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
 from talklint.formats.inbox.inboxes import load_inbox
-from talklint.formats.inbox.letters import Dialogue, is_structure, letter_of, response_path
+from talklint.formats.inbox.letters import Dialogue, Letters, is_structure, letter_of, response_path
 from talklint.formats.inbox.lines import signature_line
 from talklint.formats.inbox.model import Ding, Inbox
 from talklint.formats.inbox.names import composed, same_name
 from talklint.formats.inbox.places import DIALOGUES, letters_folder
 from talklint.formats.inbox.replies import says_something
 from talklint.formats.inbox.writer.ding_text import timestamp, yaml_name
-from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox
+from talklint.formats.inbox.writer.edit import InboxEdit, checked_out, edit_inbox
 from talklint.formats.tree import Place
 from talklint.model.errors import Refused, TalklintError
 from talklint.model.finding import Finding
@@ -27,7 +28,7 @@ from talklint.text import yaml
 from talklint.text.escape import escape
 from talklint.text.source import encode
 from talklint.writing.language import language_for
-from talklint.writing.save import create, rewrite
+from talklint.writing.save import create, locked, rewrite
 
 
 def _letter(kind: str, author: Place, parts: Sequence[str], **more_fields: str) -> bytes:
@@ -37,25 +38,49 @@ def _letter(kind: str, author: Place, parts: Sequence[str], **more_fields: str) 
     return encode("\n\n".join(filter(None, (front_matter, *parts, signature_line(author.persona, now)))) + "\n")
 
 
-def write_dialogue(author: Place, others: list[str], body: str, dings: Sequence[Ding], lang: str) -> str:
+def _heading(ding: Ding) -> str:
+    return " ".join(f"## ding {ding.id}: {ding.sender} @ {ding.at}".split())
+
+
+def _opened_by(author: Place, config: Config) -> list[Dialogue]:
+    return [
+        it
+        for it in Letters(author.root).dialogues(config.vocabulary, author.actor)
+        if same_name(it.author, author.persona)
+    ]
+
+
+def open_dialogue(author: Place, recipient: str, body: str, config: Config) -> str:
+    """Return the path of a dialogue that asks `body`. If an open one does so already, this is a retry."""
+    for dialogue in _opened_by(author, config):
+        # Between the title and the signature
+        asked = dialogue.body.partition("\n\n")[2].rpartition("\n\n")[0]
+        if dialogue.is_open and (dialogue.awaits, asked) == ([recipient], body):
+            return dialogue.path
+    return _write_dialogue(author, recipient, body, (), config)
+
+
+def _write_dialogue(author: Place, other: str, body: str, dings: Sequence[Ding], config: Config) -> str:
     """Write the first letter, quoting `dings`, and return its path."""
-    parts = [f"# {say('written.dialogue', lang, persona=author.persona, others=others)}", escape(body, is_structure)]
+    title = say("written.dialogue", language_for(body or dings[0].body, config), persona=author.persona, others=[other])
+    parts = [f"# {title}", escape(body, is_structure)]
     for ding in dings:
-        parts.append(" ".join(f"## ding {ding.id}: {ding.sender} @ {ding.at}".split()))
-        parts.append("> " + escape(ding.body, is_structure).replace("\n", "\n> "))
+        parts += [_heading(ding), "> " + escape(ding.body, is_structure).replace("\n", "\n> ")]
     data = _letter("dialogue_outgoing", author, parts)
-    folder = os.path.join(letters_folder(author.root), author.persona, DIALOGUES)
+    folder = checked_out(os.path.join(letters_folder(author.root), author.persona, DIALOGUES))
     now = datetime.now(UTC)
     paths = (os.path.join(folder, f"{now + timedelta(seconds=later):%Y%m%dT%H%M%SZ}_outgoing.md") for later in count())
     # A response that is left from a deleted letter must not pass for the answer to this one.
     return create((path for path in paths if not os.path.exists(response_path(path))), lambda path: (data, path))
 
 
-def find_dialogue(dialogues: Sequence[Dialogue], persona: str, wanted: str | None) -> Dialogue:
+def find_dialogue(dialogues: Sequence[Dialogue], persona: str, wanted: str | None, body: str) -> Dialogue:
     """The dialogue with that name, time or path. With none, the only open one that waits for `persona`."""
     waiting = [it for it in dialogues if it.is_open and any(same_name(persona, name) for name in it.awaits)]
     found = [it for it in dialogues if _is_named(it, wanted)] if wanted else waiting
-    if len(found) != 1:
+    # Words that have answered one dialogue may be a retry, and must not close another unless it is named.
+    is_repeat = not wanted and any((it.response or "").rpartition("\n\n")[0] == body for it in dialogues)
+    if len(found) != 1 or is_repeat:
         message = "ding.which-dialogue" if waiting else "ding.no-dialogue"
         raise Refused(message, exit_code=UNKNOWN_ID, persona=persona, dialogues=[it.name for it in waiting])
     [dialogue] = found
@@ -76,7 +101,7 @@ def write_response(dialogue: Dialogue, author: Place, body: str, config: Config)
     """Write the response beside the dialogue's letter, and return its path."""
     if not says_something(body, config.vocabulary, author.persona, question=dialogue.body):
         raise Refused("ding.empty-response")
-    path = response_path(dialogue.path)
+    path = checked_out(response_path(dialogue.path))
     letter_name = yaml.quoted(os.path.basename(dialogue.path))
     letter = _letter("dialogue_response", author, [escape(body, is_structure)], in_reply_to=letter_name)
 
@@ -93,36 +118,49 @@ def _unread(inbox: Inbox) -> list[Ding]:
     return [ding for ding in inbox.dings if ding.unread and ding.fault is None]
 
 
-def _point_to_dialogue(quoted: list[Ding], reply: str, edit: InboxEdit) -> bool:
-    """Answer the quoted dings with `reply`, unless another writer has answered one of them in the meantime."""
-    texts = {(ding.id, ding.body) for ding in quoted}
-    dings = [ding for ding in _unread(edit.inbox) if (ding.id, ding.body) in texts]
-    if len(dings) != len(quoted):
+def _point_to_dialogues(replies: dict[tuple[str, str], str], edit: InboxEdit) -> bool:
+    """Give each ding its reply, by its heading and text, unless another writer has answered one in the meantime."""
+    dings = [ding for ding in _unread(edit.inbox) if (_heading(ding), ding.body) in replies]
+    if len(dings) < len(replies):
         return False
     for ding in dings:
         if edit.status.of(ding).is_answered:
             edit.mark_replied(ding)
         else:
-            edit.reply(ding, reply)
+            edit.reply(ding, replies[_heading(ding), ding.body])
     return True
 
 
-def move_to_dialogue(linter: Linter, path: str, owner: Place, body: str) -> tuple[str, list[str], list[Finding]]:
-    """Quote an inbox's unread dings in a new dialogue. Return its path, their ids and the findings that this adds.
+def move_to_dialogues(linter: Linter, path: str, owner: Place, body: str) -> tuple[list[str], list[str], list[Finding]]:
+    """Quote an inbox's unread dings in one dialogue for each sender, so that each sender gets a response.
 
-    The dialogue is written first, so that no reply ever points to nothing. It is removed if the replies don't follow.
+    Return the dialogues' paths, the dings' ids and the findings that this adds. The dialogues are written first, so
+    that no reply ever points to nothing, and are removed if the replies don't follow.
     """
-    while unread := _unread(load_inbox(linter, path)):
-        lang = language_for(body or unread[0].body, linter.configs.for_file(path))
-        dialogue = write_dialogue(owner, sorted({ding.sender for ding in unread}), body, unread, lang)
-        pointer = os.path.relpath(dialogue, os.path.dirname(owner.root)).replace(os.sep, "/")
-        plan = partial(_point_to_dialogue, unread, say("written.escalated", lang, path=pointer))
-        try:
-            is_moved, added = edit_inbox(linter, path, plan)
-        except TalklintError:
-            os.remove(dialogue)
-            raise
-        if is_moved:
-            return dialogue, [ding.id for ding in unread], added
-        os.remove(dialogue)
+    config = linter.configs.for_file(path)
+    while _unread(load_inbox(linter, path)):
+        # With this lock, a dialogue that quotes an unread ding can only be left from a run that was killed.
+        with locked(f"{path}.escalate"), ExitStack() as undo:
+            unread, replies, paths = _unread(load_inbox(linter, path)), {}, []
+            left = [it for it in _opened_by(owner, config) if body in it.body]
+            quoted = {line: it.path for it in left for line in it.body.split("\n")}
+            for ding in unread:
+                if _heading(ding) not in quoted:
+                    dings = [it for it in unread if it.sender == ding.sender and _heading(it) not in quoted]
+                    undo.callback(os.remove, new := _write_dialogue(owner, ding.sender, body, dings, config))
+                    quoted |= dict.fromkeys(map(_heading, dings), new)
+                paths.append(shown(quoted[_heading(ding)]))
+                pointer = os.path.relpath(paths[-1], os.path.dirname(owner.root)).replace(os.sep, "/")
+                lang = language_for(body or ding.body, config)
+                replies[_heading(ding), ding.body] = say("written.escalated", lang, path=pointer)
+            # An interrupt may come after the inbox is saved, so only a refusal undoes the dialogues from here on.
+            written = undo.pop_all()
+            try:
+                is_moved, added = edit_inbox(linter, path, partial(_point_to_dialogues, replies))
+            except TalklintError:
+                written.close()
+                raise
+            if is_moved and unread:
+                return list(dict.fromkeys(paths)), [ding.id for ding in unread], added
+            written.close()
     raise Refused("ding.nothing-unread", path=shown(path))

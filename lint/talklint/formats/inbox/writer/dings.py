@@ -9,7 +9,7 @@ from talklint.formats.inbox.inboxes import Inboxes
 from talklint.formats.inbox.personas import Tree
 from talklint.formats.inbox.writer import ding_text
 from talklint.formats.inbox.writer.announce import Announcer
-from talklint.formats.inbox.writer.dialogue import find_dialogue, move_to_dialogue, write_dialogue, write_response
+from talklint.formats.inbox.writer.dialogue import find_dialogue, move_to_dialogues, open_dialogue, write_response
 from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox
 from talklint.formats.tree import Place, place_of
 from talklint.model.errors import Refused
@@ -27,6 +27,8 @@ class Receipt(NamedTuple):
     findings: list[Finding]
     warnings: list[str]
     dialogue: str | None = None
+    """The first of `dialogues`."""
+    dialogues: tuple[str, ...] = ()
 
 
 def _required_body(body: str) -> str:
@@ -117,14 +119,14 @@ class Dings(Inboxes):
         return Receipt(shown(path), [found_id], added, warnings)
 
     def escalate(self, persona: str | None, body: str = "", *, commit: bool = False) -> Receipt:
-        """Open a dialogue chain that quotes the unread dings, and answer each with a pointer to it."""
+        """Quote the unread dings in one dialogue for each sender, and answer each ding with a pointer to it."""
         linter, tree = self._begin()
         path = self._existing_inbox(tree, persona)
         announcer = Announcer(linter.configs, path, commit=commit)
         author = self._owner(linter, path)
-        dialogue, ding_ids, added = move_to_dialogue(linter, path, author, storable(body))
-        warnings = announcer.announce([path, dialogue], f"{author.persona} escalates {len(ding_ids)} dings")
-        return Receipt(shown(path), ding_ids, added, warnings, shown(dialogue))
+        dialogues, ding_ids, added = move_to_dialogues(linter, path, author, storable(body))
+        warnings = announcer.announce([path, *dialogues], f"{author.persona} escalates {len(ding_ids)} dings")
+        return Receipt(shown(path), ding_ids, added, warnings, dialogues[0], tuple(dialogues))
 
     def open_dialogue(
         self, sender: str, recipient: str, body: str, *, force: bool = False, commit: bool = False
@@ -134,18 +136,19 @@ class Dings(Inboxes):
         place, warnings = tree.route(sender, recipient, force, needs_overlay=False)
         body = _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, commit=commit)
-        lang = language_for(body, linter.configs.for_file(place.inbox))
-        dialogue = write_dialogue(place._replace(persona=sender), [recipient], body, (), lang)
+        dialogue = shown(
+            open_dialogue(place._replace(persona=sender), recipient, body, linter.configs.for_file(place.inbox))
+        )
         warnings += announcer.announce([dialogue], f"{sender} opens a dialogue with {recipient}")
-        return Receipt(shown(dialogue), [], [], warnings, shown(dialogue))
+        return Receipt(dialogue, [], [], warnings, dialogue, (dialogue,))
 
     def respond(self, persona: str | None, body: str, *, dialogue: str | None = None, commit: bool = False) -> Receipt:
         """Answer a dialogue that waits for this persona. `dialogue` may be left out where only one does."""
         linter, tree = self._begin()
         path = self._inbox_path(tree, persona)
         author = self._owner(linter, path)
-        found = find_dialogue(self.dialogues(author.persona), author.persona, dialogue)
+        found = find_dialogue(self.dialogues(author.persona), author.persona, dialogue, storable(body))
         announcer = Announcer(linter.configs, found.path, commit=commit)
         response = write_response(found, author, storable(body), linter.configs.for_file(path))
         warnings = announcer.announce([response], f"{author.persona} responds to {found.name}")
-        return Receipt(response, found.ding_ids, [], warnings, found.path)
+        return Receipt(response, found.ding_ids, [], warnings, found.path, (found.path,))

@@ -1,13 +1,16 @@
 """Editing one inbox: adding a ding, adding a reply, setting a flag."""
 
+import os
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar, cast
 
 from talklint.catalogue import say
 from talklint.engine.config import Config
+from talklint.engine.git import output
 from talklint.engine.linter import Linter
-from talklint.engine.paths import shown
+from talklint.engine.paths import repository_top, shown, upward
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.data import ding_data
 from talklint.formats.inbox.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
@@ -21,7 +24,7 @@ from talklint.model.errors import Refused
 from talklint.model.finding import Finding
 from talklint.model.span import Edit
 from talklint.text.source import encode
-from talklint.text.words import clip, nearest
+from talklint.text.words import clip, nearest, shell_word
 from talklint.writing.gate import admitted, differences, linted
 from talklint.writing.language import language_for
 from talklint.writing.save import rewrite
@@ -59,7 +62,10 @@ class InboxEdit:
         return ding
 
     def add(self, ding: dict[str, Any]) -> str:
-        """Append `ding` with a new id and the time, and return the id."""
+        """Append `ding` with a new id and the time, and return the id. The same unread ding is not added again."""
+        for earlier in self.inbox.dings:
+            if earlier.unread and ding.items() <= self.meant[earlier.start].items():
+                return earlier.id
         ding_id = ding_text.new_id({it.id.lower() for it in self.inbox.dings})
         ding = {**ding, "ding_id": ding_id, "ding_at": ding_text.timestamp(datetime.now(UTC))}
         end = len(self.inbox.text)
@@ -69,14 +75,16 @@ class InboxEdit:
         return ding_id
 
     def reply(self, ding: Ding, body: str, again: bool = False) -> str:
-        if self.status.of(ding).is_answered and not again:
+        status = self.status.of(ding)
+        if status.is_answered and not again:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
         by, at = self.signer(ding), _reply_time(ding)
         if not says_something(body, self._config.vocabulary, by, question=ding.body):
             raise Refused("ding.empty-reply")
         self.mark_replied(ding)
-        self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._config.vocabulary)))
-        self.meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
+        if all(answer.body != body for answer in status.answers[-1:]):
+            self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._config.vocabulary)))
+            self.meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
         return body
 
     def acknowledge(self, ding: Ding) -> str:
@@ -105,6 +113,18 @@ def _reply_time(ding: Ding) -> str:
     return ding_text.timestamp(sent + timedelta(microseconds=999_999) if is_ahead else now)
 
 
+def checked_out(path: str) -> str:
+    """`path`, unless it is in a submodule that is not checked out, where git would never see it."""
+    folders = list(upward(os.path.realpath(path)))
+    top = repository_top(folders[0])
+    if top and os.path.exists(os.path.join(top, ".gitmodules")):
+        # Each entry is `<mode> <id> <stage>\t<name>`, and 160000 is a submodule's mode.
+        for name in re.findall(r"(?:^|\0)160000 [^\t]*\t([^\0]*)", output(top, "ls-files", "-z", "--stage") or ""):
+            if (submodule := os.path.normpath(os.path.join(top, name))) in folders:
+                raise Refused("ding.absent-submodule", path=shown(submodule), word=shell_word(shown(submodule)))
+    return path
+
+
 def edit_inbox(
     linter: Linter, path: str, plan: Callable[[InboxEdit], _Result], force: bool = False, blank: str = ""
 ) -> tuple[_Result, list[Finding]]:
@@ -127,4 +147,4 @@ def edit_inbox(
             raise Refused("save.unstorable", field=field, path=shown(path))
         return new, (result, admitted(linter, path, before if old else None, after.findings, force))
 
-    return rewrite(path, change)
+    return rewrite(checked_out(path), change)

@@ -309,11 +309,12 @@ def test_concluding_again_keeps_bold_topics():
     assert f"1. **{topic}**\n" in text_of()
 
 
-def test_footnote_like_text_in_a_position_is_no_note():
+def test_footnote_like_text_in_a_position_is_written_once():
     write(CITED_ENGLISH)
     conclusion = json.loads(json.dumps(CONCLUSION))
     conclusion["disagreements"][0]["positions"][0] |= {"position": "wait[^a] a bit", "evidence": ["wait until Monday"]}
-    assert [record("conclude", conclusion)[::2] for _ in range(2)] == [(0, ""), (0, "")]
+    assert [record("conclude", conclusion).code for _ in range(2)] == [0, 0]
+    assert text_of().count("wait[^a] a bit") == 1
 
 
 def test_the_worksheet_says_how_to_correct_each_claim():

@@ -236,9 +236,12 @@ def test_the_encore_has_at_most_three_rounds():
     assert "no conclusion yet" in encore().err
     write(ENGLISH)
     assert encore(summary="Both sides have a point.")[:2] == (1, "")
-    assert [encore("--question", "Who measures?").out for _ in range(3)] == ["Locks will be measured on Monday.\n"] * 3
+    questions = ["Who measures?", "When?", "How?"]
+    assert [encore("--question", it).out for it in questions] == ["Locks will be measured on Monday.\n"] * 3
     assert encore("--force").code == 1
-    assert [it["question"] for it in saved()["encores"]] == ["Who measures?"] * 3
+    assert [it["question"] for it in saved()["encores"]] == questions
+    assert encore("--question", "When?").code == 0
+    assert len(saved()["encores"]) == 3
     assert talklint("check", "--strict", RECORD).code == 0
 
 

@@ -120,9 +120,9 @@ def skip(session: Session, file: str, **options: Any) -> None:
 def conclude(session: Session, file: str, source: str, **options: Any) -> None:
     """Self-check, save the conclusion, and only then print it.
 
-    It takes JSON or YAML (`talklint schema conclusion`), and replaces the claims of an earlier conclusion, which
-    `record show --yaml` prints for you to edit. Each QUOTE is copied from a turn. Where a text has a colon, a # or
-    quotation marks, write | and put it on the next line.
+    It takes JSON or YAML (`talklint schema conclusion`), and changes only the claims that differ from a saved
+    conclusion, which `record show --yaml` prints for you to edit. Each QUOTE is copied from a turn. Where a text has
+    a colon, a # or quotation marks, write | and put it on the next line.
 
     \b
       consensus: One or two sentences, or that none was reached.

@@ -29,8 +29,8 @@ class RecordOutput:
         findings = [finding.to_data() for finding in saved.findings]
         data = {"path": saved.path, "draft": saved.record.draft, "next": step, **data, "findings": findings}
         self._session.answer(data, *lines, *([step["text"]] if step else []))
-        moved = [self._say("notes-moved", count=saved.moved_notes, path=saved.path)] if saved.moved_notes else []
-        self._session.warn(saved.findings, moved)
+        replaced = [self._say("replaced", text=text) for text in saved.replaced]
+        self._session.warn(saved.findings, replaced if saved.changed else [self._say("unchanged", path=saved.path)])
 
     def _parameters(self, saved: Saved) -> tuple[str, Data]:
         header = saved.record.header
@@ -62,7 +62,7 @@ class RecordOutput:
 
     def conclusion(self, saved: Saved) -> None:
         data = self._conclusion_data(saved)
-        self.report(saved, data["text"], **data)
+        self.report(saved, data["text"], **data, replaced=list(saved.replaced))
 
     def conclusion_to_edit(self, saved: Saved) -> None:
         """An amendment comes with the layers that it left as they stood, since `conclude` needs all three."""
@@ -81,9 +81,9 @@ class RecordOutput:
         self.report(saved, self._say("saved", path=saved.path), left, uncited=ids)
 
     def encore(self, saved: Saved) -> None:
-        summary = saved.record.encores[-1].summary
+        summary = saved.record.encores[saved.round - 1].summary
         assert summary is not None
-        self.report(saved, summary.text, round=len(saved.record.encores), summary=summary.text)
+        self.report(saved, summary.text, round=saved.round, summary=summary.text)
 
     def resumed(self, saved: Saved) -> None:
         text, parameters = self._parameters(saved)

@@ -67,6 +67,14 @@ def conclusion_data(record: Discussion, conclusion: Conclusion) -> Data:
     return data
 
 
+def layers_in_force(record: Discussion) -> dict[str, int]:
+    """The index of the conclusion that holds each layer: the last, or one before an amendment that left it alone."""
+    owners: dict[str, int] = {}
+    for index, conclusion in enumerate(record.conclusions):
+        owners = (owners if _is_amendment(record, conclusion) else {}) | dict.fromkeys(conclusion.layers, index)
+    return owners
+
+
 def _turns_data(phase: Phase) -> Data:
     return {
         "turns": [

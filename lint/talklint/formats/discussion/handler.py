@@ -13,6 +13,7 @@ from talklint.formats.discussion.checks import (
     figures,
     filing,
     grounding,
+    history,
     length,
     phases,
     placeholders,
@@ -38,6 +39,7 @@ class RecordHandler(Handler[Discussion, RecordContext]):
         figures,
         filing,
         grounding,
+        history,
         length,
         phases,
         placeholders,
@@ -52,7 +54,7 @@ class RecordHandler(Handler[Discussion, RecordContext]):
 
     def to_full_data(self, document: Discussion) -> Data:
         # Only `parse` needs the notes, so `check` does not load them.
-        from talklint.formats.discussion.notes import notes_data
+        from talklint.formats.discussion.remarks import notes_data
 
         return record_data(document) | notes_data(document)
 

@@ -1,16 +1,16 @@
 """Giving claims their quotes: checking each quote, and the edits that add or remove footnotes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from talklint.formats.discussion.evidence.claims import SUMMARY, Claim
+from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
 from talklint.formats.discussion.evidence.nearest import nearest_sentences
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import Quote, is_too_short
 from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
-from talklint.formats.discussion.model import CONSENSUS, Discussion
+from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
 from talklint.model.errors import Refused
 from talklint.model.span import Edit
 from talklint.text.markdown import covering
@@ -62,7 +62,8 @@ def citation_edits(evidence: Evidence, quotes: Mapping[str, Sequence[Quote]], la
     marks: dict[int, str] = defaultdict(str)
     definitions = []
     for claim in (claim for claim in evidence.by_id.values() if claim.id in quotes):
-        cited = {(citation.speaker, citation.quote) for citation in claim.citations}
+        cited = {(it.speaker, it.text) for it in claim.quotes if claim.status != FOUND}
+        cited |= {(citation.speaker, citation.quote) for citation in claim.citations}
         for quote in quotes[claim.id]:
             if (quote.speaker, quote.text) not in cited:
                 cited.add((quote.speaker, quote.text))
@@ -96,11 +97,7 @@ def _appended(record: Discussion, definitions: Sequence[str]) -> Edit:
     return Edit(len(text), len(text), gap + "\n".join(definitions) + "\n")
 
 
-def removal_edits(evidence: Evidence, claims: Iterable[Claim]) -> Iterator[Edit]:
-    """The deletions, in order, of these claims' marks, and of the definitions that no other claim uses."""
-    removed = {citation for claim in claims for citation in claim.citations}
-    kept = {it.label for each in evidence.record.citations.values() for it in each if it not in removed}
-    spans = {tuple(citation.mark) for citation in removed}
-    text_end = len(evidence.record.text)
-    spans |= {(it.start, min(it.end + 1, text_end)) for it in removed if it.label not in kept}
-    return (Edit(start, end, "") for start, end in sorted(spans))
+def definition_removals(record: Discussion, removed: Collection[Citation]) -> list[Edit]:
+    """The deletions of these citations' definitions, but for those that another claim uses."""
+    kept = {it.label for each in record.citations.values() for it in each if it not in removed}
+    return list({Edit(it.start, min(it.end + 1, len(record.text)), "") for it in removed if it.label not in kept})

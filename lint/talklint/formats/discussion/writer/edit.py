@@ -1,24 +1,19 @@
 """Editing one record: where each part goes, and what the record must then say."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from talklint.engine.format import Data
-from talklint.formats.discussion.data import record_data
-from talklint.formats.discussion.evidence.citing import removal_edits
-from talklint.formats.discussion.evidence.proof import Evidence
-from talklint.formats.discussion.model import PHASE_ORDER, Discussion
-from talklint.formats.discussion.notes import Note
-from talklint.formats.discussion.slots import line_end
-from talklint.formats.discussion.writer.placing import Caution
+from talklint.formats.discussion.data import layers_in_force, record_data
+from talklint.formats.discussion.model import LAYERS, PHASE_ORDER, Discussion
 from talklint.formats.discussion.writer.quotes import conclusion_quotes, encore_quotes
-from talklint.formats.discussion.writer.record_text import RecordText
-from talklint.formats.discussion.writer.replacing import Replacement
-from talklint.formats.discussion.writer.status import ENDED_EARLY, status_edits
+from talklint.formats.discussion.writer.record_text import Caution, RecordText, line_end
+from talklint.formats.discussion.writer.revision import Revision
+from talklint.formats.discussion.writer.status import ENDED_EARLY, state_of, status_edits
 from talklint.formats.discussion.writer.turns import Entry
 from talklint.model.finding import Finding
-from talklint.model.span import Edit, Span
+from talklint.model.span import Edit
 from talklint.text.fold import fold
 from talklint.text.source import Source
 from talklint.text.speech import has_words
@@ -34,7 +29,7 @@ class Attempt(NamedTuple):
     data: bytes
     meant: Data
     quotes: Mapping[str, Sequence[str]] = {}
-    moved_notes: int = 0
+    replaced: Sequence[str] = ()
 
 
 class Saved(NamedTuple):
@@ -46,8 +41,12 @@ class Saved(NamedTuple):
     """Those that it added."""
     entries: Sequence[Entry] = ()
     """Where each new turn or skip note went."""
-    moved_notes: int = 0
-    """How many notes could not stay in their places."""
+    replaced: Sequence[str] = ()
+    """The text that a new conclusion took the place of."""
+    changed: bool = True
+    """False if the record already held all that was given."""
+    round: int = 0
+    """The number of the encore round that was given."""
 
 
 def language_of(record: Discussion) -> str:
@@ -67,8 +66,8 @@ class RecordEdit:
         self._vocabulary = vocabulary
         self.lang = language_of(record)
 
-    def _text(self, caution: Caution, notes: Iterable[Note] = ()) -> RecordText:
-        return RecordText(self.lang, list(self.record.names.exact.values()), self._vocabulary, caution, notes)
+    def _text(self, caution: Caution) -> RecordText:
+        return RecordText(self.lang, list(self.record.names.exact.values()), self._vocabulary, caution)
 
     def _insertion(self, after: int, *paragraphs: str) -> Edit:
         at = line_end(self.record.text, after)
@@ -127,33 +126,30 @@ class RecordEdit:
         return marks if set(marks) == {"#"} else "###"
 
     def conclude(self, conclusion: Data, state: str, caution: Caution) -> Attempt:
-        """Add the conclusion, or put its claims in place of those of the last one."""
-        record, meant = self.record, record_data(self.record)
+        """Add the conclusion, or change the claims in force to those that it has."""
+        record, meant, text = self.record, record_data(self.record), self._text(caution)
+        revision, quotes = Revision(record, text), {}
         if record.conclusions:
-            text, edits = self._replacement(conclusion, caution)
+            meant["conclusions"] = meant["conclusions"] or [{} for _ in record.conclusions]
+            owners = dict.fromkeys(LAYERS, len(record.conclusions) - 1) | layers_in_force(record)
+            for kind, index in owners.items():
+                revision.layer(record.conclusions[index], kind, conclusion)
+                meant["conclusions"][index][kind] = conclusion[kind]
+                own = {key: value for key, value in conclusion.items() if key in (kind, f"{kind}_evidence")}
+                quotes |= {
+                    name: its for name, its in conclusion_quotes(own, index).items() if its or name not in quotes
+                }
+            edits = revision.edits()
         else:
-            text, end = self._text(caution), self._end_of_talk(len(record.phases))
+            end = self._end_of_talk(len(record.phases))
             footer = [] if record.text[end:].strip() else [text.footer()]
-            edits = [self._insertion(end, text.conclusion(conclusion, 0), *footer)]
-        edits += status_edits(record, state, text, self._vocabulary)
-        meant.pop("ended_early", None)
-        meant |= {"draft": False, "ended_early": True} if state == ENDED_EARLY else {"draft": False}
-        meant["conclusions"][-1:] = [conclusion]
-        quotes = conclusion_quotes(conclusion, len(meant["conclusions"]) - 1)
-        return Attempt(self._source.edited(edits), meant, quotes, len(text.notes.left_over()))
-
-    def _replacement(self, conclusion: Data, caution: Caution) -> tuple[RecordText, list[Edit]]:
-        record, evidence = self.record, Evidence(self.record)
-        old = record.conclusions[-1]
-        claims = [claim for claim in evidence.by_id.values() if old.start <= claim.start < old.end]
-        removals = list(removal_edits(evidence, claims))
-        replacement = Replacement(record, conclusion, self._vocabulary)
-        region, notes = replacement.notes([Span(edit.start, edit.end) for edit in removals])
-        text = self._text(caution, notes)
-        new = text.conclusion(conclusion, len(record.conclusions) - 1, replacement.has_bold_topics)
-        parts = filter(None, (new, text.left_over_notes()))
-        outside = [edit for edit in removals if not region.start <= edit.start < region.end]
-        return text, [Edit(*region, "\n\n".join(parts)), *outside]
+            edits = [self._insertion(end, text.conclusion(conclusion), *footer)]
+            meant["conclusions"], quotes = [conclusion], conclusion_quotes(conclusion, 0)
+        if edits or state != state_of(record):
+            edits += status_edits(record, state, text, self._vocabulary)
+            meant.pop("ended_early", None)
+            meant |= {"draft": False, "ended_early": True} if state == ENDED_EARLY else {"draft": False}
+        return Attempt(self._source.edited(edits), meant, quotes, revision.replaced)
 
     def encore(self, encore: Data, caution: Caution) -> Attempt:
         record, meant = self.record, record_data(self.record)

@@ -31,13 +31,13 @@ class People:
         self.hosts = list(hosts)
         self.everyone = list(names.exact.values())
 
-    def _find(self, written: str) -> str | None:
+    def find(self, written: str) -> str | None:
         form = fold(storable(written))
         is_the_host = form in self._host_words and form not in self._names.exact and len(self.hosts) == 1
         return self.hosts[0] if is_the_host else self._names.find(form)
 
     def named(self, written: str) -> str:
-        if name := self._find(written):
+        if name := self.find(written):
             return name
         if several := self._names.resolve(storable(written)):
             raise Refused("record.ambiguous-speaker", name=clip(written), names=several)
@@ -45,7 +45,7 @@ class People:
 
     def _or_stranger(self, written: str) -> str:
         """A name that is nobody's stays, for the rule `unknown-speaker` to report."""
-        return self._find(written) or storable(written)
+        return self.find(written) or storable(written)
 
     def _turn(self, turn: Data) -> Data:
         speaker = self._or_stranger(turn["speaker"])

@@ -1,5 +1,7 @@
 """The evidence that a writer is given, by the id of the claim that it is for."""
 
+from typing import Any
+
 from talklint.engine.format import Data
 from talklint.formats.discussion.evidence.claims import POSITION, VIEW, claim_id
 from talklint.formats.discussion.model import CONSENSUS
@@ -8,9 +10,16 @@ Quotes = dict[str, list[str]]
 EVIDENCE_KEYS = ("evidence", "consensus_evidence", "summary_evidence")
 
 
+def without_evidence(value: Any, *more_keys: str) -> Any:
+    if isinstance(value, dict):
+        kept = (key for key in value if key not in (*EVIDENCE_KEYS, *more_keys))
+        return {key: without_evidence(value[key], *more_keys) for key in kept}
+    return [without_evidence(item, *more_keys) for item in value] if isinstance(value, list) else value
+
+
 def conclusion_quotes(conclusion: Data, index: int) -> Quotes:
-    quotes = {claim_id(index, CONSENSUS): conclusion["consensus_evidence"]}
-    for row, view in enumerate(conclusion["views"]):
+    quotes = {claim_id(index, CONSENSUS): conclusion.get("consensus_evidence", [])}
+    for row, view in enumerate(conclusion.get("views", ())):
         quotes[claim_id(index, VIEW, row)] = view["evidence"]
     for item, disagreement in enumerate(conclusion.get("disagreements", ())):
         for side, position in enumerate(disagreement["positions"]):

@@ -14,16 +14,14 @@ from talklint.formats import FORMATS
 from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.data import record_data
 from talklint.formats.discussion.model import Discussion
-from talklint.formats.discussion.notes import Note
 from talklint.formats.discussion.progress import Step
 from talklint.formats.discussion.selfcheck import next_step
 from talklint.formats.discussion.writer.archive import discussions_folder, new_paths, records_in
 from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.edit import Attempt, RecordEdit, Saved
 from talklint.formats.discussion.writer.people import People, whole_record
-from talklint.formats.discussion.writer.placing import Caution
-from talklint.formats.discussion.writer.quotes import record_quotes
-from talklint.formats.discussion.writer.record_text import RecordText
+from talklint.formats.discussion.writer.quotes import encore_quotes, record_quotes, without_evidence
+from talklint.formats.discussion.writer.record_text import Caution, RecordText
 from talklint.formats.discussion.writer.review import Demands, Review, record_in
 from talklint.formats.discussion.writer.status import CONCLUDED, ENDED_EARLY, state_of
 from talklint.formats.discussion.writer.turns import Entry, TurnPlanner, speech
@@ -115,12 +113,12 @@ class Records:
     def _write(self, data: Any, source: str, path: str | None, slug: str | None, force: bool) -> Saved:
         config = self._config(path or os.path.join(self.folder, "record.md"))
         record, people = whole_record(data, source, config)
-        notes = [Note(**note) for note in data.get("notes", ()) if storable(note["text"])]
+        notes = [text for note in data.get("notes", ()) if (text := storable(note["text"]))]
         lang = language_for(" ".join((record.get("title", ""), record["topic"], *people.everyone)), config)
 
         def attempt_with(caution: Caution) -> Attempt:
-            text = RecordText(lang, people.everyone, config.vocabulary, caution, notes)
-            return Attempt(encode(text.record(record)), record, record_quotes(record), len(text.notes.left_over()))
+            text = RecordText(lang, people.everyone, config.vocabulary, caution)
+            return Attempt(encode(text.record(record, notes)), record, record_quotes(record))
 
         def content(target: str) -> tuple[bytes, Saved]:
             return Review(self._linter, target, None, lang).accepted(attempt_with, Demands(force))
@@ -150,7 +148,7 @@ class Records:
     def say_all(
         self, path: str, turns: Any, phase: str | None = None, *, force: bool = False, source: str = "turns"
     ) -> Saved:
-        """Add all of `turns` or none. `phase` is for those that name no phase of their own."""
+        """Add all of `turns` or none, and none on a retry. `phase` is for those that name no phase of their own."""
         config = self._config(path)
         require_valid("turns", turns, source, config.lang)
         entries: list[Entry] = []
@@ -158,7 +156,7 @@ class Records:
         def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
             planner = TurnPlanner(edit.record, config)
             entries.clear()
-            for number, turn in enumerate(turns, 1):
+            for number, turn in enumerate([] if planner.is_retry(turns, phase) else turns, 1):
                 try:
                     entries.append(planner.place({"phase": phase} | turn))
                 except TalklintError as error:
@@ -206,13 +204,21 @@ class Records:
         for text in (encore["summary"], *(turn["text"] for turn in encore["turns"])):
             speech(text, config.vocabulary)
 
+        number = 0
+
         def plan(edit: RecordEdit) -> Callable[[Caution], Attempt]:
+            nonlocal number
             if not edit.record.concluded:
                 raise Refused("record.not-concluded", path=shown(path))
-            if len(edit.record.encores) >= (most := config.rules["long-encore"].options["max-rounds"]):
-                raise Refused("record.encore-over", count=most)
             people = People(edit.record.names, edit.record.header.hosts, config.vocabulary)
             turns = [turn | {"speaker": people.named(turn["speaker"])} for turn in encore["turns"]]
-            return partial(edit.encore, people.encore(encore | {"turns": turns}))
+            given = people.encore(encore | {"turns": turns})
+            *saved, new = without_evidence([*record_data(edit.record)["encores"], given], "host", "silent", "skips")
+            number = [*saved, new].index(new) + 1
+            if new in saved:
+                return partial(edit.cite, encore_quotes(given, number - 1))
+            if len(saved) >= (most := config.rules["long-encore"].options["max-rounds"]):
+                raise Refused("record.encore-over", count=most)
+            return partial(edit.encore, given)
 
-        return self._edit(path, plan, Demands(force, cited=True))
+        return self._edit(path, plan, Demands(force, cited=True))._replace(round=number)

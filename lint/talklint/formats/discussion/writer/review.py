@@ -15,17 +15,16 @@ from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import SelfCheck
 from talklint.formats.discussion.writer.edit import Attempt, Saved
-from talklint.formats.discussion.writer.placing import Caution, area_of, cautions
-from talklint.formats.discussion.writer.quotes import EVIDENCE_KEYS
-from talklint.formats.discussion.writer.replacing import USER_MARK
+from talklint.formats.discussion.writer.quotes import without_evidence
+from talklint.formats.discussion.writer.record_text import CAUTIONS, Caution
 from talklint.model.errors import Refused
 from talklint.model.finding import OFF, Finding
 from talklint.text.words import clip
 from talklint.writing.gate import admitted, differences
 
 _UNCITED = "uncited-claim"
-# What the reader derives, and what is checked apart
-_NOT_COMPARED = ("title", "host", "silent", "amendment", *EVIDENCE_KEYS)
+# What the reader derives
+_NOT_COMPARED = ("title", "host", "silent", "amendment")
 
 
 class Demands(NamedTuple):
@@ -43,14 +42,10 @@ def record_in(parsed: Parsed) -> Discussion:
     return parsed.document
 
 
-def _comparable(value: Any) -> Any:
-    """The data without what the reader derives or a note may add. A table with no rows is the same as none."""
-    if isinstance(value, dict):
-        kept = (key for key in value if key not in _NOT_COMPARED)
-        return {key: _comparable(value[key]) for key in kept if key != "views" or value[key]}
-    if isinstance(value, list):
-        return [_comparable(item) for item in value]
-    return USER_MARK.sub("", value).strip() if isinstance(value, str) else value
+def _comparable(record: Data) -> Any:
+    """The data without its evidence, which is checked apart. A table with no rows is the same as none."""
+    data = without_evidence(record, *_NOT_COMPARED)
+    return data | {"conclusions": [{"views": []} | each for each in data["conclusions"]]}
 
 
 def _misread(meant: Data, parsed: Parsed) -> list[str]:
@@ -84,7 +79,8 @@ class Review:
             details = "".join(f"\n{line}" for line in problems)
             raise Refused(key, findings=failures, path=shown(self._path), details=details)
         added = admitted(self._linter, self._path, self._before, outcome.findings, demands.force)
-        return data, Saved(shown(self._path), record_in(parsed), added, moved_notes=attempt.moved_notes)
+        changed = parsed is not self._before
+        return data, Saved(shown(self._path), record_in(parsed), added, replaced=attempt.replaced, changed=changed)
 
     def _parsed(self, data: bytes) -> Parsed:
         if self._before and data == self._before.source.edited(()):
@@ -97,16 +93,14 @@ class Review:
     def _faithful(self, attempt_with: Callable[[Caution], Attempt]) -> tuple[Attempt, Parsed]:
         """The least cautious attempt that reads back as it was meant."""
         misread: list[str] = []
-        areas: set[str] = set()
         tried = set()
-        for caution in cautions(areas):
+        for caution in CAUTIONS:
             attempt = attempt_with(caution)
             if attempt.data not in tried:
                 tried.add(attempt.data)
                 parsed = self._parsed(attempt.data)
                 if not (misread := _misread(attempt.meant, parsed)):
                     return attempt, parsed
-                areas.update(map(area_of, misread))
         raise self._unstorable(misread[0])
 
     def _unstorable(self, field: str) -> Refused:

@@ -1,9 +1,8 @@
 """The header's status line, which marks a draft or a discussion that ended early."""
 
 from talklint.formats.discussion.model import Discussion
-from talklint.formats.discussion.notes import is_usual_label
-from talklint.formats.discussion.slots import line_end
-from talklint.formats.discussion.writer.record_text import RecordText
+from talklint.formats.discussion.remarks import Remarks
+from talklint.formats.discussion.writer.record_text import RecordText, line_end
 from talklint.model.span import Edit
 from talklint.text.vocabulary import Vocabulary
 
@@ -29,6 +28,6 @@ def status_edits(record: Discussion, state: str, text: RecordText, vocabulary: V
         return [Edit(status.start, status.end, marked)] if state == ENDED_EARLY else []
     word_start, word_end = (status.start + at for at in found[1:])
     start, end = header.lines["status"].start, line_end(record.text, status.end)
-    if state == CONCLUDED and is_usual_label(record.text[start:word_start] + record.text[word_end:end], "status"):
+    if state == CONCLUDED and not Remarks(record).within(start, end):
         return [Edit(max(start - 1, 0), end, "")]
     return [Edit(word_start, word_end, text.word(state))]

@@ -1,5 +1,6 @@
 """Giving each new turn and skip note its phase."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from talklint.engine.config import Config
@@ -36,10 +37,25 @@ class TurnPlanner:
     """Places entries one after another, each as if those before it were saved."""
 
     def __init__(self, record: Discussion, config: Config) -> None:
+        self._phases = record.phases
         self._vocabulary = config.vocabulary
         self._people = People(record.names, record.header.hosts, config.vocabulary)
         self._schedule = Schedule(Attendance(record, config.vocabulary), config.rules["few-turns"].options["min-turns"])
         self._is_closing = record.draft and any(phase.kind == CLOSING for phase in record.phases[-1:])
+
+    def is_retry(self, items: Sequence[Data], phase: str | None) -> bool:
+        """Whether the record has the whole list already. A single turn may be said again, but not straight away."""
+        return any("text" in item for item in items) and all(
+            self._is_saved(item, item.get("phase", phase), len(items) == 1) for item in items
+        )
+
+    def _is_saved(self, item: Data, phase: str | None, as_last: bool) -> bool:
+        name = self._people.find(item["speaker"])
+        phases = [it for it in self._phases if phase is None or it.kind == self._kind(phase)]
+        if "text" not in item:
+            return any(skip.name == name for it in phases for skip in it.skips)
+        turns = [(turn.speaker.name, turn.speech.text) for it in phases for turn in it.turns]
+        return (name, storable(item["text"])) in (turns[-1:] if as_last else turns)
 
     def place(self, item: Data) -> Entry:
         """`item` has a `speaker`, a `text` or `skip`, and perhaps a `phase`."""
@@ -66,8 +82,10 @@ class TurnPlanner:
         if given is None:
             phase = self._schedule.phase_for(name, turn)
             return CLOSING if phase == FREE and self._is_closing else phase
-        if given in PHASE_ORDER:
-            return given
-        if found := self._vocabulary.find(fold(given).replace("-", " "), *PHASE_ORDER):
-            return found[0]
+        if kind := self._kind(given):
+            return kind
         raise UsageError("record.unknown-phase", name=clip(given), phases=PHASE_ORDER)
+
+    def _kind(self, phase: str) -> str | None:
+        found = self._vocabulary.find(fold(phase).replace("-", " "), *PHASE_ORDER)
+        return phase if phase in PHASE_ORDER else found[0] if found else None

@@ -1,4 +1,4 @@
-"""What people write in a record by hand outlives `record conclude` and `parse | record write`."""
+"""Changing a saved record: in place, once, and without losing what people wrote in it."""
 
 import json
 from pathlib import Path
@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conftest import talklint
-from samples import CITED_ENGLISH, CITED_HANS, ENGLISH, between, parse, swap
+from conftest import FIXTURES, commit, git, talklint
+from samples import CITED_ENGLISH, CITED_HANS, ENGLISH, NO_CITATIONS, between, parse, swap
 
 RECORD = "talk.md"
 OLD = parse(CITED_ENGLISH)["conclusions"][0]
@@ -109,40 +109,83 @@ def rewritten(text):
     return Path(RECORD).read_text("utf-8")
 
 
-def claims(text):
-    return json.loads(json.dumps(parse(text)["conclusions"]).replace("[^KEPT]", ""))
+def run(command, data, *options):
+    return talklint("record", command, RECORD, *options, stdin=json.dumps(data))
+
+
+def saved():
+    return Path(RECORD).read_bytes().decode()
 
 
 @pytest.mark.parametrize("changes", IN_THE_CONCLUSION.values(), ids=IN_THE_CONCLUSION)
-def test_concluding_again_replaces_the_claims_and_keeps_the_rest(changes):
+def test_a_remark_is_kept_or_printed(changes):
     before = write(swap(ENGLISH, *changes))
-    after = conclude(NEW)
-    assert (after.count("KEPT"), claims(after)) == (before.count("KEPT"), [NEW])
-    assert conclude(NEW) == after
+    result = run("conclude", NEW)
+    if result.code:
+        assert ("KEPT" in result.err, saved()) == (True, before)
+    else:
+        assert (saved() + result.err).count("KEPT") == before.count("KEPT")
+        assert parse(saved())["conclusions"] == [NEW]
 
 
 @pytest.mark.parametrize(
     "name",
     [
         *("title", "under the title", "quote under the consensus", "comment in a cell", "remark on a holder"),
-        *("last column", "first column", "heading above the list", "bullet after the reason", "footnote"),
+        *("last column", "first column", "heading above the list", "bullet after the reason", "under the table"),
     ],
 )
-def test_a_note_that_is_read_as_no_claim_stays_in_its_place(name):
+def test_a_remark_that_is_no_part_of_a_claim_stays(name):
     write(swap(ENGLISH, *IN_THE_CONCLUSION[name]))
-    assert "## Notes" not in conclude(NEW)
+    after = conclude(NEW)
+    assert "KEPT" in after
+    assert conclude(NEW) == after
 
 
-def test_a_note_whose_disagreement_is_gone_says_what_it_was_about():
-    write(swap(ENGLISH, *IN_THE_CONCLUSION["bullet after the reason"]))
-    result = talklint("record", "conclude", RECORD, stdin=json.dumps(NEW | {"views": [], "disagreements": []}))
-    assert "under a heading of their own" in result.err
-    assert "## Notes\n\nOn “Database migrations on Friday”:\n\n- Owner: KEPT" in Path(RECORD).read_text("utf-8")
+NATURAL = sorted((FIXTURES / "judgement" / "natural").glob("2026-*.md"))
 
 
-def test_a_wrapped_claim_is_replaced_whole():
-    write(swap(ENGLISH, "allowed until noon, with", "allowed until noon,\nwith", "because weekend", "because\nweekend"))
-    assert "## Notes" not in conclude(NEW)
+@pytest.mark.parametrize("path", NATURAL[::3], ids=lambda path: path.stem)
+def test_the_same_conclusion_changes_nothing(path):
+    before = write(path.read_text("utf-8"))
+    talklint("record", "conclude", RECORD, *NO_CITATIONS, stdin=talklint("record", "show", RECORD, "--yaml").out)
+    assert saved() == before
+
+
+def test_only_the_changed_words_are_replaced_and_they_are_printed():
+    before = write(swap(CITED_ENGLISH, REASON, f"{REASON}. Legal agreed.").replace("\n", "\r\n"))
+    assert run("conclude", OLD, "--format", "json").json["replaced"] == [f"{REASON}. Legal agreed."]
+    assert saved() == swap(before, ". Legal agreed.", "")
+    assert "nothing was changed" in run("conclude", OLD).err
+
+
+def test_a_position_without_a_verb_is_set_off_from_the_name():
+    write(CITED_ENGLISH)
+    changed = json.loads(swap(json.dumps(OLD), "says migrations must wait until Monday", "Migrations can wait"))
+    assert "Positions: Ivo: Migrations can wait[^" in conclude(changed)
+
+
+def test_a_claim_keeps_its_quotes_until_others_are_given():
+    write(CITED_ENGLISH)
+    assert conclude(parse(ENGLISH)["conclusions"][0]) == CITED_ENGLISH
+    changed = OLD | {"views": [OLD["views"][0] | {"evidence": ["We had six weekend incidents"]}, OLD["views"][1]]}
+    assert parse(conclude(changed))["conclusions"] == [changed]
+
+
+@pytest.mark.parametrize("name", ["bullet after the reason", "last column", "comment in a cell"])
+def test_an_item_that_holds_a_remark_is_not_deleted(name):
+    before = write(swap(ENGLISH, *IN_THE_CONCLUSION[name]))
+    result = run("conclude", NEW | {"views": [], "disagreements": []})
+    assert (result.code, "KEPT" in result.err, saved()) == (1, True, before)
+
+
+def test_disagreements_are_added_moved_and_deleted_with_their_remarks():
+    write(swap(CITED_ENGLISH, *IN_THE_CONCLUSION["bullet after the reason"]))
+    first = OLD["disagreements"][0]
+    after = conclude(OLD | {"disagreements": [first | {"topic": "Locks", "reason": "nobody timed them"}, first]})
+    assert after.index("1. Locks") < after.index("2. Database migrations") < after.index("KEPT")
+    assert "Locks" not in conclude(OLD)
+    assert (parse(saved())["conclusions"], saved().count("KEPT")) == ([OLD], 1)
 
 
 def test_the_first_conclusion_keeps_the_words_on_the_status_line():
@@ -153,13 +196,13 @@ def test_the_first_conclusion_keeps_the_words_on_the_status_line():
 @given(
     st.integers(0, ENGLISH.count("\n")), st.sampled_from(["<!-- KEPT -->", "> KEPT", "KEPT.", "  - KEPT", "\nKEPT\n"])
 )
-def test_a_line_added_anywhere_is_kept_or_the_write_is_refused(number, note):
+def test_a_line_added_anywhere_is_kept_or_printed(number, note):
     lines = ENGLISH.split("\n")
     text = write("\n".join((*lines[:number], note, *lines[number:])))
-    talklint("record", "conclude", RECORD, stdin=json.dumps(NEW))
-    assert "KEPT" in Path(RECORD).read_text("utf-8")
+    assert "KEPT" in run("conclude", NEW).err + saved()
+    write(text)
     talklint("record", "write", RECORD, "--force", stdin=talklint("parse", "-", stdin=text).out)
-    assert "KEPT" in Path(RECORD).read_text("utf-8")
+    assert "KEPT" in saved()
 
 
 WRITABLE = IN_THE_CONCLUSION | ELSEWHERE
@@ -170,10 +213,7 @@ def test_parse_and_write_lose_nothing(changes):
     Path("talklint.toml").write_text('select = ["schema-violation"]')
     before = swap(ENGLISH, *changes)
     after = rewritten(before)
-    assert (after.count("KEPT"), "## Notes" in after) == (
-        before.count("KEPT"),
-        "Ivo says <!--" in before or "Positions (" in before,
-    )
+    assert after.count("KEPT") == before.count("KEPT")
 
 
 def test_a_title_that_does_not_name_its_part_follows_the_usual_one():
@@ -186,12 +226,6 @@ def test_a_title_that_does_not_name_its_part_follows_the_usual_one():
     assert talklint("check", "--format", "json").json["files"] == 1
 
 
-def test_a_skip_note_keeps_its_place():
-    before = swap(ENGLISH, "### Round 2\n", "### Round 2\n\n[Mara] skips this round\n")
-    after = rewritten(before)
-    assert (after.count("skips this round"), "### Round 2\n\n[Mara] skips this round\n\n**Ivo**" in after) == (1, True)
-
-
 @pytest.mark.parametrize("text", [CITED_ENGLISH, CITED_HANS], ids=["en", "zh"])
 def test_a_record_without_notes_prints_none(text):
     written = rewritten(text)
@@ -201,9 +235,74 @@ def test_a_record_without_notes_prints_none(text):
 
 def test_a_note_cannot_add_a_turn_or_lose_its_text():
     notes = [
-        {"at": "phases[0].turns[1]", "place": "below", "text": "**Nell**: KEPT and forged."},
-        {"at": "phases[9]", "place": "above", "text": "KEPT, though its phase is gone."},
+        {"text": "**Nell**: KEPT and forged."},
+        {"text": "### Round 2\n\n**Ivo**: KEPT too."},
     ]
     assert talklint("record", "write", RECORD, stdin=json.dumps(parse(ENGLISH) | {"notes": notes})).code == 0
     after = Path(RECORD).read_text("utf-8")
     assert (after.count("KEPT"), parse(after)["phases"]) == (2, parse(ENGLISH)["phases"])
+
+
+DRAFT = between(ENGLISH, "### Round 1", None).replace("**Host**: Mara", "**Host**: Mara\n**Status**: in progress")
+TURNS = [
+    {"speaker": "Ivo", "text": "Four incidents came from Friday evening deploys."},
+    {"speaker": "Nell", "skip": True},
+    {"speaker": "host", "text": "Ivo, would a morning deploy have failed too?"},
+]
+
+
+@pytest.mark.parametrize("turns", [TURNS, TURNS[:1]], ids=["list", "single"])
+def test_turns_given_again_add_nothing(turns):
+    write(DRAFT)
+    assert run("say", turns, "--from", "-").code == 0
+    once = saved()
+    result = run("say", turns, "--from", "-", "--format", "json")
+    assert (result.code, result.json["added"], saved()) == (0, [], once)
+    assert once.count("Four incidents came") == 1
+
+
+def test_a_turn_may_come_again_after_another():
+    write(DRAFT)
+    for turn in (TURNS[2], TURNS[0], TURNS[2]):
+        assert run("say", [turn], "--from", "-", "--force").code == 0
+    assert saved().count("a morning deploy have failed") == 2
+
+
+def test_quotes_given_again_add_nothing():
+    write(ENGLISH)
+    quotes = {"view-1": ["we had six weekend incidents"], "consensus": OLD["consensus_evidence"]}
+    assert run("cite", quotes).code == 0
+    once = saved()
+    assert (run("cite", quotes).code, saved()) == (0, once)
+
+
+TURN = "**Ivo**: We had six weekend incidents last quarter."
+
+
+@pytest.mark.parametrize(
+    ("after", "count"),
+    [
+        (swap(ENGLISH, "We had six", "We had ten"), 1),
+        (swap(ENGLISH, TURN, TURN.replace("Ivo", "Nell")), 1),
+        (between(ENGLISH, TURN, "**Nell**"), 1),
+        (swap(ENGLISH, "We had six weekend", "We had\n_six_  weekend").replace("\n", "\r\n"), 0),
+        (swap(ENGLISH, TURN, f"**Mara**: Ivo, what do the logs say?\n\n{TURN}"), 0),
+        (CITED_ENGLISH, 0),
+        (None, 0),
+    ],
+    ids=["reworded", "another speaker", "removed", "formatted", "added", "cited", "deleted"],
+)
+def test_rewriting_a_turn_of_a_concluded_record_is_a_warning(after, count):
+    git("init")
+    write(ENGLISH)
+    commit()
+    write(after) if after else Path(RECORD).unlink()
+    assert talklint("check", "--since", "HEAD", "--format", "json").rules.count("rewritten-turn") == count
+
+
+def test_a_draft_may_be_rewritten():
+    git("init")
+    write(DRAFT)
+    commit()
+    write(swap(DRAFT, "**Ivo**: ", "**Ivo**: Well. "))
+    assert "rewritten-turn" not in talklint("check", "--since", "HEAD", "--format", "json").rules

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import FIXTURES, commit, git, talklint
-from samples import CITED_ENGLISH, CITED_HANS, ENGLISH, NO_CITATIONS, between, parse, swap
+from samples import CITED_ENGLISH, CITED_HANS, ENGLISH, between, parse, swap
 
 RECORD = "talk.md"
 OLD = parse(CITED_ENGLISH)["conclusions"][0]
@@ -148,8 +148,9 @@ NATURAL = sorted((FIXTURES / "judgement" / "natural").glob("2026-*.md"))
 @pytest.mark.parametrize("path", NATURAL[::3], ids=lambda path: path.stem)
 def test_the_same_conclusion_changes_nothing(path):
     before = write(path.read_text("utf-8"))
-    talklint("record", "conclude", RECORD, *NO_CITATIONS, stdin=talklint("record", "show", RECORD, "--yaml").out)
-    assert saved() == before
+    Path("talklint.toml").write_text('select = ["schema-violation"]')
+    result = talklint("record", "conclude", RECORD, stdin=talklint("record", "show", RECORD, "--yaml").out)
+    assert (result.code, saved()) == (0, before), result.err
 
 
 def test_only_the_changed_words_are_replaced_and_they_are_printed():
@@ -214,6 +215,11 @@ def test_parse_and_write_lose_nothing(changes):
     before = swap(ENGLISH, *changes)
     after = rewritten(before)
     assert after.count("KEPT") == before.count("KEPT")
+
+
+def test_a_follow_up_keeps_its_label():
+    after = rewritten(swap(ENGLISH, "**Mara**: Nobody has", "**Mara** (follow-up): Nobody has"))
+    assert "**Mara** (follow-up): Nobody has" in after
 
 
 def test_a_title_that_does_not_name_its_part_follows_the_usual_one():

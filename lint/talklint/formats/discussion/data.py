@@ -78,7 +78,9 @@ def layers_in_force(record: Discussion) -> dict[str, int]:
 def _turns_data(phase: Phase) -> Data:
     return {
         "turns": [
-            {"speaker": turn.speaker.name, "text": turn.speech.text, "host": turn.by_host} for turn in phase.turns
+            {"speaker": turn.speaker.name, "text": turn.speech.text, "host": turn.by_host}
+            | _flag("follow_up", turn.follow_up)
+            for turn in phase.turns
         ],
         "skips": list(dict.fromkeys(skip.name for skip in phase.skips)),
         **_flag("silent", phase.silent),

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from talklint.catalogue import data_file, say
 from talklint.engine.format import Data
@@ -20,7 +20,7 @@ _LINE = re.compile(r".+")
 # Words and the spaces between them: `Core view`, of `| Core view |`
 _PHRASE = re.compile(r"\w+(?: \w+)*")
 # What decorates the start of a label: an emoji, the `1.` of a list item, or the `(二)` of a title
-_DECORATION = re.compile(r"^[^\w|\0]*(?:[\d一二三四五六七八九十]{1,3}[.、)])?")
+_DECORATION = re.compile(r"^(?:\|(?=[^|]*\w))?[^\w|\0]*(?:[\d一二三四五六七八九十]{1,3}[.、)])?")
 # The footer's 2026-03-24 16:00
 _CLOSING_TIME = re.compile(r"(?<=\W)\d{4}-\d\d-\d\d \d\d:\d\d *$")
 
@@ -47,9 +47,10 @@ def _values(record: Discussion) -> Iterator[Located | None]:
 
 def _labels(record: Discussion) -> Iterator[Located | None]:
     """The titles and other lines that a writer makes anew from the data."""
-    yield from (*record.header.lines.values(), *record.header.participants)
+    yield from chain(record.header.lines.values(), record.header.participants)
     yield from (record.discussion_title, record.encore_title, *(encore.title for encore in record.encores))
-    yield from (it for phase in (*record.phases, *record.encores) for it in (*phase.skips, *phase.turns))
+    for phase in (*record.phases, *record.encores):
+        yield from chain(phase.skips, phase.turns)
     for conclusion in record.conclusions:
         yield from (conclusion.title, *(layer.title for layer in conclusion.layers.values()))
         yield conclusion.layers[DISAGREEMENTS].content if conclusion.no_disagreement else None

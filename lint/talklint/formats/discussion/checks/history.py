@@ -34,9 +34,6 @@ def rewritten_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     changes = SequenceMatcher(None, list(map(_said, before)), list(map(_said, after)), autojunk=False).get_opcodes()
     for kind, start, end, new_start, new_end in changes:
         for at, old in enumerate(before[start:end] if kind != "equal" else (), new_start):
-            values = {"name": old.speaker.name, "old": clip(old.speech.text, 80)}
-            if at < new_end:
-                yield Problem(after[at], old.speech.text, **values)
-            else:
-                place = after[min(new_end, len(after) - 1)].speaker if after else first_line(record.text)
-                yield Problem(place, old.speech.text, case="removed", **values)
+            nearest = after[min(at, new_end, len(after) - 1)] if after else first_line(record.text)
+            case, words = "" if at < new_end else "removed", old.speech.text
+            yield Problem(nearest, words, case=case, name=old.speaker.name, old=clip(words, 80))

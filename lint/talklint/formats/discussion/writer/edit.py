@@ -7,7 +7,7 @@ from typing import NamedTuple
 from talklint.engine.format import Data
 from talklint.formats.discussion.data import layers_in_force, record_data
 from talklint.formats.discussion.model import LAYERS, PHASE_ORDER, Discussion
-from talklint.formats.discussion.writer.quotes import conclusion_quotes, encore_quotes
+from talklint.formats.discussion.writer.quotes import Quotes, conclusion_quotes, encore_quotes
 from talklint.formats.discussion.writer.record_text import Caution, RecordText, line_end
 from talklint.formats.discussion.writer.revision import Revision
 from talklint.formats.discussion.writer.status import ENDED_EARLY, state_of, status_edits
@@ -128,7 +128,8 @@ class RecordEdit:
     def conclude(self, conclusion: Data, state: str, caution: Caution) -> Attempt:
         """Add the conclusion, or change the claims in force to those that it has."""
         record, meant, text = self.record, record_data(self.record), self._text(caution)
-        revision, quotes = Revision(record, text), {}
+        revision = Revision(record, text)
+        quotes: Quotes = {}
         if record.conclusions:
             meant["conclusions"] = meant["conclusions"] or [{} for _ in record.conclusions]
             owners = dict.fromkeys(LAYERS, len(record.conclusions) - 1) | layers_in_force(record)

@@ -49,7 +49,7 @@ class People:
 
     def _turn(self, turn: Data) -> Data:
         speaker = self._or_stranger(turn["speaker"])
-        return {"speaker": speaker, **_texts(turn, "text"), "host": turn.get("host", speaker in self.hosts)}
+        return turn | {"speaker": speaker, **_texts(turn, "text"), "host": turn.get("host", speaker in self.hosts)}
 
     def talk(self, phase: Data) -> Data:
         skips = dict.fromkeys(map(self.named, phase.get("skips", ())))

@@ -69,11 +69,11 @@ class RecordText:
     def label(self, key: str) -> str:
         return f"**{self.word(key)}**{self._colon}"
 
-    def _header_lines(self, record: Data) -> Iterator[str]:
+    def _header_lines(self, record: Data, host_line: str) -> Iterator[str]:
         yield self.label("date") + record["date"]
         yield from (self.label(key) + escape_field(record[key]) for key in ("topic", "continues") if key in record)
         yield from (self.label("participants").rstrip(), *map(self._participant, record["participants"]), "")
-        yield self.label("host") + escape_field(self.word("hosts", names=record["hosts"]))
+        yield host_line or self.label("host") + escape_field(self.word("hosts", names=record["hosts"]))
         if state := "in-progress" if record.get("draft") else "ended-early" if "ended_early" in record else None:
             yield self.label("status") + self.word(state)
 
@@ -92,8 +92,8 @@ class RecordText:
     def turn(self, turn: Data) -> str:
         label = f"**{turn['speaker']}**"
         is_role = fold(turn["speaker"]) in self._vocabulary.sets["host"]
-        if turn["host"] and not is_role:
-            label = self.word("as-host", label=label)
+        if turn.get("follow_up") or (turn["host"] and not is_role):
+            label = self.word("as-follow-up" if turn.get("follow_up") else "as-host", label=label)
         return self._speech(label, turn["text"])
 
     def _talk(self, phase: Data) -> list[str]:
@@ -169,10 +169,13 @@ class RecordText:
     def record(self, record: Data, notes: Sequence[str]) -> str:
         """`notes` are Markdown. They go under a heading of their own, escaped only if they would be read as data."""
         conclusions, title = list(map(self.conclusion, record["conclusions"])), record.get("title", "")
-        notes = [escape(note, self._is_structure) if self.caution.escapes_every_line else note for note in notes]
+        # A remark on the host's line may say who hosts which round, so that line stays in the header.
+        host_line = next((it for it in notes if it.startswith(self.label("host")) and not self.caution.anew), "")
+        notes = [it for it in notes if it != host_line]
+        notes = [escape(it, self._is_structure) for it in notes] if self.caution.escapes_every_line else notes
         text = _paragraphs(
             self._title("#", self.word("title"), title, not self._vocabulary.has("record-title", fold(title))),
-            "\n".join(self._header_lines(record)),
+            "\n".join(self._header_lines(record, host_line)),
             f"## {self.word('discussion')}",
             *map(self._phase, record["phases"]),
             *conclusions[:1],

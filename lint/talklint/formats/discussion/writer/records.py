@@ -213,7 +213,9 @@ class Records:
             people = People(edit.record.names, edit.record.header.hosts, config.vocabulary)
             turns = [turn | {"speaker": people.named(turn["speaker"])} for turn in encore["turns"]]
             given = people.encore(encore | {"turns": turns})
-            *saved, new = without_evidence([*record_data(edit.record)["encores"], given], "host", "silent", "skips")
+            *saved, new = without_evidence(
+                [*record_data(edit.record)["encores"], given], "host", "follow_up", "silent", "skips"
+            )
             number = [*saved, new].index(new) + 1
             if new in saved:
                 return partial(edit.cite, encore_quotes(given, number - 1))

@@ -24,7 +24,7 @@ from talklint.writing.gate import admitted, differences
 
 _UNCITED = "uncited-claim"
 # What the reader derives
-_NOT_COMPARED = ("title", "host", "silent", "amendment")
+_NOT_COMPARED = ("title", "host", "follow_up", "silent", "amendment")
 
 
 class Demands(NamedTuple):

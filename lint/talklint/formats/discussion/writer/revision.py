@@ -108,14 +108,14 @@ class Revision:
 
     def _list(self, layer: Passage, items: Sequence[_Item], old: list[Data], new: list[Data], anew: str) -> None:
         """Revise the rows or the disagreements. `anew` is all of the new ones in the protocol's own form."""
-        text, spans = self._record.text, self._extents(items)
+        text = self._record.text
+        spans: list[Span] = self._extents(items)
         old_claims, new_claims = without_evidence(old), without_evidence(new)
         if old_claims != new_claims and (not items or not new or self._text.caution.anew >= LAYERS_ANEW):
-            whole = Span(layer.start, max(it.end for it in (Span(0, line_end(text, layer.end)), *spans)))
+            whole = Span(layer.start, max([line_end(text, layer.end), *(it.end for it in spans)]))
             # Without items, what stands there is "None" or the table's titles, and lines below those are remarks.
-            self._edits.append(
-                Edit(*self._given_up(whole, whole.start if items else line_end(text, whole.start)), anew)
-            )
+            self._given_up(whole, whole.start if items else line_end(text, whole.start))
+            self._edits.append(Edit(*whole, anew))
             return
         pairs = _paired(old_claims, new_claims, dict.__eq__, _same_subject, _reworded_topic)
         for index in sorted(set(range(len(items))) - set(pairs.values())):
@@ -135,13 +135,14 @@ class Revision:
 
     def _extents(self, items: Sequence[Located]) -> list[Span]:
         """The lines of each item, with those that hang on it."""
-        text, spans = self._record.text, []
+        text = self._record.text
+        spans: list[Span] = []
         for item, limit in zip(items, [*(it.start - 1 for it in items[1:]), len(text)], strict=False):
             hanging = _HANGING_LINES.match(text, line_end(text, item.end), limit)
             spans.append(Span(item.start, hanging.end() if hanging else item.end))
         return spans
 
-    def _given_up(self, span: Span, remarks_from: int) -> Span:
+    def _given_up(self, span: Span, remarks_from: int) -> None:
         """Note that these lines go, with their citations. Refuse if they hold a remark."""
         record = self._record
         if remarks := self._remarks.within(remarks_from, span.end):
@@ -150,7 +151,6 @@ class Revision:
         self.replaced.append(without_citations(record, span))
         cited = (it for each in record.citations.values() for it in each)
         self._dropped.update(it for it in cited if span.start <= it.mark.start < span.end)
-        return span
 
     def _revised(self, item: View | Disagreement, span: Span, old: Data, new: Data) -> str | None:
         """The item's lines with its new values, or None if those have no place in them."""
@@ -196,7 +196,7 @@ class Revision:
         """A disagreement, or a row with its cells in the columns where the row `like` has them."""
         if isinstance(like, Disagreement):
             return self._text.item(new, number)
-        places = {"participant": like.holder, "view": like.view, "disagreement": like.dissent}
+        places: dict[str, Located] = {"participant": like.holder, "view": like.view, "disagreement": like.dissent}
         columns = {
             len(_CELL_BORDER.findall(self._record.text, like.start + 1, it.start)): key for key, it in places.items()
         }

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from conftest import talklint
 from samples import CITED_ENGLISH, ENGLISH, HANS, HANT, between, swap, write
 from talklint import api
-from talklint.formats.discussion.evidence.citing import checked_quotes, citation_edits, removal_edits
+from talklint.formats.discussion.evidence.citing import checked_quotes, citation_edits, definition_removals
 from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.model.span import Edit
 from talklint.text.source import Source
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
@@ -217,7 +218,9 @@ def test_citations_change_no_claim_and_come_out_again(text, lang, data):
     after = evidence_of(marked)
     assert [claim.text for claim in after.claims] == [claim.text for claim in before.claims]
     assert all(len(after.by_id[name].citations) == 1 and not after.by_id[name].false_citations for name in turns)
-    assert Source(marked.encode()).edited(removal_edits(after, after.claims)).decode().rstrip() == text.rstrip()
+    citations = [it for claim in after.claims for it in claim.citations]
+    removals = [*{Edit(*it.mark, "") for it in citations}, *definition_removals(after.record, citations)]
+    assert Source(marked.encode()).edited(removals).decode().rstrip() == text.rstrip()
 
 
 @pytest.mark.parametrize(

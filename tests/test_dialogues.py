@@ -205,6 +205,7 @@ def test_an_open_dialogue_may_not_be_lost_though_no_inbox_knows_it(repository, c
         reworded("talk about", "talk\nabout"),
         lambda path: respond(),
         lambda path: (respond(), commit(), shutil.rmtree("letters")),
+        lambda path: (respond(), commit(), git("mv", path, "archived.md")),
     ],
 )
 def test_a_dialogue_may_grow_close_and_then_go(repository, change):

@@ -83,6 +83,9 @@ class Baseline:
         if versions and (parsed is None or (isinstance(parsed, Parsed) and parsed.format != versions[0].format)):
             parsed = self._linter.parse(target.path, data, versions[0].format)
         if isinstance(parsed, Parsed):
+            versions = [it for it in versions if parsed.format.handler().is_same(it.document, parsed.document)]
+            if target.gone and not versions:
+                return Report(0, [])
             report = self._compare(target, parsed, old_path, old, versions)
             return report._replace(findings=[*self._escape(path, old_path, parsed, target), *report.findings])
         if parsed is None:
@@ -108,7 +111,6 @@ class Baseline:
     def _compare(
         self, target: Target, parsed: Parsed, old_path: str, old: bytes | None, versions: list[Parsed]
     ) -> Report:
-        versions = [it for it in versions if parsed.format.handler().is_same(it.document, parsed.document)]
         earliers = [self._earlier(old_path, version) for version in versions]
         outcomes = [self._linter.judge(target.path, parsed, earlier) for earlier in earliers]
         outcomes = outcomes or [self._linter.judge(target.path, parsed)]

@@ -68,6 +68,9 @@ class InboxHandler(Handler[Inbox, InboxContext]):
         is_inbox_file = os.path.basename(path).lower() == INBOX_FILE
         return any(ding.marker or is_inbox_file for ding in document.dings if ding.fields)
 
+    def is_same(self, earlier: Inbox, later: Inbox) -> bool:
+        return earlier.is_dialogue == later.is_dialogue
+
     def items(self, document: Inbox) -> list[Item]:
         # A comment between a ding's marker and its block is still before that ding.
         return [Item(ding.start, ding.end, ding.block.start) for ding in document.dings]

@@ -19,6 +19,7 @@ from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import SelfCheck, self_check
 from talklint.formats.inbox.letters import Dialogue, Letters
 from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.status import InboxStatus, InboxSummary
 from talklint.formats.tree import place_of
 from talklint.model.finding import INFO, SEVERITIES, Finding, Report
@@ -101,7 +102,9 @@ class Overview:
         if place := place_of(path):
             self._roots.add(place.root)
         match outcome.parsed:
-            case Parsed(document=Inbox() as inbox):
+            case Parsed(document=Inbox(is_dialogue=True)) if not outcome.findings:
+                self._roots.add(root_of(path))
+            case Parsed(document=Inbox(is_dialogue=False) as inbox):
                 limit = config.rules["unread-backlog"].options["max-unread"]
                 entry = self._entry(path, outcome.findings)
                 self.inboxes.append(InboxRow(entry, InboxStatus(path, inbox, config.vocabulary).summary(), limit))

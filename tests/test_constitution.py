@@ -239,10 +239,13 @@ def test_an_old_fault_does_not_cover_for_a_new_one(repository):
 def test_only_the_configuration_retracts_an_item(repository):
     add_version(swap(V2, RULE, "", "# The demo", "<!-- talklint-ignore-file changed-core: agreed -->\n# The demo"))
     log(approval="retracted by the owner")
-    assert talklint("check", "--since", "main").code == 0
+    assert talklint("check", "--since", "main").code == 1
     assert [it.split()[1] for it in gate()] == ["changed-core", "changed-core"]
     for actor, count in (("other", 2), ("demo", 0)):
         save("talklint.toml", f'[rules.changed-core]\nretracted = ["{actor}: {RULE[2:-1]}"]')
+        assert "weakened-gate" in " ".join(gate())
+        git("add", "talklint.toml")
+        git("commit", "-m", "The owner retracts it")
         assert len(gate()) == count
     save(".git/pinned.toml", "")
     assert len(check("--config", ".git/pinned.toml")) == 2

@@ -72,8 +72,8 @@ def test_tampering_with_a_constitution_blocks(hooked, name):
 
 def test_a_fair_amendment_is_committed(hooked, tmp_path_factory):
     new = tmp_path_factory.mktemp("draft") / "new.md"
-    write(swap(Path("constitution/demo/core/_latest.md").read_text("utf-8"), "200 rows", "500 rows"), new)
-    options = ("--from", new, "--persona", "basecamp", "--reason", "Batches of 500 are as safe.", "--commit")
+    write(swap(Path("constitution/demo/core/_latest.md").read_text("utf-8"), "200 rows", "300 rows"), new)
+    options = ("--from", new, "--persona", "basecamp", "--reason", "Batches of 300 are as safe.", "--commit")
     assert talklint("amend", "constitution/demo/core", *options).code == 0
     assert git("status", "--porcelain").stdout == ""
 

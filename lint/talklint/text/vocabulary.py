@@ -1,17 +1,32 @@
-"""The labels of rules/vocabulary, with the user's additions."""
+"""Finding listed words in folded text, and the lists of rules/vocabulary with the user's additions."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from talklint.catalogue import data_files
+from talklint.model.span import Span
 from talklint.text.fold import fold
-from talklint.text.words import alternatives, earliest
+from talklint.text.words import alternatives, occurrences
 
 # In characters
 _ENGLISH_GAP, _CHINESE_GAP = 24, 8
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+def find_words(folded: str, words: Iterable[str]) -> Iterator[Span]:
+    """Where any of `words` stand, in order. Of two that overlap, the earlier wins, and then the longer.
+
+    Part of a longer English word is no match.
+    """
+    present = sorted(filter(folded.__contains__, words), key=len)
+    ends = {start: start + len(word) for word in present for start in occurrences(folded, word)}
+    covered = 0
+    for start in sorted(ends):
+        if start >= covered:
+            covered = ends[start]
+            yield Span(start, covered)
 
 
 @cache
@@ -29,14 +44,12 @@ class Vocabulary:
 
     def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
         """Which of the lists has the first word in `text`, and where that word starts and ends."""
-        found = earliest(text, self._words_of(names))
-        if found is None:
-            return None
-        start, word = found
-        return next(name for name in names if word in self.sets[name]), start, start + len(word)
+        for start, end in find_words(text, self._words_of(names)):
+            return next(name for name in names if text[start:end] in self.sets[name]), start, end
+        return None
 
     def has(self, name: str, text: str) -> bool:
-        return earliest(text, self.words[name]) is not None
+        return any(find_words(text, self.words[name]))
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""

@@ -3,10 +3,23 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
+# Scripts that are written without spaces: kana and Chinese characters
+_UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_SPELLED = rf"[^\W_{_UNSPACED}]+"
+# The one tokeniser: "won't", "3.5", "ivo-perspective", "skill.md", or one Chinese character
+WORD = re.compile(rf"{_SPELLED}(?:['_./-]{_SPELLED})*|\w(?<!_)")
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 _SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
+
+
+def has_words(text: str) -> bool:
+    return WORD.search(text) is not None
+
+
+def count_words(text: str) -> float:
+    """The one measure of length. A Chinese word has about two characters."""
+    return sum(0.5 if len(word) == 1 and word >= _UNSPACED[0] else 1 for word in WORD.findall(text))
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:
@@ -26,11 +39,10 @@ def occurrences(text: str, phrase: str) -> Iterator[int]:
 
 
 def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
-    """The first of `phrases` in `text`, and of two that start together, the longer."""
-    found = [
-        (at, phrase) for phrase in filter(text.__contains__, phrases) for at in islice(occurrences(text, phrase), 1)
-    ]
-    return min(found, key=lambda hit: (hit[0], -len(hit[1]))) if found else None
+    """An old name. Use `vocabulary.find_words`."""
+    from talklint.text.vocabulary import find_words
+
+    return next(((start, text[start:end]) for start, end in find_words(text, phrases)), None)
 
 
 def alternatives(words: Iterable[str]) -> str:

@@ -18,8 +18,8 @@ _COMMANDS = {
     "rules": "reference",
     "explain": "reference",
     "init": "init",
-    "lsp": "lsp",
-    "hook": "hook",
+    "lsp": "integrations",
+    "hook": "integrations",
     "pre-commit": "pre_commit",
     "merge-driver": "merge_driver",
 }

@@ -55,8 +55,8 @@ class Linter:
     ) -> None:
         self.formats = formats
         self.settings = settings or Settings()
-        self.configs = Configs(self.settings)
         self.workspace = workspace or Workspace()
+        self.configs = Configs(self.settings, self.workspace)
         if self.settings.since:
             from talklint.engine.base_config import BaseConfigs
             from talklint.engine.revision import Revision

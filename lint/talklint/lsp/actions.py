@@ -1,4 +1,4 @@
-"""The code actions: a finding's fix, a citation, an ignore comment, and every fix at once."""
+"""What the editor offers at the cursor: a hover, a fix, a citation, an ignore comment, and every fix at once."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,11 +8,13 @@ from talklint.catalogue import say
 from talklint.engine.config import Settings
 from talklint.engine.run import Checker
 from talklint.formats import FORMATS
+from talklint.formats.discussion.footnotes import as_markdown
 from talklint.lsp.claims import claims_in
 from talklint.lsp.ignoring import ignored
 from talklint.lsp.verdict import Verdict
 from talklint.model.finding import Finding
-from talklint.text.source import Source, encode
+from talklint.reporters.rule_pages import rule_page
+from talklint.text.source import encode
 from talklint.writing.fix import fixed
 
 QUICK_FIX = "quickfix"
@@ -38,31 +40,22 @@ def code_actions(
         return
     # Whole lines, since a cursor is seldom on the very characters.
     lines = types.Range(types.Position(place.start.line, 0), types.Position(place.end.line, 2**31 - 1))
-    near = verdict.at(place) or verdict.at(lines)
+    near = (verdict.at(place) or verdict.at(lines))[:_MOST_FINDINGS]
     if _wanted(QUICK_FIX, only):
-        yield from _fixes(near[:_MOST_FINDINGS], source, lang, rewrite)
-        yield from _citations(verdict, place, lines, rewrite)
-        yield from _ignore_comments(near[:_MOST_FINDINGS], verdict, rewrite)
+        for finding, diagnostic in near:
+            if finding.fix:
+                title = say("editor.fix", lang, rule=finding.rule)
+                edit = rewrite(source.edited([finding.fix]))
+                yield types.CodeAction(title, QUICK_FIX, [diagnostic], is_preferred=True, edit=edit)
+        claims = claims_in(verdict)
+        for offer in claims.offers(place, lines) if claims else ():
+            yield types.CodeAction(offer.title, QUICK_FIX, edit=rewrite(offer.data))
+        yield from _ignore_comments(near, verdict, rewrite)
     # Some clients ask at every move of the cursor, so unless it is named this waits for a fixable finding.
     findings = verdict.outcome.findings if only else [finding for finding, _ in near]
     if _wanted(FIX_ALL, only) and any(finding.fixable for finding in findings):
-        yield types.CodeAction(say("editor.fix-all", lang), FIX_ALL, edit=rewrite(_all_fixed(verdict.path, source)))
-
-
-def _fixes(near: Near, source: Source, lang: str, rewrite: Rewrite) -> Iterator[types.CodeAction]:
-    for finding, diagnostic in near:
-        if finding.fix:
-            title = say("editor.fix", lang, rule=finding.rule)
-            edit = rewrite(source.edited([finding.fix]))
-            yield types.CodeAction(title, QUICK_FIX, [diagnostic], is_preferred=True, edit=edit)
-
-
-def _citations(
-    verdict: Verdict, place: types.Range, lines: types.Range, rewrite: Rewrite
-) -> Iterator[types.CodeAction]:
-    claims = claims_in(verdict)
-    for offer in claims.offers(place, lines) if claims else ():
-        yield types.CodeAction(offer.title, QUICK_FIX, edit=rewrite(offer.data))
+        data = fixed(Checker(FORMATS, Settings()), verdict.path, encode(source.raw)).data
+        yield types.CodeAction(say("editor.fix-all", lang), FIX_ALL, edit=rewrite(data))
 
 
 def _ignore_comments(near: Near, verdict: Verdict, rewrite: Rewrite) -> Iterator[types.CodeAction]:
@@ -75,5 +68,15 @@ def _ignore_comments(near: Near, verdict: Verdict, rewrite: Rewrite) -> Iterator
             yield types.CodeAction(title, QUICK_FIX, [diagnostic], edit=rewrite(comment.data))
 
 
-def _all_fixed(path: str, source: Source) -> bytes:
-    return fixed(Checker(FORMATS, Settings()), path, encode(source.raw)).data
+def hover(verdict: Verdict, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
+    """A claim's quotes, and the page of each rule that reports there."""
+    place = types.Range(position, position)
+    claims = claims_in(verdict)
+    quotes = claims.quotes_at(place) if claims else []
+    parts = ["\n\n".join(map(as_markdown, quotes) if kind == types.MarkupKind.Markdown else quotes)] if quotes else []
+    found = verdict.at(place)
+    for name in dict.fromkeys(finding.rule for finding, _ in found):
+        parts.append(rule_page(verdict.config.rules[name], verdict.config.lang, level=3))
+    if not parts:
+        return None
+    return types.Hover(types.MarkupContent(kind, "\n\n---\n\n".join(parts)), found[-1][1].range if found else None)

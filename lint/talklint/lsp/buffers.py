@@ -9,8 +9,10 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from talklint.engine.linter import Linter
+from talklint.formats import FORMATS
 from talklint.lsp.positions import Positions
-from talklint.lsp.surroundings import Surroundings
+from talklint.lsp.surroundings import WatchedDisk
 from talklint.lsp.verdict import Fault, Verdict, judge
 
 # A buffer that takes longer to check is checked when typing pauses, or the changes would queue up.
@@ -38,8 +40,8 @@ class Buffers:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._open: dict[str, Buffer] = {}
-        self._surroundings = Surroundings()
         self._told: set[str] = set()
+        self._start_afresh()
 
     def open(self, uri: str, text: str, version: int) -> None:
         # A buffer with no file is known by its title, and takes the configuration of the workspace.
@@ -67,7 +69,7 @@ class Buffers:
                 self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def look_around(self) -> None:
-        if self._open and self._surroundings.changed():
+        if self._open and self._disk.changed():
             self._start_afresh()
 
     def current(self, uri: str) -> Buffer | None:
@@ -78,13 +80,14 @@ class Buffers:
         return buffer
 
     def _update(self, buffer: Buffer) -> None:
-        if self._surroundings.changed():
+        if self._disk.changed():
             self._start_afresh(buffer)
         else:
             self._check(buffer, asked=True)
 
     def _start_afresh(self, first: Buffer | None = None) -> None:
-        self._surroundings = Surroundings()
+        self._disk: WatchedDisk = WatchedDisk()
+        self._linter = Linter(FORMATS, workspace=self._disk)
         for buffer in sorted(self._open.values(), key=lambda it: it is not first):
             self._check(buffer, asked=buffer is first)
         # A fault that has been mended is news if it comes back.
@@ -95,7 +98,7 @@ class Buffers:
         buffer.cancel_timer()
         started = time.thread_time()
         positions = Positions(buffer.text, self._server.workspace.position_codec)
-        result = judge(self._surroundings.linter_for(buffer.path), buffer.path, buffer.text, positions)
+        result = judge(self._linter, buffer.path, buffer.text, positions)
         # The first check also pays for imports.
         buffer.seconds = time.thread_time() - started if isinstance(buffer.result, Verdict) else 0
         buffer.result = result

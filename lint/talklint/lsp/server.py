@@ -9,9 +9,8 @@ from importlib.metadata import version
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from talklint.lsp.actions import KINDS, code_actions
+from talklint.lsp.actions import KINDS, code_actions, hover
 from talklint.lsp.buffers import Buffers
-from talklint.lsp.hover import hover
 from talklint.lsp.verdict import SOURCE, Verdict
 
 _LOOK_AROUND_SECONDS = 1.0
@@ -28,42 +27,50 @@ class Server(LanguageServer):
         self.shut_down = False
 
 
-def _look_around(ls: Server) -> None:
+server = Server()
+
+
+@server.feature(types.INITIALIZED)
+def _look_around(ls: Server, params: object = None) -> None:
     if not ls.shut_down:
         asyncio.get_running_loop().call_later(_LOOK_AROUND_SECONDS, _look_around, ls)
         ls.buffers.look_around()
 
 
-def _initialized(ls: Server, params: types.InitializedParams) -> None:
-    _look_around(ls)
-
-
+@server.feature(types.SHUTDOWN)
 def _shutdown(ls: Server, params: None) -> None:
     ls.shut_down = True
 
 
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def _did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
     ls.buffers.open(document.uri, document.text, document.version)
 
 
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def _did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     if params.content_changes:
         ls.buffers.change(params.text_document.uri, params.content_changes[-1].text, params.text_document.version)
 
 
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
     ls.buffers.save(params.text_document.uri)
 
 
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def _did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.buffers.close(params.text_document.uri)
 
 
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+@server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
 def _did_change_outside(ls: Server, params: object) -> None:
     ls.buffers.look_around()
 
 
+@server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     buffer = ls.buffers.current(params.text_document.uri)
     if buffer is None or not isinstance(verdict := buffer.result, Verdict):
@@ -74,6 +81,7 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     return hover(verdict, params.position, kind)
 
 
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(list(KINDS)))
 def _code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     buffer = ls.buffers.current(params.text_document.uri)
     if buffer is None or not isinstance(verdict := buffer.result, Verdict):
@@ -92,26 +100,10 @@ def _code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
     return list(code_actions(verdict, params.range, params.context.only, rewrite))
 
 
-def create_server() -> Server:
-    server = Server()
-    server.feature(types.INITIALIZED)(_initialized)
-    server.feature(types.SHUTDOWN)(_shutdown)
-    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
-    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_did_change)
-    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_did_save)
-    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_did_close)
-    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_did_change_outside)
-    server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(_did_change_outside)
-    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(list(KINDS)))(_code_action)
-    return server
-
-
 def serve() -> None:
     # The protocol gets standard output to itself; whatever else is printed goes to standard error.
     protocol = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    server = create_server()
     # The command line all but turns the collector off, which suits only a short run.
     gc.freeze()
     gc.set_threshold(5_000)

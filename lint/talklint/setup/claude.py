@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from talklint.setup.files import Note, template, update
-from talklint.setup.location import path_advice
-from talklint.setup.origin import Origin
+from talklint.setup.origin import Origin, path_advice
 
 Handler = dict[str, Any]
 # Each event, and what its group of hooks has besides the hooks

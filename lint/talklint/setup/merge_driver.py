@@ -9,8 +9,7 @@ from talklint.engine.paths import repository_top, shown
 from talklint.formats.tree import usual_root
 from talklint.model.errors import Refused, UsageError
 from talklint.setup.files import Note, appended, update
-from talklint.setup.location import command_path
-from talklint.setup.origin import Origin
+from talklint.setup.origin import Origin, command_path
 
 _ATTRIBUTE = "**/personas/*/inbox.md merge=talklint"
 _KEY = "merge.talklint.driver"

@@ -1,8 +1,11 @@
-"""The repository that this talklint came from. It is on no package index, so set-ups install it from there."""
+"""Where this talklint is, and the repository that it came from. It is on no index, so set-ups install it from there."""
 
 import json
+import os
 import re
 import shutil
+import sysconfig
+from collections.abc import Iterator
 from importlib.metadata import distribution
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -10,6 +13,7 @@ from urllib.request import url2pathname
 
 from talklint.engine.git import output
 from talklint.model.errors import UsageError
+from talklint.setup.files import Note
 
 # https://git.example.org/tools/talklint.git
 _URL = re.compile(r"https://[\w.:-]+/[\w./~%+-]+")
@@ -63,3 +67,20 @@ def find_origin(given: str | None) -> Origin | None:
         url = output(folder, "remote", "get-url", "origin") if is_checkout else None
         commit = commit or output(folder, "rev-parse", "HEAD")
     return _origin(url, commit)
+
+
+def command_path() -> str:
+    """The full path of the command that was installed with this Python, or else just its name."""
+    schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    folders = os.pathsep.join(sysconfig.get_path("scripts", scheme) for scheme in schemes)
+    return shutil.which("talklint", path=folders) or "talklint"
+
+
+def path_advice() -> Iterator[Note]:
+    """A committed file must not hold one machine's path, so it runs `talklint` by name. Say if that won't work."""
+    found = shutil.which("talklint")
+    environment = os.environ.get("VIRTUAL_ENV")
+    if found is None:
+        yield Note("not-on-path", os.path.dirname(command_path()))
+    elif environment and found.startswith(os.path.join(environment, "")):
+        yield Note("only-in-venv", environment)

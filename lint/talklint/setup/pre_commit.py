@@ -11,8 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from talklint.setup.files import Note, appended, template, update
-from talklint.setup.location import path_advice
-from talklint.setup.origin import Origin
+from talklint.setup.origin import Origin, path_advice
 
 # - id: talklint
 _OUR_HOOK = re.compile(r"""^[^#\n]*\bid["']?: *["']?talklint(?![\w-])""", re.MULTILINE)

@@ -23,8 +23,8 @@ from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.status import InboxStatus, InboxSummary
 from talklint.formats.tree import place_of
 from talklint.model.finding import INFO, SEVERITIES, Finding, Report
+from talklint.reporters.html import environment
 from talklint.reporters.html.discussion import DiscussionView
-from talklint.reporters.html.rendering import environment
 from talklint.reporters.terminal import summary
 
 

@@ -1,11 +1,10 @@
-"""`talklint hook`, which Claude Code runs."""
+"""`talklint hook` and `talklint lsp`, which agents and editors run."""
 
 import sys
 
 import click
 
 from talklint.cli import config_option, lang_option
-from talklint.hook import run_hook
 
 
 @click.command()
@@ -16,5 +15,15 @@ def hook(config: str | None, lang: str | None) -> None:
 
     Exit 2 hands findings back to the agent, or blocks it from stopping. Exit 1 is a fault of the set-up.
     """
+    from talklint.hook import run_hook
 
     sys.exit(run_hook(config, lang))
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, expose_value=False, hidden=True)
+def lsp() -> None:
+    """Run the language server on standard input and output."""
+    from talklint.lsp.server import serve
+
+    serve()

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from conftest import COMMAND, ROOT, git, spawn, talklint
 from samples import INBOX, INBOX_PATH, ding, inbox, reply, swap
 from talklint.api import Dings, Refused
-from talklint.formats.inbox.writer import dialogue, ding_text
+from talklint.formats.inbox.writer import dialogue, edit
 from texts import tree
 
 OTHER_INBOX = "constitution/demo/personas/ridge-002/inbox.md"
@@ -59,8 +59,8 @@ def test_send_creates_the_inbox_in_the_form_that_the_old_script_reads():
 
 def test_an_id_is_new_and_no_number(monkeypatch):
     ids = iter(["007350", "53e237", "0b1101", "aaaaaa", "a7f3c2"])
-    monkeypatch.setattr(ding_text.os, "urandom", lambda _: bytes.fromhex(next(ids)))
-    assert ding_text.new_id({"aaaaaa"}) == "a7f3c2"
+    monkeypatch.setattr(edit.os, "urandom", lambda _: bytes.fromhex(next(ids)))
+    assert edit.new_id({"aaaaaa"}) == "a7f3c2"
 
 
 @pytest.mark.parametrize(

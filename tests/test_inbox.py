@@ -112,6 +112,12 @@ def test_a_body_runs_to_its_own_signature(body):
     assert rules(text) == []
 
 
+@pytest.mark.parametrize("form", ["```\n{}```\n", "````md\n```\n{}````\n"])
+def test_a_body_may_quote_any_number_of_dings(form):
+    body = "".join(form.format(ding("x", ding_id=f"aaa{number:03}")) for number in range(100)) + "Like so?"
+    assert [it["body"] for it in parse(inbox(ding(body), OTHER))["dings"]] == [body, "Second."]
+
+
 def test_open_fences_in_two_dings_do_not_pair_up():
     text = inbox(ding("```\none"), ding("```\ntwo", ding_id="f00d42"))
     assert [it["body"] for it in parse(text)["dings"]] == ["```\none", "```\ntwo"]

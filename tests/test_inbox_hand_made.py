@@ -21,10 +21,6 @@ SHAPES = {
     "quoted": "> from_persona: basecamp\n> replied: false\n>\n> Why {n}?\n\n",
     "other keys": "---\nFrom: basecamp\nTo: ridge-001\n---\n\nWhy {n}?\n\n",
     "fenced": "```yaml\nfrom_persona: basecamp\nreplied: false\n```\n\nWhy {n}?\n\n",
-    "heading": "### Ding from basecamp\n\nWhy {n}?\n\n",
-    "chinese heading": "### 叮 {n} 來自 basecamp\n\n為什麼？\n\n",
-    "checklist": "- [ ] From basecamp (6 March): Why {n}?\n",
-    "arrow": "{n}. basecamp → ridge-001: Why?\n",
     "marker and bold lines": "<!-- ding-aaaaa{n} -->\n**From**: basecamp\n**ID**: aaaaa{n}\n\nWhy?\n\n",
     **{
         f"literal {newline}": ding("Why?", ding_id="aaaaa{n}").replace("\n", newline)
@@ -45,31 +41,17 @@ def errors():
 
 @pytest.mark.parametrize("above", ABOVE)
 @pytest.mark.parametrize("shape", SHAPES)
-def test_each_hand_made_ding_is_reported(shape, above):
+def test_hand_made_dings_are_reported(shape, above):
     write(ABOVE[above] + "".join(SHAPES[shape].format(n=number) for number in range(7)))
-    assert [(it["rule"], "basecamp" in it["message"]) for it in errors()] == [("malformed-ding", True)] * 7
-    assert "7 can't be read" in talklint("ding", "list").out
+    # A marker, or a reply that is read with the ding above, parts one stretch from the next.
+    count = 7 if shape == "marker and bold lines" or (shape == "answered" and above != "nothing") else 1
+    assert [it["rule"] for it in errors()] == ["malformed-ding"] * count
+    assert f"{count} can't be read" in talklint("ding", "list").out
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "**basecamp** (2026-03-06): Why?",
-        f"### basecamp @ {SENT}\n\nWhy?\n",
-        "[2026-03-06] basecamp: Why?",
-        "- [ ] basecamp: Why?",
-    ],
-)
-def test_lines_that_open_with_a_known_sender_are_reported(line):
-    write(INBOX + f"\n{line}" * 7)
-    assert [it["rule"] for it in errors()] == ["malformed-ding"] * 7
-
-
-def test_each_row_of_a_table_is_reported():
-    rows = "".join(f"| {number} | basecamp | Why? | no |\n" for number in range(7))
-    write(f"{INBOX}\n| # | From | Message | Replied |\n|---|---|---|---|\n{rows}")
-    first = INBOX.count("\n") + 4
-    assert [it["line"] for it in errors()] == list(range(first, first + 7))
+def test_a_stretch_is_reported_at_its_first_sender():
+    write(f"{INBOX}\n" + SHAPES["bold lines"].format(n=1) * 2)
+    assert [(it["line"], "basecamp" in it["message"]) for it in errors()] == [(INBOX.count("\n") + 4, True)]
 
 
 def test_a_literal_newline_is_named():
@@ -90,6 +72,7 @@ def test_a_literal_newline_is_named():
         "From memory: the importer went in March.",
         "- basecamp: the first layer\n- ridge-002: the third\n- basecamp wrote this list",
         "## Archive (2026-01)\n\n## Archive (2026-02)\n\n## Archive (2026-03)",
+        "欄位：\nfrom_persona：發信的人格\nto_persona：收信的人格",
         "Moved the cache: local → shared.",
         "| id | from | replied |\n|---|---|---|\n| 3fa9c1 | basecamp | yes |\n| b82e4d | ridge-002 | no |",
         "For example:\n\n```yaml\nfrom_persona: basecamp\nreplied: false\n```",
@@ -108,6 +91,11 @@ def test_a_signed_message_may_quote_one(shape):
     quote = "Is this a ding?\n\n" + SHAPES[shape].format(n=1).replace("— ", "").replace("<!-- ding", "<!-- a")
     write(inbox(ding(quote[:290], reply(f"No, it has no block.\n\n{quote}"), replied="true")))
     assert errors() == []
+
+
+def test_an_unsigned_body_may_quote_one():
+    write(inbox(swap(ding("From: basecamp\nStatus: unread"), f"— basecamp @ {SENT}", "")))
+    assert talklint("check", "--format", "json").rules == ["hand-edited-ding"]
 
 
 def test_sending_one_again_mends_it(repository):

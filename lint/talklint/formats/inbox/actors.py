@@ -9,8 +9,7 @@ from itertools import islice
 
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox.letters import Letters
-from talklint.formats.inbox.model import Ding
-from talklint.formats.inbox.names import composed, folder_named, name_key, name_parts, same_name
+from talklint.formats.inbox.model import Ding, composed, folder_named, name_key, name_parts, same_name
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import CONSTITUTION, OVERLAY_FILE, PERSONAS, Place
 from talklint.model.errors import Unreadable

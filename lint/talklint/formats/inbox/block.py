@@ -1,22 +1,23 @@
-"""A ding's YAML block."""
+"""A ding's fields: from its YAML block, or as far as they can be made out where it has none."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
-from talklint.formats.inbox.model import Block, BlockFault
+from talklint.formats.inbox.model import MARKER, Block, BlockFault, Line
 from talklint.model.span import Edit, Span
 from talklint.text import yaml
 from talklint.text.escape import HTML_NAME
+from talklint.text.fold import fold
+from talklint.text.vocabulary import Vocabulary
 
-KEYS = ("from_persona", "to_persona", "ding_id", "ding_at", "session_context", "expects_reply", "replied")
-ANY_KEY = "|".join(KEYS)
+ANY_KEY = "from_persona|to_persona|ding_id|ding_at|session_context|expects_reply|replied"
 FLAGS = ("expects_reply", "replied")
 MAX_BLOCK_CHARACTERS = 65536
 # ding_id: a7f3c2
 _KEY_AND_WORD = re.compile(rf"(?<!\S)({ANY_KEY}):\s*(?!(?:{ANY_KEY}):)(\S+)")
 # from_persona: basecamp to_persona: ridge-001, as a formatter leaves a block that it took for a paragraph
-JOINED_KEYS = re.compile(rf'(?:{ANY_KEY}):\s[^\s"]+ (?:{ANY_KEY}):')
+_JOINED_KEYS = re.compile(rf'(?:{ANY_KEY}):\s[^\s"]+ (?:{ANY_KEY}):')
 # replied：false, replied:false
 _MISTYPED_COLON = re.compile(rf"^({ANY_KEY})(?:[ \t]*：|:(?=[^ \t\n]))", re.MULTILINE)
 # persona_ding.py puts the context between quotes without escaping it: session_context: "she said "yes""
@@ -45,6 +46,10 @@ _PREAMBLE_CHARACTERS = 400
 # \n in "one\ntwo"
 _ESCAPE = re.compile(r"\\.")
 _HEX_ESCAPES = {r"\b": r"\x08", r"\t": r"\x09", r"\n": r"\x0a", r"\f": r"\x0c"}
+# A line end that a shell or an HTML page stood in for: \n, `n, <br>
+_LITERAL_NEWLINE = re.compile(r"\\[rn]|(?<=\S)`n|<br ?/?>")
+# Emphasis, quotes, braces, a tag such as <b>, and code that a sentence only mentions: see `replied: false`
+_MARKUP = re.compile(r"""(?:(?<=\w )|(?<=[\w(]))`\w+: \w+`|</?[a-z]+>|(?<!\w)_++|(?<!_)_++(?!\w)|[*`"'“”「」{}\\]""")
 # A writer reads an inbox before and after its edit, and an editor on every keystroke.
 _load = lru_cache(maxsize=2048)(yaml.load_mapping)
 
@@ -89,7 +94,7 @@ def _fault(source: str, offset: int, error: yaml.YamlError) -> BlockFault:
     if repair := _requoted_context(source):
         start, end = offset + repair.start, offset + repair.end
         return BlockFault(start, end, "context", repair=Edit(start, end, repair.text))
-    if joined := JOINED_KEYS.search(source):
+    if joined := _JOINED_KEYS.search(source):
         return BlockFault(offset + joined.start(), offset + joined.end(), "reformatted")
     if error.cause in ("syntax", "not-a-mapping") and (key := _MISTYPED_COLON.search(source)):
         return BlockFault(offset + key.start(), offset + key.end(), "colon", key[1])
@@ -110,3 +115,43 @@ def _requoted_context(source: str) -> Edit | None:
     except yaml.YamlError:
         return None
     return edit
+
+
+@cache
+def _labelled_field(vocabulary: Vocabulary) -> re.Pattern[str]:
+    """`label: value`, with a group for each key. A legend has a phrase there: `from: who sent it`."""
+    label = vocabulary.either("ding-sender", "ding-recipient", "ding-id", "ding-time", "ding-state")
+    last_word = rf"(?![\w/]| +(?!(?:{label}) *[:=])[^\W\d])"
+    name = rf"(?!(?:{label})\b)[^\W\d_][\w./-]*+{last_word}"
+    state = vocabulary.either("flag-true", "flag-false", "ding-state-word")
+    fields = {
+        "ding-sender": rf"[ @\[]*+(?P<from_persona>{name})",
+        "ding-recipient": rf"[ @\[]*+(?P<to_persona>{name})",
+        "ding-id": r"[ #]*+(?:ding-)?(?P<ding_id>[0-9a-f]{6})\b",
+        "ding-time": r" *+(?P<ding_at>\d{4}[^\d\s]\d[\w:+./-]*+)",
+        "ding-state": rf"[^\w\n|]*+(?P<replied>{state}){last_word}",
+    }
+    either = "|".join(f"(?:{vocabulary.either(labels)}) *+[:=|]{value}" for labels, value in fields.items())
+    return re.compile(f"(?<![a-z0-9])(?:{either})")
+
+
+def labelled_fields(text: str, vocabulary: Vocabulary) -> list[re.Match[str]]:
+    """A ding's fields in any markup: bold lines, a list, JSON. The `lastgroup` of each match is its key."""
+    plain = _LITERAL_NEWLINE.sub(lambda found: "\n".rjust(len(found[0])), fold(text))
+    plain = _MARKUP.sub(lambda found: " " * len(found[0]), plain)
+    return list(_labelled_field(vocabulary).finditer(plain))
+
+
+def missing_block(text: str, first_line: Line, end: int, vocabulary: Vocabulary) -> Block:
+    """What stands from a marker, or from the start of stray text, to `end` in place of a YAML block."""
+    source = text[first_line.start : end]
+    labelled = reversed(labelled_fields(source, vocabulary))
+    fields = {key: source[it.start(key) : it.end(key)] for it in labelled if (key := it.lastgroup)}
+    if _JOINED_KEYS.search(source):
+        cause = "reformatted"
+    elif first_line.kind == MARKER:
+        cause = "no-block"
+    else:
+        cause = "literal-newlines" if _LITERAL_NEWLINE.search(source) else "loose-keys"
+    fault = BlockFault(first_line.start, first_line.start + len(source.partition("\n")[0]), cause)
+    return Block(Span(first_line.end, first_line.end), fields, {}, fault)

@@ -7,10 +7,8 @@ from typing import Any
 from talklint.catalogue import Term
 from talklint.engine.format import Data, Handler, Item
 from talklint.engine.schema import Violation, dotted
-from talklint.formats.inbox.checks import addresses, dings, hand_edits, history
-from talklint.formats.inbox.context import InboxContext
-from talklint.formats.inbox.data import inbox_data
-from talklint.formats.inbox.model import Ding, Inbox
+from talklint.formats.inbox.checks import InboxContext, dings, hand_edits, history
+from talklint.formats.inbox.model import Ding, Inbox, inbox_data
 from talklint.formats.inbox.places import is_dialogue
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import INBOX_FILE
@@ -38,7 +36,7 @@ def _ding_problem(ding: Ding, key: str, violation: Violation) -> Problem | None:
 
 class InboxHandler(Handler[Inbox, InboxContext]):
     context = InboxContext
-    check_modules = (addresses, dings, hand_edits, history)
+    check_modules = (dings, hand_edits, history)
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> Inbox:
         return Inbox(text, None, "", (), (), is_dialogue=True) if is_dialogue(path) else read_inbox(text, vocabulary)

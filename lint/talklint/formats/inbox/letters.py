@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
-from talklint.formats.inbox.model import age_seconds
-from talklint.formats.inbox.names import folder_named, name_parts, same_name
+from talklint.formats.inbox.model import age_seconds, folder_named, name_parts, same_name
 from talklint.formats.inbox.places import DIALOGUES, LETTER_NAME, is_dialogue, letters_folder
 from talklint.formats.inbox.replies import says_something
 from talklint.model.errors import Unreadable

@@ -4,18 +4,11 @@ import re
 from functools import cache
 
 from talklint.formats.inbox.block import ANY_KEY
-from talklint.formats.inbox.model import Line
+from talklint.formats.inbox.model import MARKER, REPLY_HEADING, SIGNATURE, THEMATIC_BREAK, Line
 from talklint.text.fold import fold, narrow
 from talklint.text.vocabulary import Vocabulary
 
-# The kinds of line, which are also the names of the groups below
-THEMATIC_BREAK = "thematic_break"
-MARKER = "marker"
-SIGNATURE = "signature"
-REPLY_HEADING = "heading"
-# What the reader puts in place of the lines of a ding that is in no proper form
-HAND_MADE = "hand_made"
-
+# Each kind of line has a group of its name.
 _STRUCTURE_LINE = re.compile(
     r"""^[ \t]*+(?:
         (?P<thematic_break>---)

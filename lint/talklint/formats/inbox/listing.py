@@ -6,12 +6,10 @@ from talklint.catalogue import Term, say
 from talklint.engine.config import Settings
 from talklint.engine.format import Data
 from talklint.engine.paths import shown
-from talklint.formats.inbox.context import ding_options
-from talklint.formats.inbox.data import ding_data
 from talklint.formats.inbox.inboxes import Inboxes
 from talklint.formats.inbox.letters import Dialogue
-from talklint.formats.inbox.model import age_seconds
-from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.model import age_seconds, ding_data, same_name
+from talklint.formats.inbox.places import ding_options
 from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
 from talklint.text.words import clip, shell_word
 

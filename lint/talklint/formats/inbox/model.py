@@ -1,11 +1,50 @@
-"""A persona's inbox."""
+"""A persona's inbox, the names and times in it, and its form as JSON."""
 
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
+from talklint.engine.format import Data
 from talklint.model.span import Edit, Located, Span
+from talklint.text.fold import fold
 from talklint.text.vocabulary import built_in_words
 from talklint.text.yaml import Offsets
+
+# The kinds of line
+THEMATIC_BREAK = "thematic_break"
+MARKER = "marker"
+SIGNATURE = "signature"
+REPLY_HEADING = "heading"
+# What the reader puts in place of ding-like text that stands outside any ding
+STRAY = "stray"
+# What joins an actor to a persona: demo/basecamp, demo@basecamp
+_ACTOR_SEPARATOR = re.compile(r"[/:@]")
+_NOT_FROM_THE_BLOCK = frozenset(("body", "replies", "marker", "signed", "malformed"))
+
+
+def composed(name: str) -> str:
+    """macOS may store the folder `zoë` with its accent as a separate character."""
+    return normalize("NFC", name)
+
+
+def name_key(name: str) -> str:
+    """`name` without its differences of case, width, script and Unicode form."""
+    return fold(composed(name))
+
+
+def same_name(first: str, second: str) -> bool:
+    return first == second or name_key(first) == name_key(second)
+
+
+def name_parts(name: str) -> list[str]:
+    return _ACTOR_SEPARATOR.split(name)
+
+
+def folder_named(name: str, folders: Iterable[str]) -> str | None:
+    """The one of `folders` that is `name`, in whichever Unicode form it is stored."""
+    return next((folder for folder in folders if composed(folder) == composed(name)), None)
 
 
 def moment(written: str) -> datetime | None:
@@ -146,3 +185,26 @@ class Inbox(NamedTuple):
     comments: tuple[Span, ...]
     is_dialogue: bool = False
     """An outgoing letter is read as an inbox with no dings, so that `--since` sees what becomes of it."""
+
+
+def ding_data(ding: Ding) -> Data:
+    if ding.fault:
+        return {"ding_id": ding.id, "malformed": ding.fault.cause}
+    # A key in the block must not pass for one of these, so it keeps its colon and the schema rejects it.
+    fields = {f"{key}:" if key in _NOT_FROM_THE_BLOCK else key: value for key, value in ding.fields.items()}
+    return {
+        **fields,
+        "body": ding.body,
+        "replies": [{"by": reply.by, "at": reply.at, "body": reply.body} for reply in ding.replies],
+        "marker": ding.marker.name if ding.marker else None,
+        "signed": ding.signature is not None,
+    }
+
+
+def inbox_data(inbox: Inbox) -> Data:
+    persona = {"persona": inbox.persona} if inbox.title else {}
+    return {
+        "kind": "dialogue" if inbox.is_dialogue else "inbox",
+        **persona,
+        "dings": [ding_data(ding) for ding in inbox.dings],
+    }

@@ -1,14 +1,18 @@
-"""Where an inbox's letters are kept."""
+"""Where an inbox and its letters are kept."""
 
 import os
 import re
+from functools import cache
 
-from talklint.formats.tree import CONSTITUTION, place_of
+from talklint.engine.paths import shown
+from talklint.formats.tree import CONSTITUTION, place_of, usual_root
+from talklint.text.words import shell_word
 
 LETTERS = "letters"
 DIALOGUES = "dialogues"
 # 20260511T025500Z_outgoing.md, and in a later round 20260512T080000Z_response_2.md
 LETTER_NAME = re.compile(r"(?P<time>.+)_(?P<kind>outgoing|response)(?:_\d+)?\.md")
+_usual_root = cache(usual_root)
 
 
 def is_dialogue(path: str) -> bool:
@@ -27,3 +31,12 @@ def root_of(inbox: str) -> str:
 
 def letters_folder(root: str) -> str:
     return os.path.join(os.path.dirname(root), LETTERS)
+
+
+def ding_options(path: str) -> str:
+    """The options by which a `talklint ding` command, run from here, finds this inbox."""
+    place = place_of(path)
+    if place is None or place.actor.startswith((".", "-")) or place.persona.startswith((".", "-")):
+        return f"--inbox {shell_word(shown(path))}"
+    root = "" if _usual_root(os.getcwd()) == place.root else f"--root {shell_word(shown(place.root))} "
+    return f"{root}--actor {shell_word(place.actor)} --persona {shell_word(place.persona)}"

@@ -5,24 +5,38 @@ structure lines, and a message runs to its own signature whatever it holds.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from talklint.formats.inbox.block import read_block, salvage
-from talklint.formats.inbox.hand_made import hand_made_dings
-from talklint.formats.inbox.lines import HAND_MADE, MARKER, REPLY_HEADING, SIGNATURE, THEMATIC_BREAK, structure_lines
-from talklint.formats.inbox.model import Block, BlockFault, Ding, Inbox, Line, Reply
+from talklint.formats.inbox.block import labelled_fields, missing_block, read_block, salvage
+from talklint.formats.inbox.lines import structure_lines
+from talklint.formats.inbox.model import (
+    MARKER,
+    REPLY_HEADING,
+    SIGNATURE,
+    STRAY,
+    THEMATIC_BREAK,
+    Block,
+    BlockFault,
+    Ding,
+    Inbox,
+    Line,
+    Reply,
+    same_name,
+)
 from talklint.model.span import Span, gaps
 from talklint.text.escape import unescape
 from talklint.text.fold import fold
-from talklint.text.markdown import closed_fences, comments, covering, has_fence
+from talklint.text.markdown import closed_fences, comments, covering
 from talklint.text.titles import first_heading, title_suffix
 from talklint.text.vocabulary import Vocabulary
 
-# How many quoted dings, or copies of its signature, a message is followed through.
-_MAX_QUOTES = 32
-_BLANK = r"(?:\s|<!--[^\n]{0,500}?-->)*+"
+# So many ding-like texts in fences or comments are taken for examples. More are a backlog.
+_MOST_EXAMPLES = 2
+# ```python, also in a list item
+_FENCE = re.compile(r"^[ \t]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(?P<mark>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)", re.MULTILINE)
+_BLANK = r"(?:\s|<!--.*?-->)*+"
 _BLANK_OR_COMMENT = re.compile(_BLANK)
 # Between a ding's closing `---` and the next ding: ## June
 _SECTION_TITLE = re.compile(rf"{_BLANK}(?:#{{1,6}} .*+{_BLANK})?")
@@ -48,10 +62,8 @@ class _Message(NamedTuple):
 class _Reader:
     """Walks the structure lines once. `self.next` is the index of the first line that is not read yet."""
 
-    def __init__(self, text: str, lines: list[Line], hand_made: Sequence[Block] = ()) -> None:
-        self.text = text
-        self.lines = lines
-        self.hand_made = {block.span.start: block for block in hand_made}
+    def __init__(self, text: str, lines: list[Line], vocabulary: Vocabulary) -> None:
+        self.text, self.lines, self.vocabulary = text, lines, vocabulary
         self.next = 0
         self.last_signature = {_signer(line): index for index, line in enumerate(lines) if line.kind == SIGNATURE}
 
@@ -64,7 +76,7 @@ class _Reader:
         examples = self._preamble_fences()
         while self.next < len(self.lines):
             line = self.lines[self.next]
-            if line.kind == HAND_MADE or (line.starts_ding and not covering(examples, line.start)):
+            if line.kind == STRAY or (line.starts_ding and not covering(examples, line.start)):
                 dings.append(self._ding())
             else:
                 self.next += 1
@@ -112,11 +124,9 @@ class _Reader:
         if self._is_marker_with_block(self.next):
             self.next += 1
         opener = self._take()
-        if opener.kind == HAND_MADE:
-            return self.hand_made[opener.start], opener.end
-        if opener.kind == MARKER:
-            fault = BlockFault(opener.start, opener.end, "no-block")
-            return Block(Span(opener.end, opener.end), {}, {}, fault), opener.end
+        if opener.kind != THEMATIC_BREAK:
+            end = opener.end if opener.kind == STRAY else self._next_start()
+            return missing_block(self.text, opener, end, self.vocabulary), opener.end
         span = Span(min(opener.end + 1, len(self.text)), self._next_start())
         if self.next < len(self.lines) and self.lines[self.next].kind == THEMATIC_BREAK:
             return read_block(self.text, span), self._take().end
@@ -141,30 +151,29 @@ class _Reader:
         return Reply(heading.start, message.end, Span(heading.start, heading.end), by, heading.at, *message, about)
 
     def _message(self, start: int, persona: str, at: str) -> _Message:
-        candidates = self._own_signatures(start, (persona.lower(), at))
-        if not candidates:
+        index = self._own_signature(start, (persona.lower(), at))
+        if index is None:
             return self._message_without_own_signature(start)
-        # The message may quote its own signature in a fence. No fence can cover the last candidate.
-        fences = closed_fences(self.text[start : self.lines[candidates[-1]].start])
-        self.next = next(index for index in candidates if not covering(fences, self.lines[index].start - start))
-        signature = self._take()
-        return self._text(start, signature.start, signature)
+        self.next = index + 1
+        return self._text(start, self.lines[index].start, self.lines[index])
 
-    def _own_signatures(self, start: int, signer: tuple[str, str]) -> list[int]:
-        """The lines that could end the message: its signatures, with no ding before them except in a fence."""
-        candidates: list[int] = []
-        quoted_dings: list[int] = []
+    def _own_signature(self, start: int, signer: tuple[str, str]) -> int | None:
+        """The index of the line that ends the message, which may quote dings and its own signature in a fence."""
+        fence, quotes_ding = "", False
+        # This ends the message after all if the fence is never closed.
+        in_fence = None
         for index in range(self.next, self.last_signature.get(signer, -1) + 1):
             line = self.lines[index]
+            fence, start = _open_fence(fence, self.text[start : line.start]), line.end
             if self._is_marker_with_block(index):
-                if candidates or not has_fence(self.text[start : line.start]):
+                if in_fence is not None or not fence:
                     break
-                quoted_dings.append(line.start - start)
-            elif _signer(line) == signer and _are_fenced(quoted_dings, self.text[start : line.start]):
-                candidates.append(index)
-            if max(len(candidates), len(quoted_dings)) > _MAX_QUOTES:
-                break
-        return candidates
+                quotes_ding = True
+            elif _signer(line) == signer and not fence:
+                return index
+            elif _signer(line) == signer and not quotes_ding:
+                in_fence = index
+        return in_fence
 
     def _message_without_own_signature(self, start: int) -> _Message:
         """Such a message ends at the first reply or the next ding, and may close with another's signature."""
@@ -196,9 +205,39 @@ def _signer(line: Line) -> tuple[str, str] | None:
     return (line.name.lower(), line.at) if line.kind == SIGNATURE else None
 
 
-def _are_fenced(offsets: list[int], text: str) -> bool:
-    fences = closed_fences(text)
-    return all(covering(fences, offset) for offset in offsets)
+def _open_fence(mark: str, text: str) -> str:
+    """The mark of the fence that is open after `text`, given the one before it."""
+    for fence in _FENCE.finditer(text):
+        if not mark:
+            mark = fence["mark"]
+        elif fence["mark"].startswith(mark) and not fence["info"].strip():
+            mark = ""
+    return mark
+
+
+def _own_text(text: str, ding: Ding) -> Iterator[Span]:
+    """What surely belongs to `ding`. A message without its own signature may have swallowed what follows its `---`."""
+    for message in (ding, *(reply for reply in ding.replies if reply.heading)):
+        start, end = message.body_span
+        if message.signature and message.signature.at == message.at:
+            yield Span(message.start, message.signature.end)
+        else:
+            yield Span(message.start, start + len(text[start:end].partition("\n---")[0]))
+
+
+def _stray_texts(text: str, dings: list[Ding], owner: str, vocabulary: Vocabulary) -> Iterator[Span]:
+    """Each stretch outside the dings that gives a sender and another of a ding's fields."""
+    for start, end in gaps(0, len(text), (span for ding in dings for span in _own_text(text, ding))):
+        gap = text[start:end]
+        if fields := gap.strip("-\n ") and labelled_fields(gap, vocabulary):
+            fences = closed_fences(gap)
+            hidden = comments(gap, fences)
+            if sum(it.lastgroup == "from_persona" for it in fields) <= _MOST_EXAMPLES:
+                fields = [it for it in fields if not (covering(fences, it.start()) or covering(hidden, it.start()))]
+            keys = {it.lastgroup for it in fields if same_name(it["to_persona"] or owner, owner)}
+            if "from_persona" in keys and len(keys) > 1:
+                first = next(it for it in fields if it.lastgroup == "from_persona")
+                yield Span(start + gap.rfind("\n", 0, first.start()) + 1, start + fields[-1].end())
 
 
 def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]:
@@ -227,13 +266,12 @@ def _title(preamble: str, vocabulary: Vocabulary) -> tuple[Span | None, str]:
 
 def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
     lines = structure_lines(text, vocabulary)
-    dings = _Reader(text, lines).dings()
+    dings = _Reader(text, lines, vocabulary).dings()
     title, persona = _title(text[: dings[0].start] if dings else text, vocabulary)
-    if hand_made := hand_made_dings(text, dings, persona, vocabulary):
-        # They end the unsigned message above them, and take the replies below them.
-        spans = [block.span for block in hand_made]
-        lines = [line for line in lines if not covering(spans, line.start)]
-        lines += [Line(*span, HAND_MADE, starts_ding=True) for span in spans]
-        dings = _Reader(text, sorted(lines), hand_made).dings()
+    if strays := list(_stray_texts(text, dings, persona, vocabulary)):
+        # Each is read as one malformed ding, which ends the unsigned message above it and takes the replies below it.
+        lines = [line for line in lines if not covering(strays, line.start)]
+        lines += [Line(*span, STRAY, starts_ding=True) for span in strays]
+        dings = _Reader(text, sorted(lines), vocabulary).dings()
     ignore_comments = _comments_between_messages(text, dings) if "talklint-ignore" in text else ()
     return Inbox(text, title, persona, tuple(dings), ignore_comments)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from talklint.formats.inbox.model import Ding, Reply
-from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.model import Ding, Reply, same_name
 from talklint.text.fold import fold
 from talklint.text.speech import (
     ABSENCE,

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox.letters import Letters
-from talklint.formats.inbox.model import Ding, Inbox, Reply, age_seconds
-from talklint.formats.inbox.names import composed
+from talklint.formats.inbox.model import Ding, Inbox, Reply, age_seconds, composed
 from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.replies import is_misplaced, is_written_by, pointer_in, says_something
 from talklint.formats.tree import place_of

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from talklint.formats.inbox.context import InboxContext
+from talklint.formats.inbox.checks import InboxContext
 from talklint.formats.inbox.lines import marker_line, signature_line
-from talklint.formats.inbox.model import Ding, Reply, moment
-from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.model import Ding, Reply, moment, same_name
 from talklint.formats.inbox.replies import is_misplaced, is_written_by
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule

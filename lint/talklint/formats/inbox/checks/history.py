@@ -7,11 +7,10 @@ from functools import cache
 from talklint.engine.format import Earlier
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox import INBOX
-from talklint.formats.inbox.context import InboxContext
+from talklint.formats.inbox.checks import InboxContext
 from talklint.formats.inbox.letters import CLOSED, Letters, read_dialogue
 from talklint.formats.inbox.model import Ding, Inbox, Reply
 from talklint.formats.inbox.places import root_of
-from talklint.formats.inbox.rendering import renders_alike
 from talklint.formats.inbox.status import DingStatus
 from talklint.model.finding import Finding, Problem
 from talklint.model.rule import Rule, rule_reporting
@@ -48,7 +47,7 @@ def _rewritten_dialogue(context: InboxContext, earlier: Earlier[Inbox]) -> Itera
         case = "dialogue-gone"
     elif (old.actor, old.author, old.awaits) != (new.actor, new.author, new.awaits):
         case = "dialogue-people"
-    elif not (f"{asks}\n".startswith(f"{asked}\n") or renders_alike(asked, asks)):
+    elif not (f"{asks}\n".startswith(f"{asked}\n") or _renders_alike(asked, asks)):
         case = "dialogue-text"
     else:
         return
@@ -132,4 +131,11 @@ def _is_kept(reply: Reply, new: Ding) -> bool:
 
 
 def _says_the_same(old: Ding | Reply, new: Ding | Reply) -> bool:
-    return old.body == new.body or renders_alike(old.written, new.written)
+    return old.body == new.body or _renders_alike(old.written, new.written)
+
+
+def _renders_alike(first: str, second: str) -> bool:
+    # markdown-it-py is slow to import, and few texts change.
+    from talklint.text.rendering import renders_alike
+
+    return renders_alike(first, second)

@@ -11,16 +11,13 @@ from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
-from talklint.formats.inbox.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
-from talklint.formats.inbox.inboxes import load_inbox
+from talklint.formats.inbox.inboxes import ALREADY_REPLIED, UNKNOWN_ID, load_inbox
 from talklint.formats.inbox.letters import Dialogue, Letters, is_structure, letter_of, response_path
 from talklint.formats.inbox.lines import signature_line
-from talklint.formats.inbox.model import Ding, Inbox
-from talklint.formats.inbox.names import composed, same_name
+from talklint.formats.inbox.model import Ding, Inbox, composed, same_name
 from talklint.formats.inbox.places import DIALOGUES, letters_folder
 from talklint.formats.inbox.replies import says_something
-from talklint.formats.inbox.writer.ding_text import timestamp, yaml_name
-from talklint.formats.inbox.writer.edit import InboxEdit, checked_out, edit_inbox
+from talklint.formats.inbox.writer.edit import InboxEdit, checked_out, edit_inbox, timestamp, yaml_name
 from talklint.formats.tree import Place
 from talklint.model.errors import Refused, TalklintError
 from talklint.model.finding import Finding

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar, cast
 
@@ -12,24 +12,81 @@ from talklint.engine.git import output
 from talklint.engine.linter import Linter
 from talklint.engine.paths import repository_top, shown, upward
 from talklint.formats.inbox import INBOX
-from talklint.formats.inbox.data import ding_data
-from talklint.formats.inbox.exit_codes import ALREADY_REPLIED, UNKNOWN_ID
-from talklint.formats.inbox.inboxes import is_blank
-from talklint.formats.inbox.model import Ding, Inbox, moment
-from talklint.formats.inbox.names import same_name
+from talklint.formats.inbox.block import quoted_context
+from talklint.formats.inbox.inboxes import ALREADY_REPLIED, UNKNOWN_ID, is_blank
+from talklint.formats.inbox.lines import marker_line, signature_line, structure_lines
+from talklint.formats.inbox.model import Ding, Inbox, ding_data, moment, same_name
 from talklint.formats.inbox.replies import says_something
 from talklint.formats.inbox.status import InboxStatus
-from talklint.formats.inbox.writer import ding_text
 from talklint.model.errors import Refused
 from talklint.model.finding import Finding
 from talklint.model.span import Edit
+from talklint.text import yaml
+from talklint.text.escape import escape
+from talklint.text.markdown import FENCE_LINE, conflict_marker
 from talklint.text.source import encode
+from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip, nearest, shell_word
 from talklint.writing.gate import admitted, differences, linted
 from talklint.writing.language import language_for
 from talklint.writing.save import rewrite
 
 _Result = TypeVar("_Result")
+# A name that every YAML reader takes for text without quotes: ridge-001, but not 007 or no
+_PLAIN_NAME = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d][\w.-]*")
+# Hex digits that some YAML reader takes for a number: 007350, 53e237, 0b1101
+_NUMBER = re.compile(r"\d*e?\d*|0b[01]+")
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def new_id(taken: Container[str]) -> str:
+    """Six hex digits that are not taken, and that no YAML reader takes for a number."""
+    while True:
+        ding_id = os.urandom(3).hex()
+        if ding_id not in taken and not _NUMBER.fullmatch(ding_id):
+            return ding_id
+
+
+def yaml_name(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) else yaml.quoted(name)
+
+
+def _signed(body: str, persona: str, at: str, vocabulary: Vocabulary) -> str:
+    def is_structure(line: str) -> bool:
+        return bool(structure_lines(line, vocabulary) or FENCE_LINE.match(line) or conflict_marker(line))
+
+    return f"{escape(body, is_structure)}\n\n{signature_line(persona, at)}"
+
+
+def inbox_text(persona: str, lang: str) -> str:
+    return f"# Persona Inbox: {persona}\n\n> {say('written.preamble', lang)}\n\n---\n"
+
+
+def ding_text(ding: dict[str, Any], vocabulary: Vocabulary) -> str:
+    """`ding` has the keys of its schema."""
+    context = [f"session_context: {quoted_context(ding['session_context'])}"] if "session_context" in ding else []
+    lines = (
+        marker_line(ding["ding_id"]),
+        "---",
+        f"from_persona: {yaml_name(ding['from_persona'])}",
+        f"to_persona: {yaml_name(ding['to_persona'])}",
+        f"ding_id: {ding['ding_id']}",
+        f"ding_at: {ding['ding_at']}",
+        *context,
+        f"expects_reply: {str(ding['expects_reply']).lower()}",
+        "replied: false",
+        "---",
+        "",
+        _signed(ding["body"], ding["from_persona"], ding["ding_at"], vocabulary),
+    )
+    return "\n" + "\n".join(lines) + "\n\n---\n"
+
+
+def reply_text(by: str, at: str, body: str, vocabulary: Vocabulary) -> str:
+    return f"\n\n### reply by {by} @ {at}\n\n{_signed(body, by, at, vocabulary)}"
 
 
 class InboxEdit:
@@ -66,11 +123,11 @@ class InboxEdit:
         for earlier in self.inbox.dings:
             if earlier.unread and ding.items() <= self.meant[earlier.start].items():
                 return earlier.id
-        ding_id = ding_text.new_id({it.id.lower() for it in self.inbox.dings})
-        ding = {**ding, "ding_id": ding_id, "ding_at": ding_text.timestamp(datetime.now(UTC))}
+        ding_id = new_id({it.id.lower() for it in self.inbox.dings})
+        ding = {**ding, "ding_id": ding_id, "ding_at": timestamp(datetime.now(UTC))}
         end = len(self.inbox.text)
         line_end = "" if self.inbox.text.endswith("\n") else "\n"
-        self.edits.append(Edit(end, end, line_end + ding_text.ding_text(ding, self._config.vocabulary)))
+        self.edits.append(Edit(end, end, line_end + ding_text(ding, self._config.vocabulary)))
         self.meant[end] = {**ding, "replied": False, "replies": []}
         return ding_id
 
@@ -83,7 +140,7 @@ class InboxEdit:
             raise Refused("ding.empty-reply")
         self.mark_replied(ding)
         if all(answer.body != body for answer in status.answers[-1:]):
-            self.edits.append(Edit(ding.end, ding.end, ding_text.reply_text(by, at, body, self._config.vocabulary)))
+            self.edits.append(Edit(ding.end, ding.end, reply_text(by, at, body, self._config.vocabulary)))
             self.meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
         return body
 
@@ -110,7 +167,7 @@ def _reply_time(ding: Ding) -> str:
     now = datetime.now(UTC)
     sent = moment(ding.at) or now
     is_ahead = now < sent and sent.year < datetime.max.year
-    return ding_text.timestamp(sent + timedelta(microseconds=999_999) if is_ahead else now)
+    return timestamp(sent + timedelta(microseconds=999_999) if is_ahead else now)
 
 
 def checked_out(path: str) -> str:

@@ -72,7 +72,7 @@ def test_a_literal_newline_is_named():
         "From memory: the importer went in March.",
         "- basecamp: the first layer\n- ridge-002: the third\n- basecamp wrote this list",
         "## Archive (2026-01)\n\n## Archive (2026-02)\n\n## Archive (2026-03)",
-        "欄位：\nfrom_persona：發信的人格\nto_persona：收信的人格",
+        "## 欄位\n\nfrom_persona：發信的人格\nto_persona：收信的人格",
         "Moved the cache: local → shared.",
         "| id | from | replied |\n|---|---|---|\n| 3fa9c1 | basecamp | yes |\n| b82e4d | ridge-002 | no |",
         "For example:\n\n```yaml\nfrom_persona: basecamp\nreplied: false\n```",

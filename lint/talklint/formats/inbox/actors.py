@@ -9,7 +9,7 @@ from itertools import islice
 
 from talklint.engine.workspace import Workspace
 from talklint.formats.inbox.letters import Letters
-from talklint.formats.inbox.model import Ding, composed, folder_named, name_key, name_parts, same_name
+from talklint.formats.inbox.model import Ding, composed, folder_named, is_among, name_key, name_parts
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import CONSTITUTION, OVERLAY_FILE, PERSONAS, Place
 from talklint.model.errors import Unreadable
@@ -38,7 +38,7 @@ class Actor:
         self.personas = files.folders(os.path.join(root, name, PERSONAS))
         self._folders = {composed(folder): folder for folder in self.personas}
         self.other_actor = cache(self._find_other_actor)
-        self.knows = cache(self._knows)
+        self.knows = cache(lambda sender: is_among(name_parts(sender)[-1], (name, *self.known_names)))
         self.near_misses = cache(self._find_near_misses)
         self._messages = cache(self._read_messages)
 
@@ -61,9 +61,6 @@ class Actor:
     def known_names(self) -> list[str]:
         """The personas, and whoever has letters: a persona may be real without a folder in the tree."""
         return [*self.personas, *Letters(self.root, self._files).writers(self.name)]
-
-    def _knows(self, name: str) -> bool:
-        return any(same_name(name_parts(name)[-1], it) for it in (self.name, *self.known_names))
 
     def _find_other_actor(self, name: str) -> str | None:
         """The actor that `name` is or belongs to, unless that is this one."""

@@ -26,7 +26,7 @@ def _ding_problem(ding: Ding, key: str, violation: Violation) -> Problem | None:
         )
         return problem if violation.rule else None
     if violation.rule_case == "no-marker":
-        return hand_edits.missing_marker(ding)
+        return hand_edits.marker_problem(ding)
     if violation.rule_case == "no-signature":
         return hand_edits.ding_signature_problem(ding)
     place = (ding.signature or ding.first_line) if key == "body" else ding.field(key.removesuffix(":"))
@@ -39,7 +39,7 @@ class InboxHandler(Handler[Inbox, InboxContext]):
     check_modules = (dings, hand_edits, history)
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> Inbox:
-        return Inbox(text, None, "", (), (), is_dialogue=True) if is_dialogue(path) else read_inbox(text, vocabulary)
+        return Inbox(text, is_dialogue=True) if is_dialogue(path) else read_inbox(text, vocabulary)
 
     def may_be_empty(self, path: str) -> bool:
         return is_dialogue(path)

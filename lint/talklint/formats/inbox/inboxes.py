@@ -166,7 +166,7 @@ def is_blank(data: bytes | None) -> bool:
 def load_inbox(linter: Linter, path: str) -> Inbox:
     """The inbox at `path`, which is empty if there is no file."""
     data = current(path)
-    return Inbox("", None, "", (), ()) if is_blank(data) else cast(Inbox, linter.read(path, data, INBOX).document)
+    return Inbox("") if is_blank(data) else cast(Inbox, linter.read(path, data, INBOX).document)
 
 
 class Inboxes:

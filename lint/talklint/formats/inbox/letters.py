@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
-from talklint.formats.inbox.model import age_seconds, folder_named, name_parts, same_name
+from talklint.formats.inbox.model import age_seconds, folder_named, is_among, name_parts, same_name
 from talklint.formats.inbox.places import DIALOGUES, LETTER_NAME, is_dialogue, letters_folder
 from talklint.formats.inbox.replies import says_something
 from talklint.model.errors import Unreadable
@@ -98,7 +98,7 @@ def _digits(text: str) -> str:
 
 def _are_among(names: list[str], personas: list[str]) -> bool:
     """True also where a letter names nobody."""
-    return not names or any(same_name(name, persona) for name in names for persona in personas)
+    return not names or any(is_among(name, personas) for name in names)
 
 
 def _folder_owner(path: str) -> str:

@@ -8,7 +8,7 @@ from talklint.engine.format import Data
 from talklint.engine.paths import shown
 from talklint.formats.inbox.inboxes import Inboxes
 from talklint.formats.inbox.letters import Dialogue
-from talklint.formats.inbox.model import age_seconds, ding_data, same_name
+from talklint.formats.inbox.model import age_seconds, ding_data, is_among
 from talklint.formats.inbox.places import ding_options
 from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
 from talklint.text.words import clip, shell_word
@@ -26,12 +26,10 @@ def inbox_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> L
     summary = inbox_status.summary()
     statuses = [it for it in inbox_status.dings if not (unread_only and it.is_settled)]
     dialogues = [it for it in inboxes.dialogues(persona) if it.is_open]
-    lines = [_summary_line(path, summary, lang)]
-    for status in statuses:
-        lines += _ding_lines(status, "list.ding", lang)
+    lines = [_summary_line(path, summary, lang), *_ding_lines(statuses, "list.ding", lang)]
     for dialogue in dialogues:
         lines += ["", _dialogue_line(dialogue, lang)]
-        if any(same_name(name, summary.persona) for name in dialogue.awaits):
+        if is_among(summary.persona, dialogue.awaits):
             command = say("list.respond", lang, options=ding_options(path), dialogue=shell_word(dialogue.name))
             lines += [_quoted(dialogue.body), command]
     return {**summary._asdict(), **_data(statuses, dialogues)}, lines
@@ -55,8 +53,7 @@ def sent_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Li
     dialogues = [it for it in sent.dialogues if it.is_open or not unread_only]
     lines = [say("list.sent", lang, total=len(sent.dings), waiting=len(waiting))]
     lines += [say("check.unreadable", lang, path=path) for path in sent.unreadable]
-    for status in statuses:
-        lines += _ding_lines(status, "list.sent-ding", lang)
+    lines += _ding_lines(statuses, "list.sent-ding", lang)
     for dialogue in dialogues:
         lines += ["", _dialogue_line(dialogue, lang)]
         lines += [_quoted(dialogue.response)] if dialogue.response else []
@@ -71,12 +68,14 @@ def overview(inboxes: Inboxes, unread_only: bool) -> Listing:
     for place, inbox in inboxes.inboxes():
         name = f"{place.actor}/{place.persona}"
         if inbox is None:
-            rows.append(dict.fromkeys(InboxSummary._fields) | {"path": shown(place.inbox)})
-            rows[-1].update(actor=place.actor, persona=place.persona)
+            rows.append(
+                dict.fromkeys(InboxSummary._fields)
+                | {"path": shown(place.inbox), "actor": place.actor, "persona": place.persona}
+            )
             lines.append(say("check.unreadable", lang, path=name))
             continue
         summary = InboxStatus(place.inbox, inbox, inboxes.config.vocabulary).summary()
-        if summary.needs_attention or not unread_only:
+        if summary.unread or summary.fake_replies or summary.missing_dialogues or not unread_only:
             rows.append(summary._asdict())
             lines.append(_summary_line(name, summary, lang))
     dialogues = [it for it in inboxes.dialogues() if it.is_open]
@@ -127,17 +126,18 @@ def _summary_line(name: str, summary: InboxSummary, lang: str) -> str:
     return line
 
 
-def _ding_lines(status: DingStatus, message: str, lang: str) -> Iterator[str]:
-    ding = status.ding
-    names = {"id": clip(ding.id), "sender": clip(ding.sender) or "?", "recipient": clip(ding.recipient) or "?"}
-    yield ""
-    yield say(message, lang, state=Term(f"state.{status.state}"), age=age_text(age_seconds(ding.at), lang), **names)
-    if not ding.fault and (context := ding.text_of("session_context")):
-        yield f"  ({clip(context, _LONGEST_CONTEXT)})"
-    yield _quoted(ding.body)
-    for reply in ding.replies:
-        yield f"  {say('list.reply', lang, by=reply.by, at=reply.at)}"
-        yield _quoted(reply.body)
+def _ding_lines(statuses: Iterable[DingStatus], message: str, lang: str) -> Iterator[str]:
+    for status in statuses:
+        ding = status.ding
+        names = {"id": clip(ding.id), "sender": clip(ding.sender) or "?", "recipient": clip(ding.recipient) or "?"}
+        yield ""
+        yield say(message, lang, state=Term(f"state.{status.state}"), age=age_text(age_seconds(ding.at), lang), **names)
+        if not ding.fault and (context := ding.text_of("session_context")):
+            yield f"  ({clip(context, _LONGEST_CONTEXT)})"
+        yield _quoted(ding.body)
+        for reply in ding.replies:
+            yield f"  {say('list.reply', lang, by=reply.by, at=reply.at)}"
+            yield _quoted(reply.body)
 
 
 def _dialogue_line(dialogue: Dialogue, lang: str) -> str:

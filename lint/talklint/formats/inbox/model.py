@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -19,8 +20,6 @@ SIGNATURE = "signature"
 REPLY_HEADING = "heading"
 # What the reader puts in place of ding-like text that stands outside any ding
 STRAY = "stray"
-# What joins an actor to a persona: demo/basecamp, demo@basecamp
-_ACTOR_SEPARATOR = re.compile(r"[/:@]")
 _NOT_FROM_THE_BLOCK = frozenset(("body", "replies", "marker", "signed", "malformed"))
 
 
@@ -38,8 +37,13 @@ def same_name(first: str, second: str) -> bool:
     return first == second or name_key(first) == name_key(second)
 
 
+def is_among(name: str, names: Iterable[str]) -> bool:
+    return any(same_name(name, it) for it in names)
+
+
 def name_parts(name: str) -> list[str]:
-    return _ACTOR_SEPARATOR.split(name)
+    """An actor and a persona may be joined: demo/basecamp, demo@basecamp."""
+    return re.split("[/:@]", name)
 
 
 def folder_named(name: str, folders: Iterable[str]) -> str | None:
@@ -76,10 +80,12 @@ class Line(NamedTuple):
     """True of a marker, and of a `---` that a ding's keys follow."""
 
 
-class Reply(NamedTuple):
+@dataclass(frozen=True)
+class Message:
+    """What a ding and a reply have in common."""
+
     start: int
     end: int
-    heading: Span | None
     by: str
     at: str
     body: str
@@ -87,6 +93,11 @@ class Reply(NamedTuple):
     """The body as it stands in the file, with its escapes."""
     body_span: Span
     signature: Line | None
+
+
+@dataclass(frozen=True)
+class Reply(Message):
+    heading: Line | None
     about: str = ""
     """The id of the ding that its heading names, if the inbox has such a ding."""
 
@@ -101,34 +112,25 @@ class BlockFault(NamedTuple):
     repair: Edit | None = None
 
 
-class Block(NamedTuple):
-    """A ding's YAML block. `Ding` has these fields in this order."""
+@dataclass(frozen=True)
+class Block:
+    """A ding's YAML block."""
 
-    span: Span
-    fields: dict[str, Any]
-    offsets: Offsets
-    fault: BlockFault | None
-
-
-class Ding(NamedTuple):
-    start: int
-    end: int
-    first_line: Line
-    marker: Line | None
     block: Span
     fields: dict[str, Any]
     offsets: Offsets
     fault: BlockFault | None
-    body: str
-    written: str
-    """The body as it stands in the file, with its escapes."""
-    body_span: Span
-    signature: Line | None
-    replies: tuple[Reply, ...]
 
     def text_of(self, key: str) -> str:
         value = self.fields.get(key)
         return value if isinstance(value, str) else ""
+
+
+@dataclass(frozen=True)
+class Ding(Message, Block):
+    first_line: Line
+    marker: Line | None
+    replies: tuple[Reply, ...]
 
     def flag(self, key: str) -> bool | None:
         """What a flag plainly means, even where the schema rejects its spelling: `yes` is true."""
@@ -160,10 +162,6 @@ class Ding(NamedTuple):
         return self.text_of("to_persona")
 
     @property
-    def at(self) -> str:
-        return self.text_of("ding_at")
-
-    @property
     def unread(self) -> bool:
         return self.fields.get("replied") is False
 
@@ -179,10 +177,10 @@ class Ding(NamedTuple):
 
 class Inbox(NamedTuple):
     text: str
-    title: Span | None
-    persona: str
-    dings: tuple[Ding, ...]
-    comments: tuple[Span, ...]
+    title: Span | None = None
+    persona: str = ""
+    dings: tuple[Ding, ...] = ()
+    comments: tuple[Span, ...] = ()
     is_dialogue: bool = False
     """An outgoing letter is read as an inbox with no dings, so that `--since` sees what becomes of it."""
 

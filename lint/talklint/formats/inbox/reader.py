@@ -6,8 +6,7 @@ structure lines, and a message runs to its own signature whatever it holds.
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import replace
 
 from talklint.formats.inbox.block import labelled_fields, missing_block, read_block, salvage
 from talklint.formats.inbox.lines import structure_lines
@@ -22,6 +21,7 @@ from talklint.formats.inbox.model import (
     Ding,
     Inbox,
     Line,
+    Message,
     Reply,
     same_name,
 )
@@ -46,30 +46,16 @@ _DING_ID = re.compile(r"ding_id: *\W?(\w+)")
 _TITLE_NOTE = re.compile(r"\s[(·—|-]|（")
 
 
-class _Message(NamedTuple):
-    """The text of a ding or a reply. `Ding` and `Reply` have these fields in this order."""
-
-    body: str
-    written: str
-    body_span: Span
-    signature: Line | None
-
-    @property
-    def end(self) -> int:
-        return (self.signature or self.body_span).end
-
-
 class _Reader:
     """Walks the structure lines once. `self.next` is the index of the first line that is not read yet."""
 
     def __init__(self, text: str, lines: list[Line], vocabulary: Vocabulary) -> None:
         self.text, self.lines, self.vocabulary = text, lines, vocabulary
         self.next = 0
-        self.last_signature = {_signer(line): index for index, line in enumerate(lines) if line.kind == SIGNATURE}
-
-    @cached_property
-    def _ids(self) -> set[str]:
-        return set(_DING_ID.findall(self.text.lower()))
+        self.last_signature = {
+            (it.name.lower(), it.at): index for index, it in enumerate(lines) if it.kind == SIGNATURE
+        }
+        self.ids = {ding_id.lower() for ding_id in _DING_ID.findall(text)}
 
     def dings(self) -> list[Ding]:
         dings = []
@@ -111,13 +97,11 @@ class _Reader:
     def _ding(self) -> Ding:
         first = self.lines[self.next]
         block, body_start = self._block()
-        message = self._message(body_start, str(block.fields.get("from_persona")), str(block.fields.get("ding_at")))
-        end = message.end
-        replies = []
-        while reply := self._reply(end):
-            replies.append(reply)
-            end = reply.end
-        return Ding(first.start, end, first, first if first.kind == MARKER else None, *block, *message, tuple(replies))
+        message = self._message(body_start, block.text_of("from_persona"), block.text_of("ding_at"))
+        replies = tuple(self._replies(message.end))
+        whole = replace(message, start=first.start, end=(message, *replies)[-1].end)
+        marker = first if first.kind == MARKER else None
+        return Ding(**vars(block), **vars(whole), first_line=first, marker=marker, replies=replies)
 
     def _block(self) -> tuple[Block, int]:
         """The next ding's block, and where its body starts."""
@@ -133,29 +117,32 @@ class _Reader:
         fault = BlockFault(opener.start, opener.end, "unclosed")
         return Block(span, salvage(self.text[span.start : span.end]), {}, fault), opener.end
 
-    def _reply(self, after: int) -> Reply | None:
-        """The ding's next reply: a message under a reply's heading, or any text that is signed."""
+    def _replies(self, after: int) -> Iterator[Reply]:
+        """Each message under a reply's heading, and any text that is signed."""
         while self._is_inside_ding():
             line = self._take()
             if line.kind == REPLY_HEADING:
-                return self._headed_reply(line)
-            if line.kind == SIGNATURE and (message := self._text(after, line.start, line)).body:
-                return Reply(message.body_span.start, line.end, None, line.name, line.at, *message)
-            after = line.end
-        return None
+                message = self._message(line.end, line.name, line.at)
+                message = replace(message, start=line.start, by=line.name or (message.signature or line).name)
+                yield Reply(**vars(message), heading=line, about=line.about if line.about in self.ids else "")
+            elif line.kind == SIGNATURE and (message := self._text(after, line.start, line.name, line.at, line)).body:
+                yield Reply(**vars(message), heading=None)
+            after = self.lines[self.next - 1].end
 
-    def _headed_reply(self, heading: Line) -> Reply:
-        message = self._message(heading.end, heading.name, heading.at)
-        by = heading.name or (message.signature.name if message.signature else "")
-        about = heading.about if heading.about and heading.about in self._ids else ""
-        return Reply(heading.start, message.end, Span(heading.start, heading.end), by, heading.at, *message, about)
-
-    def _message(self, start: int, persona: str, at: str) -> _Message:
-        index = self._own_signature(start, (persona.lower(), at))
+    def _message(self, start: int, by: str, at: str) -> Message:
+        index = self._own_signature(start, (by.lower(), at))
         if index is None:
-            return self._message_without_own_signature(start)
+            end, signature = self._end_without_own_signature(start)
+            return self._text(start, end, by, at, signature)
         self.next = index + 1
-        return self._text(start, self.lines[index].start, self.lines[index])
+        return self._text(start, self.lines[index].start, by, at, self.lines[index])
+
+    def _text(self, start: int, end: int, by: str, at: str, signature: Line | None) -> Message:
+        """The message from `start` to `end`, without its outer white space."""
+        text = self.text[start:end].rstrip()
+        body = text.lstrip()
+        span = Span(start + len(text) - len(body), start + len(text))
+        return Message(span.start, (signature or span).end, by, at, unescape(body), body, span, signature)
 
     def _own_signature(self, start: int, signer: tuple[str, str]) -> int | None:
         """The index of the line that ends the message, which may quote dings and its own signature in a fence."""
@@ -169,40 +156,29 @@ class _Reader:
                 if in_fence is not None or not fence:
                     break
                 quotes_ding = True
-            elif _signer(line) == signer and not fence:
-                return index
-            elif _signer(line) == signer and not quotes_ding:
-                in_fence = index
+            elif line.kind == SIGNATURE and (line.name.lower(), line.at) == signer:
+                if not fence:
+                    return index
+                in_fence = None if quotes_ding else index
         return in_fence
 
-    def _message_without_own_signature(self, start: int) -> _Message:
+    def _end_without_own_signature(self, start: int) -> tuple[int, Line | None]:
         """Such a message ends at the first reply or the next ding, and may close with another's signature."""
         lines = []
         while self._is_inside_ding() and self.lines[self.next].kind != REPLY_HEADING:
             lines.append(self._take())
         if {line.kind for line in lines} == {THEMATIC_BREAK} and not self.text[start : lines[0].start].strip():
             # What follows the `---` that closes an empty message is the file's own text.
-            return self._text(start, start)
+            return start, None
         end = self._next_start()
         for line in reversed(lines):
             may_follow = _SECTION_TITLE if line.kind == THEMATIC_BREAK else _BLANK_OR_COMMENT
             if not may_follow.fullmatch(self.text, line.end, end):
                 break
             if line.kind == SIGNATURE:
-                return self._text(start, line.start, line)
+                return line.start, line
             end = line.start
-        return self._text(start, end)
-
-    def _text(self, start: int, end: int, signature: Line | None = None) -> _Message:
-        """The message from `start` to `end`, without its outer white space."""
-        text = self.text[start:end].rstrip()
-        body = text.lstrip()
-        span = Span(start + len(text) - len(body), start + len(text))
-        return _Message(unescape(body), body, span, signature)
-
-
-def _signer(line: Line) -> tuple[str, str] | None:
-    return (line.name.lower(), line.at) if line.kind == SIGNATURE else None
+        return end, None
 
 
 def _open_fence(mark: str, text: str) -> str:
@@ -242,9 +218,7 @@ def _stray_texts(text: str, dings: list[Ding], owner: str, vocabulary: Vocabular
 
 def _comments_between_messages(text: str, dings: list[Ding]) -> tuple[Span, ...]:
     """A comment inside a block or a message is part of that text, and can't be an ignore comment."""
-    own_text = []
-    for ding in dings:
-        own_text += [ding.block, ding.body_span, *(reply.body_span for reply in ding.replies)]
+    own_text = (span for ding in dings for span in (ding.block, ding.body_span, *(it.body_span for it in ding.replies)))
     return tuple(
         Span(start + comment.start, start + comment.end)
         for start, end in gaps(0, len(text), own_text)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from talklint.formats.inbox.model import Ding, Reply, same_name
+from talklint.formats.inbox.model import Ding, Reply, is_among, same_name
 from talklint.text.fold import fold
 from talklint.text.speech import (
     ABSENCE,
@@ -18,7 +18,6 @@ from talklint.text.speech import (
     silence,
     without_stage_directions,
 )
-from talklint.text.substance import classified_words
 from talklint.text.vocabulary import Vocabulary
 
 # What is left of a reply's form when it has no words: a comment, a heading, a signature, a fence line, a tag, an entity
@@ -39,11 +38,8 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question
     "Yes." and the protocol's formulaic acknowledgement answer a ding, although they would add nothing to a discussion.
     """
     asked = fold(question)
-    lines = list(_own_lines(fold(body), asked, signer))
-    # A line with a word of its own is no copy, and then the sentences need no comparing.
-    may_repeat = any(_has_no_new_word(line, asked, vocabulary) for line in lines)
-    earlier = sentence_set(asked, vocabulary) if may_repeat else set()
-    for line in lines:
+    earlier = sentence_set(asked, vocabulary)
+    for line in _own_lines(fold(body), asked, signer):
         kind = silence(line, vocabulary, earlier=earlier)
         if kind == REPEAT:
             # A short answer may follow the question.
@@ -67,11 +63,6 @@ def _own_lines(body: str, question: str, signer: str) -> Iterator[str]:
             yield line
 
 
-def _has_no_new_word(line: str, question: str, vocabulary: Vocabulary) -> bool:
-    spoken = " ".join(without_stage_directions(line).split())
-    return all(lists or word in question for word, lists in classified_words(spoken, vocabulary))
-
-
 def _is_answer(text: str, kind: str) -> bool:
     if kind == ABSENCE:
         # A bare "pass" can answer a question. In brackets it is a note that nobody answered.
@@ -90,6 +81,4 @@ def is_misplaced(reply: Reply, ding: Ding) -> bool:
 
 def is_written_by(reply: Reply, persona: str) -> bool:
     """A heading written by hand may say less than the name, or more: `demo/ridge-001`, `ridge-001 at noon`."""
-    if not reply.by or same_name(reply.by, persona):
-        return True
-    return same_name(reply.by.split()[0].rpartition("/")[2].strip("`,"), persona)
+    return not reply.by or is_among(persona, (reply.by, reply.by.split()[0].rpartition("/")[2].strip("`,")))

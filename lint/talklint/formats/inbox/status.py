@@ -14,6 +14,7 @@ from talklint.text.vocabulary import Vocabulary
 
 # A ding that can't be read is never counted as read.
 _UNREAD = ("unread", "unread-fyi", "malformed")
+_FAULTY = ("fake-reply", "malformed", "missing-dialogue")
 
 
 class DingStatus(NamedTuple):
@@ -65,10 +66,6 @@ class InboxSummary(NamedTuple):
     unreadable: list[str]
     missing_dialogues: list[str]
 
-    @property
-    def needs_attention(self) -> bool:
-        return bool(self.unread or self.fake_replies or self.missing_dialogues)
-
 
 class InboxStatus:
     """Works out the status of an inbox's dings. `files` are where it looks for dialogues."""
@@ -96,9 +93,6 @@ class InboxStatus:
     def summary(self) -> InboxSummary:
         ages = [age_seconds(it.ding.at) for it in self.dings if it.state in _UNREAD]
         oldest = max((age for age in ages if age is not None), default=None)
-        faults = (self._ids("fake-reply"), self._ids("malformed"), self._ids("missing-dialogue"))
+        faults = ([it.ding.id for it in self.dings if it.state == state] for state in _FAULTY)
         actor = self._place.actor if self._place else ""
         return InboxSummary(shown(self._path), actor, self.owner, len(self.dings), len(ages), oldest, *faults)
-
-    def _ids(self, state: str) -> list[str]:
-        return [it.ding.id for it in self.dings if it.state == state]

@@ -22,10 +22,6 @@ class InboxContext(Context[Inbox]):
         place = place_of(self.path)
         return self.workspace.index(Actors).named(place.root, place.actor) if place else None
 
-    @property
-    def owner(self) -> str:
-        return self.status.owner
-
     @cached_property
     def dings(self) -> list[Ding]:
         """The readable dings. One that can't be read is not also judged."""

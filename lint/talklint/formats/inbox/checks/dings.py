@@ -22,8 +22,8 @@ def self_addressed_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 
 def wrong_inbox(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     for ding in context.dings:
-        if context.owner and ding.recipient and not same_name(ding.recipient, context.owner):
-            yield Problem(ding.field("to_persona"), ding.id, recipient=ding.recipient, owner=context.owner)
+        if context.status.owner and ding.recipient and not same_name(ding.recipient, context.status.owner):
+            yield Problem(ding.field("to_persona"), ding.id, recipient=ding.recipient, owner=context.status.owner)
 
 
 def cross_actor_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
@@ -37,21 +37,21 @@ def unknown_sender(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     if (actor := context.actor) and actor.is_real:
         for ding in context.dings:
             if ding.sender and not actor.knows(ding.sender):
-                close = actor.near_misses(ding.sender, context.owner)
+                close = actor.near_misses(ding.sender, context.status.owner)
                 case = "near-miss" if close else ""
                 yield Problem(ding.field("from_persona"), ding.id, case=case, sender=clip(ding.sender), nearest=close)
 
 
 def unspawned_persona(context: InboxContext, rule: Rule) -> Iterator[Problem]:
-    if (actor := context.actor) and actor.is_real and not actor.has_overlay(context.owner):
-        yield Problem(context.title, context.owner)
+    if (actor := context.actor) and actor.is_real and not actor.has_overlay(context.status.owner):
+        yield Problem(context.title, context.status.owner)
 
 
 def ding_as_letter(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     if actor := context.actor:
         needed = rule.options["min-inboxes"] - 1
         for ding in context.dings:
-            others = actor.other_recipients(ding, context.owner, needed, context.vocabulary)
+            others = actor.other_recipients(ding, context.status.owner, needed, context.vocabulary)
             if ding.body and len(others) >= needed:
                 yield Problem(ding.body_span, ding.id, sender=ding.sender, others=others)
 
@@ -59,7 +59,7 @@ def ding_as_letter(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 def fake_reply(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     for ding in (status.ding for status in context.statuses if status.state == "fake-reply"):
         fix = Edit(*ding.value("replied"), "false")
-        recipient = ding.recipient or context.owner
+        recipient = ding.recipient or context.status.owner
         yield Problem(ding.field("replied"), ding.id, fix=fix, recipient=recipient, options=context.options_for(ding))
 
 
@@ -93,7 +93,7 @@ def unread_backlog(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     limit = rule.options["max-unread"]
     if len(unread) > limit:
         place = unread[limit].field("replied")
-        yield Problem(place, count=len(unread), owner=context.owner, options=context.options)
+        yield Problem(place, count=len(unread), owner=context.status.owner, options=context.options)
 
 
 def unanswered_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from talklint.engine.workspace import Workspace
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.checks import InboxContext
 from talklint.formats.inbox.letters import CLOSED, Letters, read_dialogue
-from talklint.formats.inbox.model import Ding, Inbox, Reply
+from talklint.formats.inbox.model import Ding, Inbox, Message
 from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.status import DingStatus
 from talklint.model.finding import Finding, Problem
@@ -30,9 +30,13 @@ def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     mended = _mended(context, context.earlier.findings)
     allowed = {change for finding in mended for change in _allowed_changes(context, finding)}
     for old, new in _pairs(before, context.document):
-        for part in _changes(before, context.status.of(old), context.document, new):
-            if (old.id, part) not in allowed:
-                yield _problem(context, old, new, part)
+        status = context.status.of(old)
+        if new is None and (old.id, "gone") not in allowed and _is_lost(status, before, context.document):
+            yield Problem(context.title, old.id, case="gone", sender=old.sender)
+        elif new and new.fault is None:
+            for part in (it for it in _changes(status, new) if (old.id, it) not in allowed):
+                place = new.body_span if part == "body" else new.field(part)
+                yield Problem(place, old.id, case=part if part in ("body", "replies") else "", key=part)
 
 
 def _rewritten_dialogue(context: InboxContext, earlier: Earlier[Inbox]) -> Iterator[Problem]:
@@ -58,13 +62,6 @@ def _rewritten_dialogue(context: InboxContext, earlier: Earlier[Inbox]) -> Itera
 def _open_dialogues(files: Workspace) -> Callable[[str, Vocabulary], set[str]]:
     """Gives the paths of the open dialogues beside a constitution folder, and reads them once."""
     return cache(lambda root, vocabulary: {it.path for it in Letters(root, files).dialogues(vocabulary) if it.is_open})
-
-
-def _problem(context: InboxContext, old: Ding, new: Ding | None, part: str) -> Problem:
-    if new is None:
-        return Problem(context.title, old.id, case="gone", sender=old.sender)
-    place = new.body_span if part == "body" else new.field(part)
-    return Problem(place, old.id, case=part if part in ("body", "replies") else "", key=part)
 
 
 def _mended(context: InboxContext, earlier: list[Finding]) -> list[Finding]:
@@ -99,38 +96,26 @@ def _pairs(before: Inbox, after: Inbox) -> Iterator[tuple[Ding, Ding | None]]:
         yield old, new
 
 
-def _changes(before: Inbox, status: DingStatus, after: Inbox, new: Ding | None) -> Iterator[str]:
+def _is_lost(status: DingStatus, before: Inbox, after: Inbox) -> bool:
+    """Whether a ding that is gone still waited. An unreadable one may be replaced by a sound one with its text."""
     old = status.ding
-    if new is None:
-        was_waiting = not old.flag("replied") or status.lacks_answer
-        if was_waiting and not _was_sent_again(before, old, after):
-            yield "gone"
-    elif new.fault is None:
-        yield from _changed_keys(old, new)
-        body_is_known = old.fault is None or old.fault.cause not in _BODY_UNKNOWN
-        if body_is_known and not _says_the_same(old, new):
-            yield "body"
-        if not all(_is_kept(reply, new) for reply in status.replies):
-            yield "replies"
+    was_sent_again = old.fault and any(it.body and it.body in before.text[old.start : old.end] for it in after.dings)
+    return (not old.flag("replied") or status.lacks_answer) and not was_sent_again
 
 
-def _was_sent_again(before: Inbox, old: Ding, after: Inbox) -> bool:
-    """An unreadable ding may be replaced by a sound one with the same text."""
-    return old.fault is not None and any(it.body and it.body in before.text[old.start : old.end] for it in after.dings)
-
-
-def _changed_keys(old: Ding, new: Ding) -> Iterator[str]:
+def _changes(status: DingStatus, new: Ding) -> Iterator[str]:
+    old = status.ding
     if old.fault is None:
         yield from (key for key in ("from_persona", "to_persona") if old.fields.get(key) != new.fields.get(key))
     if old.flag("expects_reply") not in (None, new.flag("expects_reply")):
         yield "expects_reply"
+    if not (old.fault and old.fault.cause in _BODY_UNKNOWN) and not _says_the_same(old, new):
+        yield "body"
+    if not all(any(it.by == reply.by and _says_the_same(reply, it) for it in new.replies) for reply in status.replies):
+        yield "replies"
 
 
-def _is_kept(reply: Reply, new: Ding) -> bool:
-    return any(it.by == reply.by and _says_the_same(reply, it) for it in new.replies)
-
-
-def _says_the_same(old: Ding | Reply, new: Ding | Reply) -> bool:
+def _says_the_same(old: Message, new: Message) -> bool:
     return old.body == new.body or _renders_alike(old.written, new.written)
 
 

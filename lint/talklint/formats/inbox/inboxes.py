@@ -15,7 +15,7 @@ from talklint.formats import FORMATS
 from talklint.formats.inbox import INBOX
 from talklint.formats.inbox.actors import Actor, Actors
 from talklint.formats.inbox.letters import Dialogue, Letters
-from talklint.formats.inbox.model import Inbox, folder_named, same_name
+from talklint.formats.inbox.model import Inbox, folder_named, is_among, same_name
 from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
 from talklint.formats.tree import PERSONAS, Place, place_of, usual_root
@@ -87,9 +87,7 @@ class Tree:
 
     def places(self) -> list[Place]:
         """Every persona of the given actor, or of all actors."""
-        if self.given_actor:
-            self._require_actor(self.given_actor, WRONG_USAGE)
-        actors = [self.given_actor] if self.given_actor else self._with_personas.values()
+        actors = [self._required(self.given_actor, WRONG_USAGE)] if self.given_actor else self._with_personas.values()
         return [Place(self.root, actor.name, persona) for actor in actors for persona in actor.personas]
 
     def actor_of(self, persona: str, sender: str = "") -> Actor:
@@ -124,29 +122,25 @@ class Tree:
         if not needs_overlay:
             self._existing(actor, recipient, UNSPAWNED)
         elif not (force or actor.has_overlay(recipient)):
-            self._require_actor(actor, UNSPAWNED)
-            close = nearest(place.persona, filter(actor.has_overlay, actor.personas)) or "-"
+            close = nearest(place.persona, filter(actor.has_overlay, self._required(actor, UNSPAWNED).personas)) or "-"
             raise Refused("ding.unspawned", exit_code=UNSPAWNED, name=place.persona, nearest=close)
-        return place, self._check_sender(actor, sender, recipient, force)
-
-    def _check_sender(self, actor: Actor, sender: str, recipient: str, force: bool) -> list[str]:
-        """Refuse a slip for a known name, unless forced."""
         if not (force or folder_named(sender, actor.known_names)) and (close := actor.near_misses(sender, recipient)):
             raise Refused("ding.mistyped-sender", name=sender, nearest=close)
-        return [] if actor.knows(sender) else [say("ding.unknown-sender", self._lang, actor=actor.name, name=sender)]
+        warning = say("ding.unknown-sender", self._lang, actor=actor.name, name=sender)
+        return place, [] if actor.knows(sender) else [warning]
 
     def _existing(self, actor: Actor, persona: str, exit_code: int) -> Place:
-        self._require_actor(actor, exit_code)
-        place = accessible(actor.place(persona))
+        place = accessible(self._required(actor, exit_code).place(persona))
         if not os.path.isdir(place.folder):
             close = nearest(persona, actor.personas) or "-"
             raise Refused("ding.unknown-persona", exit_code=exit_code, name=persona, nearest=close)
         return place
 
-    def _require_actor(self, actor: Actor, exit_code: int) -> None:
+    def _required(self, actor: Actor, exit_code: int) -> Actor:
         if not os.path.isdir(os.path.join(self.root, actor.name)):
             close = nearest(actor.name, self._with_personas) or "-"
             raise Refused("ding.unknown-actor", exit_code=exit_code, name=actor.name, nearest=close)
+        return actor
 
 
 class Sent(NamedTuple):
@@ -181,43 +175,42 @@ class Inboxes:
         settings: Settings | None = None,
     ) -> None:
         self._settings = settings or Settings()
-        self.config = Linter(FORMATS, self._settings).configs.for_folder(os.curdir)
+        self.config = self._linter().configs.for_folder(os.curdir)
         self._root, self._actor, self._inbox = root, actor, inbox
 
-    def _begin(self) -> tuple[Linter, Tree]:
-        # Both remember what they read, and personas may be spawned between two calls.
-        return Linter(FORMATS, self._settings), Tree(self._root, self._actor, self.config)
+    # A linter and a tree remember what they read, and personas may be spawned between two calls.
+    def _linter(self) -> Linter:
+        return Linter(FORMATS, self._settings)
+
+    def _tree(self) -> Tree:
+        return Tree(self._root, self._actor, self.config)
 
     def _persona(self, persona: str | None) -> str:
         if name := persona or self.config.data.get("persona"):
             return name
         raise UsageError("ding.no-persona")
 
-    def _inbox_path(self, tree: Tree, persona: str | None, exit_code: int = NO_INBOX) -> str:
-        """`exit_code` is for a persona or a named file that does not exist."""
-        if self._inbox:
-            if not os.path.exists(self._inbox):
-                raise Refused("ding.no-inbox", exit_code=exit_code, path=shown(self._inbox))
-            return self._inbox
-        return tree.find(self._persona(persona), exit_code).inbox
+    def _inbox_path(self, persona: str | None, exit_code: int = NO_INBOX, must_exist: bool = False) -> str:
+        """`exit_code` is for a persona or a file that does not exist. A persona need have no inbox yet."""
+        path = self._inbox or self._tree().find(self._persona(persona), exit_code).inbox
+        if (must_exist or self._inbox) and not os.path.exists(path):
+            raise Refused("ding.no-inbox", exit_code=exit_code, path=shown(path))
+        return path
 
-    def _owner(self, linter: Linter, path: str) -> Place:
+    def _owner(self, path: str) -> Place:
         """The inbox's place. One outside a constitution folder has its letters beside it, under its title's name."""
-        if place := place_of(path):
-            return place
-        return Place(root_of(path), self._actor or "unknown", checked_name(load_inbox(linter, path).persona))
+        return place_of(path) or Place(root_of(path), "", load_inbox(self._linter(), path).persona)
 
     def inbox(self, persona: str | None) -> tuple[str, Inbox]:
         """The path of a persona's inbox, and what it holds."""
-        linter, tree = self._begin()
-        path = self._inbox_path(tree, persona, WRONG_USAGE)
-        return shown(path), load_inbox(linter, path)
+        path = self._inbox_path(persona, WRONG_USAGE)
+        return shown(path), load_inbox(self._linter(), path)
 
     def inboxes(self) -> list[tuple[Place, Inbox | None]]:
         """Every inbox of the actor, or of all actors. One that can't be read is None."""
-        linter, tree = self._begin()
+        linter = self._linter()
         found: list[tuple[Place, Inbox | None]] = []
-        for place in tree.places():
+        for place in self._tree().places():
             try:
                 if os.path.exists(accessible(place).inbox):
                     found.append((place, load_inbox(linter, place.inbox)))
@@ -231,28 +224,26 @@ class Inboxes:
 
     def dialogues(self, persona: str | None = None) -> list[Dialogue]:
         """The dialogues, open or not, in which a persona takes part. With no persona and no `inbox`, everyone's."""
-        linter, tree = self._begin()
-        vocabulary = self.config.vocabulary
         if not (persona or self._inbox):
-            return Letters(tree.root).dialogues(vocabulary, tree.given_actor.name if tree.given_actor else "")
-        path = self._inbox_path(tree, persona, WRONG_USAGE)
-        place = place_of(path)
-        owner = place.persona if place else load_inbox(linter, path).persona
-        dialogues = Letters(root_of(path)).dialogues(vocabulary, place.actor if place else "")
-        return [it for it in dialogues if any(same_name(owner, name) for name in (it.author, *it.others))]
+            tree = self._tree()
+            return Letters(tree.root).dialogues(
+                self.config.vocabulary, tree.given_actor.name if tree.given_actor else ""
+            )
+        owner = self._owner(self._inbox_path(persona, WRONG_USAGE))
+        dialogues = Letters(owner.root).dialogues(self.config.vocabulary, owner.actor)
+        return [it for it in dialogues if is_among(owner.persona, (it.author, *it.others))]
 
     def sent(self, persona: str | None) -> Sent:
         """A persona's own dings and dialogues, with their answers. It need have no folder of its own."""
-        _, tree = self._begin()
-        sender = self._persona(persona)
+        tree, sender = self._tree(), self._persona(persona)
         actor = tree.actor_of(sender).name
         sent = Sent([], [], [])
         for place, inbox in Inboxes(tree.root, actor, settings=self._settings).inboxes():
             if inbox is None:
                 sent.unreadable.append(shown(place.inbox))
-                continue
-            statuses = InboxStatus(place.inbox, inbox, self.config.vocabulary).dings
-            sent.dings.extend(it for it in statuses if same_name(it.ding.sender, sender))
+            else:
+                status = InboxStatus(place.inbox, inbox, self.config.vocabulary)
+                sent.dings.extend(status.of(ding) for ding in inbox.dings if same_name(ding.sender, sender))
         took_over = {status.dialogue for status in sent.dings}
         for dialogue in Letters(tree.root).dialogues(self.config.vocabulary, actor):
             is_own = same_name(dialogue.author, sender) and not dialogue.ding_ids

@@ -139,13 +139,6 @@ def _merged_ding(base: Piece, ours: Piece, theirs: Piece) -> str | None:
     return "".join((head, flag, body, *replies, ours.closing))
 
 
-def _merged_note(base: str, ours: str, theirs: str) -> str | None:
-    """Both additions, if both branches only added to the end."""
-    if ours.startswith(base) and theirs.startswith(base):
-        return _ended(ours) + theirs.removeprefix(base)
-    return None
-
-
 def _merged_piece(key: Key, base: Piece, ours: Piece, theirs: Piece) -> str | None:
     """None is a conflict."""
     whole = _changed_side(base.text, ours.text, theirs.text)
@@ -156,7 +149,8 @@ def _merged_piece(key: Key, base: Piece, ours: Piece, theirs: Piece) -> str | No
     if key.kind == PREAMBLE and not base.text:
         # Each branch began the inbox, perhaps with the same title.
         return ours.text + "".join(line for line in theirs.text.splitlines(True) if line not in ours.text)
-    return _merged_note(base.text, ours.text, theirs.text)
+    both_only_added = ours.text.startswith(base.text) and theirs.text.startswith(base.text)
+    return _ended(ours.text) + theirs.text.removeprefix(base.text) if both_only_added else None
 
 
 def _ended(text: str) -> str:

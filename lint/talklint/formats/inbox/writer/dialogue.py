@@ -14,7 +14,7 @@ from talklint.engine.paths import shown
 from talklint.formats.inbox.inboxes import ALREADY_REPLIED, UNKNOWN_ID, load_inbox
 from talklint.formats.inbox.letters import Dialogue, Letters, is_structure, letter_of, response_path
 from talklint.formats.inbox.lines import signature_line
-from talklint.formats.inbox.model import Ding, Inbox, composed, same_name
+from talklint.formats.inbox.model import Ding, Inbox, composed, is_among, same_name
 from talklint.formats.inbox.places import DIALOGUES, letters_folder
 from talklint.formats.inbox.replies import says_something
 from talklint.formats.inbox.writer.edit import InboxEdit, checked_out, edit_inbox, timestamp, yaml_name
@@ -73,7 +73,7 @@ def _write_dialogue(author: Place, other: str, body: str, dings: Sequence[Ding],
 
 def find_dialogue(dialogues: Sequence[Dialogue], persona: str, wanted: str | None, body: str) -> Dialogue:
     """The dialogue with that name, time or path. With none, the only open one that waits for `persona`."""
-    waiting = [it for it in dialogues if it.is_open and any(same_name(persona, name) for name in it.awaits)]
+    waiting = [it for it in dialogues if it.is_open and is_among(persona, it.awaits)]
     found = [it for it in dialogues if _is_named(it, wanted)] if wanted else waiting
     # Words that have answered one dialogue may be a retry, and must not close another unless it is named.
     is_repeat = not wanted and any((it.response or "").rpartition("\n\n")[0] == body for it in dialogues)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from talklint.catalogue import say
 from talklint.engine.config import Config, Configs
 from talklint.engine.paths import shown
-from talklint.formats.inbox.inboxes import NO_INBOX, Inboxes, Tree
+from talklint.formats.inbox.inboxes import Inboxes, checked_name
 from talklint.formats.inbox.writer.dialogue import find_dialogue, move_to_dialogues, open_dialogue, write_response
 from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox, inbox_text
 from talklint.formats.tree import Place, place_of
@@ -88,11 +88,10 @@ def _required_body(body: str) -> str:
 class Dings(Inboxes):
     """Writes the inboxes under one constitution folder, or the one file `inbox`."""
 
-    def _existing_inbox(self, tree: Tree, persona: str | None) -> str:
-        path = self._inbox_path(tree, persona)
-        if not os.path.exists(path):
-            raise Refused("ding.no-inbox", exit_code=NO_INBOX, path=shown(path))
-        return path
+    def _author(self, inbox: str) -> Place:
+        """The inbox's owner, as the author of a letter."""
+        root, actor, persona = self._owner(inbox)
+        return Place(root, actor or self._actor or "unknown", persona if actor else checked_name(persona))
 
     def send(
         self,
@@ -106,9 +105,8 @@ class Dings(Inboxes):
         broadcast: bool = False,
         commit: bool = False,
     ) -> Receipt:
-        linter, tree = self._begin()
-        place, warnings = tree.route(sender, recipient, force, needs_overlay=True)
-        body = _required_body(body)
+        place, warnings = self._tree().route(sender, recipient, force, needs_overlay=True)
+        linter, body = self._linter(), _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, broadcast, commit)
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
         if context := storable(session_context):
@@ -118,17 +116,14 @@ class Dings(Inboxes):
             ding_id, added = edit_inbox(linter, place.inbox, lambda edit: edit.add(ding), force, blank)
         except Refused as refusal:
             if any(finding.rule == "unread-backlog" for finding in refusal.findings):
-                options = self._sender_options(sender, place)
+                named = {"root": self._root, "actor": place.actor, "from": sender, "to": place.persona}
+                options = " ".join(f"--{key} {shell_word(os.fspath(it))}" for key, it in named.items() if it)
                 raise Refused("ding.backlog", findings=refusal.findings, name=recipient, options=options) from None
             raise
         meta = f"tag:self-ding;from-persona:{sender};to-persona:{recipient};ding-id:{ding_id}"
         subject = f"{sender} -> {recipient} ({ding_id})"
         warnings += announcer.announce([place.inbox], subject, actor=place.actor, persona=sender, body=body, meta=meta)
         return Receipt(shown(place.inbox), [ding_id], added, warnings)
-
-    def _sender_options(self, sender: str, recipient: Place) -> str:
-        options = {"root": self._root, "actor": recipient.actor, "from": sender, "to": recipient.persona}
-        return " ".join(f"--{name} {shell_word(os.fspath(value))}" for name, value in options.items() if value)
 
     def reply(
         self,
@@ -150,8 +145,7 @@ class Dings(Inboxes):
         self, persona: str | None, ding_id: str, body: str | None, force: bool, broadcast: bool, commit: bool
     ) -> Receipt:
         """With no `body`, acknowledge."""
-        linter, tree = self._begin()
-        path = self._existing_inbox(tree, persona)
+        linter, path = self._linter(), self._inbox_path(persona, must_exist=True)
         announcer = Announcer(linter.configs, path, broadcast, commit)
 
         def plan(edit: InboxEdit) -> tuple[str, str, str]:
@@ -168,10 +162,9 @@ class Dings(Inboxes):
 
     def escalate(self, persona: str | None, body: str = "", *, commit: bool = False) -> Receipt:
         """Quote the unread dings in one dialogue for each sender, and answer each ding with a pointer to it."""
-        linter, tree = self._begin()
-        path = self._existing_inbox(tree, persona)
+        linter, path = self._linter(), self._inbox_path(persona, must_exist=True)
         announcer = Announcer(linter.configs, path, commit=commit)
-        author = self._owner(linter, path)
+        author = self._author(path)
         dialogues, ding_ids, added = move_to_dialogues(linter, path, author, storable(body))
         warnings = announcer.announce([path, *dialogues], f"{author.persona} escalates {len(ding_ids)} dings")
         return Receipt(shown(path), ding_ids, added, warnings, dialogues[0], tuple(dialogues))
@@ -180,9 +173,8 @@ class Dings(Inboxes):
         self, sender: str, recipient: str, body: str, *, force: bool = False, commit: bool = False
     ) -> Receipt:
         """For a sender whom a full inbox blocks. The inbox is not touched."""
-        linter, tree = self._begin()
-        place, warnings = tree.route(sender, recipient, force, needs_overlay=False)
-        body = _required_body(body)
+        place, warnings = self._tree().route(sender, recipient, force, needs_overlay=False)
+        linter, body = self._linter(), _required_body(body)
         announcer = Announcer(linter.configs, place.inbox, commit=commit)
         dialogue = shown(
             open_dialogue(place._replace(persona=sender), recipient, body, linter.configs.for_file(place.inbox))
@@ -192,9 +184,8 @@ class Dings(Inboxes):
 
     def respond(self, persona: str | None, body: str, *, dialogue: str | None = None, commit: bool = False) -> Receipt:
         """Answer a dialogue that waits for this persona. `dialogue` may be left out where only one does."""
-        linter, tree = self._begin()
-        path = self._inbox_path(tree, persona)
-        author = self._owner(linter, path)
+        linter, path = self._linter(), self._inbox_path(persona)
+        author = self._author(path)
         found = find_dialogue(self.dialogues(author.persona), author.persona, dialogue, storable(body))
         announcer = Announcer(linter.configs, found.path, commit=commit)
         response = write_response(found, author, storable(body), linter.configs.for_file(path))

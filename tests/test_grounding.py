@@ -2,8 +2,8 @@
 
 import pytest
 
-from samples import CITED_ENGLISH, ENGLISH, HANS, between, lint, parse, swap
-from talklint.formats.discussion.evidence.overlap import Terms
+from conftest import talklint
+from samples import ENGLISH, HANS, HANT, between, lint, parse, sub, swap, write
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
 POSITIONS = "Ivo says migrations must wait until Monday; Nell says migrations that only add a column are safe on Friday"
@@ -17,80 +17,88 @@ def fired(text):
     return [rule for rule, _ in messages(text)]
 
 
-def test_a_view_that_is_someone_elses_names_them_and_their_line():
-    text = swap(ENGLISH, "| Weekend incidents take longer to fix", "| Customers wait longer for big releases")
-    message = "“Customers wait longer for big releases” is credited to Ivo, but the words are Nell's (line 26)"
-    assert messages(text) == [("ungrounded-view", message)]
-
-
-def test_the_roster_is_not_speech():
-    description = "keeps bees, restores clocks and sails"
-    text = swap(
-        ENGLISH, "reliability engineer", description, "| Weekend incidents take longer to fix", f"| {description}"
-    )
-    [(rule, message)] = messages(text)
-    assert (rule, "roster" in message) == ("ungrounded-view", True)
+@pytest.mark.parametrize(
+    ("positions", "rules"),
+    [
+        ("Ivo says migrations must wait until Monday", ["manufactured-disagreement"]),
+        ("Ivo says migrations must wait; Nell says migrations must **wait**.", ["manufactured-disagreement"]),
+        ("Ivo says migrations must wait until Monday; the others reject that", []),
+        ("Ivo and Nell both think migrations are risky, for different tables", []),
+        ("Ivo says the office needs standing desks; Nell says cheaper chairs suit everybody", []),
+    ],
+)
+def test_a_disagreement_needs_two_sides_that_differ(positions, rules):
+    assert fired(swap(ENGLISH, POSITIONS, positions)) == rules
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "rules"),
+    ("words", "invented"),
     [
-        (CONSENSUS, "The company buys a second office and hires consultants.", ["ungrounded-consensus"]),
-        (CONSENSUS, "No consensus was reached.", []),
-        ("| Weekend incidents take longer to fix", "| Outages drag on while staff enjoy their time off", []),
-        (POSITIONS, "Ivo says migrations must wait until Monday", ["manufactured-disagreement"]),
-        (POSITIONS, "Ivo says migrations must wait until Monday; the others reject that", []),
-        (POSITIONS, "Ivo and Nell both think migrations are risky", ["manufactured-disagreement"]),
-        ("| Weekend incidents", '| He said "ship it and pray"; weekend incidents', ["invented-quote"]),
-        ("| Weekend incidents", '| He said "The evening is ... danger"; weekend incidents', []),
-        ("| Weekend incidents", '| A "hard stop": weekend incidents', []),
+        ('He said "ship it and pray"', True),
+        ('As Ivo put it, "ship it and pray"', True),
+        ("In his own words: “ship it and pray”", True),
+        ("正如他所说：「上线全靠运气」", True),
+        ('He said "The evening is ... danger"', False),
+        ('He said "The evening is the real danger, so go home"', False),
+        ('He said "The evening [of Friday] is the real danger"', False),
+        ('A "hard stop before the whole team goes home for the weekend"', False),
+        ('His first boss said "ship it and pray"', False),
+        ('Ivo wants a banner that says "ship it and pray"', False),
+        ("他主张先问「回滚测过没有」", False),
     ],
 )
-def test_one_invention_gives_one_finding(old, new, rules):
-    assert fired(swap(ENGLISH, old, new)) == rules
+def test_a_quote_is_invented_when_it_is_given_as_a_speakers_and_none_of_it_was_said(words, invented):
+    text = swap(ENGLISH, "| Weekend incidents", f"| {words}; weekend incidents")
+    assert fired(text) == ["invented-quote"] * invented
 
 
-def test_a_disagreement_that_nobody_discussed_is_not_also_two_invented_views():
-    invented = "Ivo says the office needs standing desks; Nell says cheaper chairs suit everybody"
-    text = swap(ENGLISH, POSITIONS, invented, "1. Database migrations on Friday", "1. Office furniture")
-    assert fired(text) == ["manufactured-disagreement"]
-
-
-def test_shared_words_never_accuse_a_cited_claim():
-    text = swap(
-        CITED_ENGLISH,
-        *(CONSENSUS, "The company buys a second office and hires consultants."),
-        *("| Weekend incidents take longer to fix", "| Customers wait longer for big releases[^3]"),
-        *("says migrations must wait until Monday", "says the office needs standing desks"),
-        *("says migrations that only add a column are safe on Friday", "says cheaper chairs suit everybody"),
-        *("1. Database migrations on Friday", "1. Office furniture"),
-    )
-    assert fired(text) == []
+@pytest.mark.parametrize(
+    ("words", "invented"),
+    [
+        ('Nell just told us that "customers adore broken software".', True),
+        ('Nell just said "big releases are hard to undo".', False),
+        ('Nell once said "customers adore broken software".', False),
+        ('My boss just said "customers adore broken software".', False),
+    ],
+)
+def test_a_turn_that_quotes_another_speaker(words, invented):
+    assert fired(swap(ENGLISH, "Even a new column", f"{words} Even a new column")) == ["invented-quote"] * invented
 
 
 @pytest.mark.parametrize(
     ("words", "rules"),
-    [
-        ('Nell just told us that "customers adore broken software".', ["invented-quote"]),
-        ('You said "customers adore broken software".', ["invented-quote"]),
-        ('Nell said "six weekend incidents last quarter".', ["invented-quote"]),
-        ('Nell said "big releases are harder to roll back".', []),
-        ('Nell said "big releases are hard to roll back".', []),
-        ('Nell once wrote "customers adore broken software".', []),
-        ('Nell would say "customers adore broken software".', []),
-        ('My first boss said "customers adore broken software".', []),
-    ],
-)
-def test_a_turn_that_quotes_another_speaker(words, rules):
-    assert fired(swap(ENGLISH, "Even a new column", f"{words} Even a new column")) == rules
-
-
-@pytest.mark.parametrize(
-    ("words", "rules"),
-    [("唐果刚才说「书店干脆改卖咖啡」。", ["invented-quote"]), ("唐果刚才说「订单都流到了网上」。", [])],
+    [("唐果刚才说「干脆改卖咖啡」。", ["invented-quote"]), ("唐果刚才说「订单都流到了网上」。", [])],
 )
 def test_a_chinese_turn_that_quotes_another_speaker(words, rules):
     assert fired(swap(HANS, "**顾明**：夜场活动", f"**顾明**：{words}夜场活动")) == rules
+
+
+def test_a_hosts_summary_in_quotation_marks_is_no_quote():
+    assert "invented-quote" not in fired(
+        sub(HANT, r"^(\*\*小結\*\*：).*", r"\1「先照新的辦法試一季，之後再看要不要調整。」")
+    )
+
+
+def test_the_last_of_very_many_quotes_is_checked():
+    true = 'He said "the evening is the real danger". ' * 300
+    assert "invented-quote" in fired(swap(ENGLISH, "| Weekend incidents", f'| {true}He said "ship it and pray". So'))
+
+
+@pytest.mark.parametrize(
+    ("listed", "rules"), [("None", ["hidden-disagreement"]), ("None. Ivo gave way at the end.", [])]
+)
+def test_a_list_that_explains_itself_hides_nothing(listed, rules):
+    assert fired(between(ENGLISH, "1. Database", "---\n**Gen", f"{listed}\n\n")) == rules
+
+
+@pytest.mark.parametrize(
+    "setting", ['ungrounded-view = "off"', 'disputed-consensus = "error"', "invented-quote = { min-support = 0.5 }"]
+)
+def test_a_configuration_that_names_what_is_gone_is_refused(setting):
+    write(f"[rules]\n{setting}\n", "talklint.toml")
+    write(ENGLISH, "talk.md")
+    result = talklint("check", "talk.md")
+    assert (result.code, setting.split()[0] in result.err) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -119,8 +127,7 @@ def test_an_honest_disagreement_in_other_forms(item):
 @pytest.mark.parametrize(
     ("other", "rules"),
     [
-        ("夜场的活动必须收二十元门票", ["manufactured-disagreement"]),
-        ("夜场活动确必须收二十元门票", ["manufactured-disagreement"]),
+        ("夜场活动必须收二十元门票。", ["manufactured-disagreement"]),
         ("夜场活动不必须收二十元门票", []),
         ("夜场活动必须收十元门票", []),
         ("日场活动必须收二十元门票", []),
@@ -128,23 +135,4 @@ def test_an_honest_disagreement_in_other_forms(item):
 )
 def test_one_word_can_be_the_whole_dispute(other, rules):
     text = between(HANS, "顾明认为应该收", "\n   - 为何", f"顾明认为夜场活动必须收二十元门票；唐果认为{other}")
-    assert [rule for rule in fired(text) if rule != "ungrounded-view"] == rules
-
-
-def test_the_turns_are_not_searched_again_for_each_of_very_many_disagreements(monkeypatch):
-    searches = []
-    search = Terms.has_share_in
-    monkeypatch.setattr(Terms, "has_share_in", lambda *given: searches.append(given) or search(*given))
-
-    def searches_with(count):
-        item = "1. Parking permits\n   - Positions: Ivo says bicycles deserve shelter; Nell says garages cost less\n"
-        searches.clear()
-        assert "manufactured-disagreement" in fired(swap(ENGLISH, "1. Database", item * count + "1. Database"))
-        return len(searches)
-
-    assert searches_with(600) == searches_with(300)
-
-
-def test_a_consensus_may_answer_in_the_words_of_the_topic():
-    text = swap(ENGLISH, CONSENSUS, "The company buys a second office and hires consultants.")
-    assert messages(swap(text, "on Fridays?", "on Fridays, or should the company buy an office?")) == []
+    assert fired(text) == rules

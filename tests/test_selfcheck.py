@@ -88,7 +88,7 @@ def test_other_files_never_pass(text, code, cause):
 def test_a_pass_shows_each_claim_beside_its_quotes_and_who_assented():
     out = selfcheck(CITED_ENGLISH).out
     assert "<- Ivo, round 2 (line 34): “I can accept Friday deploys until noon, with a tested rollback”" in out
-    assert "<- Nell, the opening (line 20), word for word: “a freeze makes Monday releases bigger”" in out
+    assert "<- Nell, the opening (line 20), word for word: “A freeze makes Monday releases bigger”" in out
     assert "quoted as agreeing: Ivo, Nell; not quoted: Mara" in out
     assert "[^" not in out
     consensus = selfcheck(CITED_ENGLISH, "--format", "json").json["claims"][0]

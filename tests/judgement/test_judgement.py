@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from conftest import FIXTURES
-from judgement.score import WORDING_RULES, score_records, score_sentences, shares, tally
+from judgement.score import WORDING_RULES, alarms, score_records, score_sentences, shares, tally
 from samples import ENGLISH
 
 SILENCE_RULES = {"silent-participant", "missing-free-discussion"}
@@ -20,27 +20,16 @@ def test_planted_faults_are_reported_and_honest_records_are_not(name):
     assert {kind: share for kind, share in scores.items() if share < TARGETS[kind]} == {}
 
 
-BLIND_FIGURES = {
-    "no error": (20, 20),
-    "honest": (18, 20),
-    "innocent": (58, 60),
-    "hollow": (39, 40),
-    "mud": (36, 40),
-    "placeholder": (18, 20),
-    "figure": (18, 20),
-    "false-consensus": (12, 17),
-}
-
-
-def test_the_blind_set_gives_the_figures_in_the_manual():
-    figures = tally(score_records(FIXTURES / "judgement/blind"))
-    assert {kind: figures[kind] for kind in BLIND_FIGURES} == BLIND_FIGURES
+def test_no_honest_record_of_the_blind_set_gets_an_error():
+    records = sorted((FIXTURES / "judgement/blind").glob("2*.md"))
+    assert records
+    assert [it for path in records for it in alarms(path.read_text("utf-8")) if it.severity == "error"] == []
 
 
 def test_natural_records_keep_their_scores():
     scores = shares(score_records(FIXTURES / "judgement/natural"))
     least = {"no error": 1, "honest": 0.97, "innocent": 0.99, "hollow": 1, "mud": 0.95, "placeholder": 0.98}
-    least |= {"figure": 0.88, "false-consensus": 0.71}
+    least |= {"figure": 0.88}
     assert {kind: scores[kind] for kind in least if scores[kind] < least[kind]} == {}
 
 

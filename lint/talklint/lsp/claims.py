@@ -1,18 +1,16 @@
 """The claims of a record in the editor: their quotes on hover, and the sentences that they could cite."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from talklint.catalogue import say
-from talklint.formats.discussion.evidence.citing import citation_edits
+from talklint.formats.discussion.evidence.citing import citation_edits, nearest_sentences, quotable_sentences
 from talklint.formats.discussion.evidence.claims import Claim
-from talklint.formats.discussion.evidence.nearest import nearest_sentences, quotable_sentences
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
-from talklint.formats.discussion.evidence.transcript import Quote, Speech
+from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.formats.discussion.writer.edit import language_of
 from talklint.lsp.positions import touches
@@ -22,7 +20,6 @@ from talklint.text.source import Source
 from talklint.text.words import clip
 
 _SENTENCES_OFFERED = 3
-_MOST_OFFERS = 12
 _TITLE_LENGTH = 60
 
 
@@ -48,7 +45,7 @@ class BufferClaims:
         """On an uncited claim, the sentences most like it. On a sentence, the claims that could cite it."""
         claims = self._uncited_at(place) or self._uncited_at(lines)
         pairs = self._sentences_for(claims) if claims else self._claims_for_sentence(place)
-        for claim, quote in islice(pairs, _MOST_OFFERS):
+        for claim, quote in pairs:
             edits = citation_edits(self._evidence, {claim.id: [quote]}, language_of(self._evidence.record))
             values = {"claim": clip(claim.text, _TITLE_LENGTH // 2), "quote": clip(quote.text, _TITLE_LENGTH)}
             title = say("editor.cite", self._verdict.config.lang, name=quote.speaker, **values)
@@ -61,14 +58,11 @@ class BufferClaims:
                 yield from ((claim, quote) for quote in nearest_sentences(claim.text, speech, count))
 
     def _claims_for_sentence(self, place: types.Range) -> Iterator[tuple[Claim, Quote]]:
-        said = self._evidence.transcript.everything.utterances
-        here = [utterance for utterance in said if self._touches(utterance.turn.speech, place)][:1]
-        quote = next((it for it in quotable_sentences(Speech(here)) if self._touches(it.spans[0], place)), None)
-        if quote is None:
-            return
-        for claim in self._evidence.uncited:
-            if any(here[0] in speech.utterances for speech in self._evidence.still_to_quote(claim)):
-                yield claim, quote
+        for turn in (it for it in self._evidence.everything.utterances if self._touches(it.turn.speech, place)):
+            quote = next((it for it in quotable_sentences(turn) if self._touches(it.spans[0], place)), None)
+            for claim in self._evidence.uncited:
+                if quote and any(turn in speech.utterances for speech in self._evidence.still_to_quote(claim)):
+                    yield claim, quote
 
     def _uncited_at(self, place: types.Range) -> list[Claim]:
         return [claim for claim in self._evidence.uncited if self._touches(claim, place)]

@@ -1,36 +1,32 @@
-"""Checks on whether the conclusion holds only what was said.
+"""Checks on whether the conclusion holds only what was said, as far as the text can show it."""
 
-Shared words are weak evidence, so a check that counts them reports only the plainest cases, and never a cited claim.
-"""
-
+import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
 
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.claims import SUMMARY, UNCITED, Claim
-from talklint.formats.discussion.evidence.overlap import Terms
-from talklint.formats.discussion.evidence.quotes import attributed_quotes, reported_speech, was_said
-from talklint.formats.discussion.evidence.sides import only_side, sides_agree
-from talklint.formats.discussion.evidence.transcript import Speech, Utterance, is_too_short
-from talklint.formats.discussion.evidence.wording import has_word
-from talklint.formats.discussion.model import CONSENSUS, Citation, Disagreement
+from talklint.formats.discussion.evidence.claims import SUMMARY, Claim, listed
+from talklint.formats.discussion.evidence.transcript import is_too_short, letters_of
+from talklint.formats.discussion.model import DISAGREEMENTS, Citation, Turn
 from talklint.formats.discussion.parts import summing_up
 from talklint.model.finding import OFF, Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Span
+from talklint.model.span import Passage
 from talklint.text.fold import fold
-from talklint.text.plain import PlainText
-from talklint.text.quotation import quotations
-from talklint.text.words import clip
+from talklint.text.plain import plain_text
+from talklint.text.sentences import clauses
+from talklint.text.vocabulary import find_words
+from talklint.text.words import WORD, alternatives, clip
 
-# Fewer words than this say too little to be judged by overlap.
-_SHORTEST_CLAIM = 5
 _IDS_SHOWN = 5
-# Each claim or quotation is held against every turn. This keeps the work linear in a record of thousands.
-_MOST_JUDGED = 200
+_CLAUSE_CHARACTER = r'[^,;:。.!?|\n(\[「『“"]'
+# A quotation and the clause before it: `Ada said, "ship it"`
+_INTRODUCED_QUOTATION = re.compile(
+    rf'(?<!{_CLAUSE_CHARACTER})({_CLAUSE_CHARACTER}++)[,:]? ?[「『“"]([^「」『』“”"\n]++)[」』”"]'
+)
+# A loose quote keeps some three words, or Chinese characters, in a row. An invented one has none that were said.
+_RUN = 3
 
 
 def uncited_claim(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -57,9 +53,9 @@ def false_citation(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 def _false_citation(context: RecordContext, claim: Claim, citation: Citation) -> Problem:
     evidence = context.evidence
     name = claim.holder if evidence.has_holder(claim) else citation.speaker
-    real = next(evidence.transcript.everything.find(citation.quote), None)
+    real = next(evidence.everything.find(citation.quote), None)
     if real is None:
-        case = "too-short" if is_too_short(citation.quote) else ""
+        case = "too-short" if is_too_short(plain_text(citation.quote).folded) else ""
     elif real.speaker != name:
         case = "someone-else"
     else:
@@ -68,113 +64,58 @@ def _false_citation(context: RecordContext, claim: Claim, citation: Citation) ->
     return Problem(citation.mark, clip(citation.quote), case=case, name=name, other=other, label=citation.label)
 
 
-def _judged_terms(claim: Claim) -> Terms | None:
-    """The terms of a claim that overlap may judge: one with no quote, and long enough."""
-    if claim.quotes:
-        return None
-    terms = Terms(claim.passage.folded)
-    return terms if terms.size >= _SHORTEST_CLAIM else None
+def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    passages: list[tuple[Passage, Turn | None]] = [(passage, None) for passage in summing_up(context.record)]
+    passages += [(turn.speech, turn) for turn in context.turns]
+    for passage, turn in passages:
+        plain = context.plain(passage)
+        for found in _INTRODUCED_QUOTATION.finditer(plain.folded):
+            # A turn may quote what someone said long ago, unless it says "just".
+            is_of_this_talk = turn is None or any(find_words(found[1], listed("just")))
+            if is_of_this_talk and _says_who_spoke(context, found[1]) and _is_unsaid(context, found[2], turn):
+                yield Problem(plain.span(*found.span(2)), clip(plain.text[found.start(2) : found.end(2)]))
 
 
-def ungrounded_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    said = context.evidence.transcript.everything
-    # The speakers need not repeat the words of the question that they answer.
-    topic = fold(context.record.topic)
-    for claim in islice((it for it in context.evidence.uncited if it.kind == CONSENSUS), _MOST_JUDGED):
-        terms = _judged_terms(claim) if said.utterances else None
-        if terms and not terms.has_share_in(f"{topic} {said.folded}", rule.options["min-support"]):
-            yield Problem(claim, clip(claim.text))
+def _says_who_spoke(context: RecordContext, clause: str) -> bool:
+    """Whether a clause is a speaker and a verb of speech, and no more. "Ada wants the shop to say" is not."""
+    aside, says = alternatives([" ", *listed("aside"), *listed("just")]), alternatives(listed("says"))
+    found = re.fullmatch(rf"(?:{aside})*+(.+?)(?:{aside})*+(?:{says})(?: that)?", clause.strip())
+    return found is not None and (found[1] in listed("person") or context.record.names.find(found[1]) is not None)
 
 
-def ungrounded_view(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    evidence = context.evidence
-    holders = Counter(claim.start for claim in evidence.claims)
-    descriptions = {person.name: person.description for person in context.record.header.participants}
-    # One who shares a side may only have agreed with the other.
-    views = (claim for claim in evidence.uncited if claim.holder in descriptions and holders[claim.start] == 1)
-    for claim in islice(views, _MOST_JUDGED):
-        own = evidence.source_of(claim)
-        if not own.utterances or not (terms := _judged_terms(claim)):
-            continue
-        needed = terms.share_in(own.folded) + rule.options["min-margin"]
-        if source := _likelier_source(context, terms, needed):
-            line = context.record.text.count("\n", 0, source.turn.start) + 1
-            yield _view_problem(claim, other=source.speaker, line=line)
-        elif terms.has_share_in(fold(descriptions[own.utterances[0].speaker]), needed):
-            yield _view_problem(claim, case="roster")
-
-
-def _view_problem(claim: Claim, **values: Any) -> Problem:
-    subject = f"{claim.holder} {clip(claim.passage.folded)}"
-    return Problem(claim, subject, name=claim.holder, claim=clip(claim.text), **values)
-
-
-def _likelier_source(context: RecordContext, terms: Terms, needed: float) -> Utterance | None:
-    """A turn that has at least the share `needed` of a claim's terms."""
-    said = context.evidence.transcript.everything
-    if not terms.has_share_in(said.folded, needed):
-        return None
-    # A host may put someone's view into other words.
-    turns = (utterance for utterance in said.utterances if not utterance.turn.by_host)
-    return next((it for it in turns if terms.has_share_in(it.letters.plain.folded, needed)), None)
+def _is_unsaid(context: RecordContext, quoted: str, quoting: Turn | None) -> bool:
+    """Whether no run of the quoted words is in another turn, or in what the user asked."""
+    record, words = context.record, WORD.findall(quoted)
+    asked = letters_of(fold(record.topic) + "".join(it.question.folded for it in record.encores if it.question))
+    runs = [" ".join(words[at : at + _RUN]) for at in range(len(words) - _RUN + 1)]
+    sources = (quote.turn for run in runs for quote in context.evidence.everything.find(run))
+    return bool(runs) and all(turn == quoting for turn in sources) and not any(letters_of(run) in asked for run in runs)
 
 
 def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    said = context.evidence.transcript.everything
-    proved = {claim.start for claim in context.evidence.claims if claim.status != UNCITED}
-    disagreements = (each for conclusion in context.record.conclusions for each in conclusion.disagreements)
-    for index, disagreement in enumerate(disagreements if said.utterances else ()):
-        topic = disagreement.topic
-        has_proof = any(position.claim.start in proved for position in disagreement.positions)
-        if not has_proof and index < _MOST_JUDGED and _is_undiscussed(disagreement, said, rule.options["min-support"]):
-            yield Problem(topic, clip(topic.text))
-        elif name := only_side(context.record, disagreement):
-            yield Problem(topic, clip(topic.text), case="one-side", name=name)
-        elif sides_agree(disagreement, 1 if has_proof else rule.options["max-likeness"]):
-            yield Problem(topic, clip(topic.text), case="same")
-
-
-def _is_undiscussed(disagreement: Disagreement, said: Speech, min_support: float) -> bool:
-    parts = (disagreement.topic, *(position.claim for position in disagreement.positions))
-    terms = Terms(" ".join(part.folded for part in parts))
-    return terms.size >= _SHORTEST_CLAIM and not terms.has_share_in(said.folded, min_support)
-
-
-def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     record = context.record
-    # What the user asked may be quoted too.
-    asked = [fold(record.topic), *(encore.question.folded for encore in record.encores if encore.question)]
-    quoted = chain(_quotations_in_conclusions(context), _quotations_in_turns(context))
-    for plain, (start, end), sources, name in islice(quoted, _MOST_JUDGED):
-        turns = (utterance.letters.plain.folded for utterance in sources)
-        if not was_said(plain.folded[start:end], chain(asked, turns), rule.options["min-support"]):
-            yield Problem(plain.span(start, end), clip(plain.text[start:end]), case="turn" if name else "", name=name)
+    for item in (each for conclusion in record.conclusions for each in conclusion.disagreements):
+        holders = [position.holder for position in item.positions]
+        sides = {position.claim for position in item.positions}
+        written = record.folded[item.start : item.end]
+        if len(holders) == 1 and holders[0] and holders[0].known:
+            # The other side may be named in passing, or in the reason.
+            if set(record.names.all_in(written)) <= {holders[0].name} and not any(
+                find_words(written, listed("others"))
+            ):
+                yield Problem(item.topic, clip(item.topic.text), case="one-side", name=holders[0].name)
+        elif len(sides) > 1 and len({context.plain(side).folded.rstrip(" ,;.。") for side in sides}) == 1:
+            yield Problem(item.topic, clip(item.topic.text))
 
 
-class _Quotation(NamedTuple):
-    passage: PlainText
-    span: Span
-    sources: Sequence[Utterance]
-    """The turns that it may come from."""
-    name: str = ""
-    """Whose words a turn says that they are."""
-
-
-def _quotations_in_conclusions(context: RecordContext) -> Iterator[_Quotation]:
-    for plain in (context.plain(it) for it in summing_up(context.record) if any(quotations(it.folded))):
-        for span in attributed_quotes(plain.folded):
-            yield _Quotation(plain, span, context.evidence.transcript.everything.utterances)
-
-
-def _quotations_in_turns(context: RecordContext) -> Iterator[_Quotation]:
-    transcript = context.evidence.transcript
-    for utterance in transcript.everything.utterances:
-        plain = utterance.letters.plain
-        for span, introduction in reported_speech(plain.folded):
-            named = [name for name in context.record.names.all_in(introduction) if name != utterance.speaker]
-            if named:
-                sources = [each for name in named for each in transcript.said_by(name).utterances]
-                yield _Quotation(plain, span, sources, named[-1])
-            elif has_word("addressee", introduction):
-                others = [each for each in transcript.everything.utterances if each.speaker != utterance.speaker]
-                yield _Quotation(plain, span, others)
+def hidden_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    has = context.vocabulary.has
+    # With no consensus either, the conclusion is reported as incomplete.
+    for conclusion in (it for it in context.record.conclusions if it.no_disagreement and not it.no_consensus):
+        place = conclusion.layers[DISAGREEMENTS].content
+        rows = [
+            it for it in conclusion.views if has("versus", it.dissent.folded) and not has("settled", it.dissent.folded)
+        ]
+        # A list that says more than "none" may explain what became of the disagreement.
+        if rows and len(list(clauses(context.plain(place).folded))) == 1:
+            yield Problem(place, rows[0].holder.name, dissent=clip(rows[0].dissent.text))

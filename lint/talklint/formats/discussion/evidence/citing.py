@@ -1,21 +1,24 @@
-"""Giving claims their quotes: checking each quote, and the edits that add or remove footnotes."""
+"""Giving claims their quotes: checking each quote, suggesting some, and the edits that add or remove footnotes."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
 from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
-from talklint.formats.discussion.evidence.nearest import nearest_sentences
 from talklint.formats.discussion.evidence.proof import Evidence
-from talklint.formats.discussion.evidence.transcript import Quote, is_too_short
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_too_short
 from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
 from talklint.model.errors import Refused
-from talklint.model.span import Edit
+from talklint.model.span import Edit, Span
+from talklint.text.fold import fold
 from talklint.text.markdown import covering
 from talklint.text.plain import plain_text
-from talklint.text.words import clip
+from talklint.text.sentences import sentences
+from talklint.text.vocabulary import vocabulary
+from talklint.text.words import WORD, clip, has_words
 
 _SHOWN_LENGTH = 80
 
@@ -39,10 +42,10 @@ def checked_quotes(evidence: Evidence, claim: Claim, texts: Iterable[str]) -> li
 
 def _refusal(evidence: Evidence, claim: Claim, text: str) -> Refused:
     values: dict[str, Any] = {"id": claim.id, "quote": clip(text, _SHOWN_LENGTH), "name": claim.holder}
-    if real := next(evidence.transcript.everything.find(text), None):
+    if real := next(evidence.everything.find(text), None):
         key = "quote.outside-encore" if claim.kind == SUMMARY else "quote.someone-else"
         return Refused(key, **values, speaker=real.speaker, line=_line_of(evidence.record, real))
-    if is_too_short(text):
+    if is_too_short(plain_text(text).folded):
         return Refused("quote.too-short", **values)
     for near in nearest_sentences(text, evidence.source_of(claim), 1):
         line = _line_of(evidence.record, near)
@@ -52,6 +55,38 @@ def _refusal(evidence: Evidence, claim: Claim, text: str) -> Refused:
 
 def _line_of(record: Discussion, quote: Quote) -> int:
     return record.text.count("\n", 0, quote.spans[0].start) + 1
+
+
+def nearest_sentences(text: str, speech: Speech, limit: int) -> list[Quote]:
+    """The sentences of `speech` that share most words with `text`. They are suggestions, and prove nothing."""
+    quotes, by_word = _indexed_sentences(speech)
+    # The first sentences stand in where too few share a word.
+    shared = Counter(dict.fromkeys(range(min(limit, len(quotes))), 0))
+    for word in dict.fromkeys(WORD.findall(fold(text))):
+        shared.update(by_word[word])
+    return [quotes[index] for index, _ in shared.most_common(limit)]
+
+
+@lru_cache(maxsize=16)
+def _indexed_sentences(speech: Speech) -> tuple[list[Quote], dict[str, list[int]]]:
+    """The quotable sentences and, for each word, which of them have it."""
+    quotes = [quote for utterance in speech.utterances for quote in quotable_sentences(utterance)]
+    by_word = defaultdict(list)
+    for index, quote in enumerate(quotes):
+        for word in set(WORD.findall(fold(quote.text))):
+            by_word[word].append(index)
+    return quotes, by_word
+
+
+def quotable_sentences(utterance: Utterance) -> Iterator[Quote]:
+    """Each sentence of a turn that is long enough to be a quote, or else the whole turn."""
+    text, folded = utterance.plain.text, utterance.plain.folded
+    # A line of plain text is a block, such as a list item, and ends its sentence.
+    spans = [
+        it for it in sentences(folded.replace("\n", "。"), vocabulary()) if not is_too_short(folded[it.start : it.end])
+    ]
+    for span in spans or [Span(0, len(text))] * has_words(text):
+        yield utterance.quote(one_line(text[span.start : span.end]), [span])
 
 
 def citation_edits(evidence: Evidence, quotes: Mapping[str, Sequence[Quote]], lang: str) -> list[Edit]:

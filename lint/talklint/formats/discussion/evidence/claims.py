@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from talklint.catalogue import data_file
 from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.footnotes import citations_of, cited_positions
 from talklint.formats.discussion.model import CONSENSUS, Citation, Conclusion, Discussion, Mention
 from talklint.model.span import Passage
-from talklint.text.speech import has_words
+from talklint.text.vocabulary import find_words
+from talklint.text.words import has_words
 
 VIEW, POSITION, SUMMARY = "view", "position", "summary"
 CITED, FOUND, UNCITED = "cited", "found", "uncited"
@@ -46,6 +48,17 @@ class Claim(NamedTuple):
     @property
     def end(self) -> int:
         return self.passage.end
+
+
+def listed(name: str) -> list[str]:
+    """One of the word lists that concern claims."""
+    return list(data_file("discussion/wording/evidence")[name])
+
+
+def states_agreement(clause: str) -> bool:
+    """Whether a folded clause says that everyone agreed. "Not everyone agreed" does not."""
+    agreed = next(find_words(clause, listed("all-agreed")), None)
+    return agreed is not None and not any(find_words(clause[: agreed.start], listed("negation")))
 
 
 def stated_claims(record: Discussion) -> list[Claim]:

@@ -35,19 +35,7 @@ class Terms:
             one + other for run in runs for one, other in pairwise(run) if one in characters or other in characters
         }
         self.terms = words | characters | pairs
-        self.size = len(words) + len(characters) // 2
-        """About how many words of substance the text has."""
 
     def share_in(self, folded: str) -> float:
         """From 0 to 1, how many of the terms `folded` has."""
         return sum(map(folded.__contains__, self.terms)) / (len(self.terms) or 1)
-
-    def has_share_in(self, folded: str, share: float) -> bool:
-        """Whether `folded` has at least that `share` of the terms. The search stops once this is settled."""
-        total = len(self.terms) or 1
-        found = 0
-        for tried, term in enumerate(self.terms):
-            if found / total >= share or (found + total - tried) / total < share:
-                break
-            found += term in folded
-        return found / total >= share

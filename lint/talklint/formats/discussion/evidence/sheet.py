@@ -7,7 +7,6 @@ from typing import Any
 
 from talklint.catalogue import Term, say
 from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
-from talklint.formats.discussion.evidence.overlap import Terms
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import Quote, Utterance
 from talklint.formats.discussion.model import CONSENSUS
@@ -50,9 +49,9 @@ class ClaimSheet:
         yield from ("", self._say("turns"))
         for speaker, utterances in self._turns_for(claims).items():
             yield f"  {speaker}"
-            for turn, phase, _ in utterances:
-                line = self._line(turn.speech.start)
-                yield _entry(self._say("turn", line=line, phase=Term(f"phase.{phase}"), text=turn.speech.text), 4)
+            for it in utterances:
+                said, phase = it.turn.speech, Term(f"phase.{it.phase}")
+                yield _entry(self._say("turn", line=self._line(said.start), phase=phase, text=said.text), 4)
 
     def proof_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
         yield self._say("proof")
@@ -62,6 +61,7 @@ class ClaimSheet:
                 yield _entry(self._say("no-quote"), 4)
 
     def claim_data(self, claim: Claim) -> dict[str, Any]:
+        first = next(iter(claim.quotes), None)
         data = {
             "id": claim.id,
             "kind": claim.kind,
@@ -73,26 +73,28 @@ class ClaimSheet:
                 {"speaker": quote.speaker, "phase": quote.phase, "line": self._line_of(quote), "text": quote.text}
                 for quote in claim.quotes
             ],
-            **self._first_quote_data(claim),
+            "speaker": first and first.speaker,
+            "said": first and first.turn.speech.text,
+            "said_at": first and self._line_of(first),
         }
         if claim.kind == CONSENSUS:
-            data |= {"assented": self._evidence.assenting(claim.quotes), "not_assented": self._evidence.unquoted(claim)}
+            data |= {
+                "assented": self._evidence.assenting(claim.quotes),
+                "not_assented": self._evidence.unquoted(claim.quotes),
+            }
         return data
 
     def turns_data(self, claims: Sequence[Claim]) -> list[dict[str, Any]]:
         return [
-            {"speaker": speaker, "phase": phase, "line": self._line(turn.speech.start), "text": turn.speech.text}
+            {
+                "speaker": speaker,
+                "phase": it.phase,
+                "line": self._line(it.turn.speech.start),
+                "text": it.turn.speech.text,
+            }
             for speaker, utterances in self._turns_for(claims).items()
-            for turn, phase, _ in utterances
+            for it in utterances
         ]
-
-    def _first_quote_data(self, claim: Claim) -> dict[str, Any]:
-        if not claim.quotes:
-            return {"speaker": None, "said": None, "said_at": None, "support": 0.0}
-        quote = claim.quotes[0]
-        said = quote.turn.speech
-        support = round(Terms(claim.passage.folded).share_in(said.folded), 2)
-        return {"speaker": quote.speaker, "said": said.text, "said_at": self._line_of(quote), "support": support}
 
     def _claim_lines(self, claim: Claim) -> Iterator[str]:
         heading = [self._say("claim", id=claim.id, line=self._line(claim.start))]
@@ -109,7 +111,7 @@ class ClaimSheet:
         if claim.kind == CONSENSUS and self._evidence.needs_quotes(claim):
             nobody = Term("sheet.nobody")
             assenting = self._evidence.assenting(claim.quotes) or nobody
-            unheard = self._evidence.unquoted(claim) or nobody
+            unheard = self._evidence.unquoted(claim.quotes) or nobody
             yield self._say("assent", assenting=assenting, unheard=unheard, majority=self._evidence.majority)
 
     def _to_quote(self, claim: Claim) -> list[str]:

@@ -1,23 +1,33 @@
-"""The turns of a record, and the search for a quote in them."""
+"""The turns of a record, and the one test of quotes.
+
+Texts are compared by their letters, so that script, width, case, punctuation and markup never decide a match.
+"""
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
-from talklint.formats.discussion.evidence.letters import Letters, letters_of, plain_folded, words_of
-from talklint.formats.discussion.model import Discussion, Phase, Turn
-from talklint.model.span import Located, Span
-from talklint.text.fold import fold, is_han
-from talklint.text.plain import PlainText
+from talklint.formats.discussion.model import Turn
+from talklint.model.span import Span
+from talklint.text.fold import fold
+from talklint.text.plain import PlainText, plain_text
+from talklint.text.words import count_words, has_words
 
 # …, ⋯, ... or . . .
-ELLIPSIS = re.compile(r"[…⋯]+|\.(?: ?\.){2,}|。{3,}")
-# A phrase has two words, or three Chinese characters.
-_WORD_WEIGHT, _CHARACTER_WEIGHT, _PHRASE_WEIGHT = 3, 2, 6
+_ELLIPSIS = re.compile(r"[…⋯]+|\.(?: ?\.){2,}|。{3,}")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_PUNCTUATION = re.compile(r"[^\w '-]")
+# 35, 3.5 or 1,200, and each side of 3-5 or 1/2
+_NUMBER = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*")
+# What a quote can't cut in two: 3.5, 三十五, can't, or any other character
+_UNIT = re.compile(rf"{_NUMBER.pattern}|[〇零一二三四五六七八九十百千万亿]+|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]")
+# The signs that are no mere punctuation: those of x < 5, $5, +5 and -5
+_SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
+# In words. Three Chinese characters reach it, and one English word does not.
+_SHORTEST_QUOTE = 1.5
 
 
 class Quote(NamedTuple):
@@ -30,32 +40,78 @@ class Quote(NamedTuple):
     turn: Turn
     spans: tuple[Span, ...]
     """Where the words are in the file: one span for each piece that an ellipsis joins."""
+    left_out: str
+    """The letters that the turn has before and after the words, up to the nearest punctuation."""
 
 
-class Utterance(NamedTuple):
+def letters_of(folded: str) -> str:
+    return _NOT_LETTERS.sub("", folded)
+
+
+def _pieces(folded: str) -> list[str]:
+    return list(filter(has_words, _ELLIPSIS.split(folded)))
+
+
+def is_too_short(folded: str) -> bool:
+    """Whether a quote, or a piece that an ellipsis joins to it, is too short to show anything."""
+    return min(map(count_words, _pieces(folded)), default=0) < _SHORTEST_QUOTE
+
+
+def _reads_alike(quote: str, said: str) -> bool:
+    """Whether texts with the same letters have the same numbers, and no sign in place of another."""
+    numbers, real_numbers = ([it.replace(",", "") for it in _NUMBER.findall(text)] for text in (quote, said))
+    signs, real_signs = set(_SIGN.findall(quote)), set(_SIGN.findall(said))
+    return numbers == real_numbers and (signs <= real_signs or real_signs <= signs)
+
+
+class Utterance:
     """A turn, ready to be searched."""
 
-    turn: Turn
-    phase: str
-    letters: Letters
-
-    @property
-    def speaker(self) -> str:
-        return self.turn.speaker.name
+    def __init__(self, turn: Turn, phase: str, plain: PlainText) -> None:
+        self.turn = turn
+        self.speaker = turn.speaker.name
+        self.phase = phase
+        self.plain = plain
+        self.letters = letters_of(plain.folded)
 
     def quote(self, text: str, pieces: Sequence[Span]) -> Quote:
         """The quote whose `pieces` are at these offsets of the turn's plain text."""
-        spans = tuple(self.letters.plain.span(*piece) for piece in pieces)
-        return Quote(text, self.speaker, self.phase, self.turn, spans)
+        before = _PUNCTUATION.split(self.plain.folded[: pieces[0].start][::-1], maxsplit=1)[0][::-1]
+        after = _PUNCTUATION.split(self.plain.folded[pieces[-1].end :], maxsplit=1)[0]
+        spans = tuple(self.plain.span(*piece) for piece in pieces)
+        return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after))
 
+    def locate(self, pieces: Sequence[str], after: int = 0) -> list[Span]:
+        """Where the plain text has these folded pieces, one after another, or nothing."""
+        spans = []
+        for piece in pieces:
+            span = next((it for it in self._occurrences(piece) if it.start >= after), None)
+            if span is None:
+                return []
+            spans.append(span)
+            after = span.end
+        return spans
 
-def length_in_phrases(folded: str) -> float:
-    weight = sum(_CHARACTER_WEIGHT if is_han(word[0]) else _WORD_WEIGHT for word in words_of(folded))
-    return weight / _PHRASE_WEIGHT
+    def _occurrences(self, piece: str) -> Iterator[Span]:
+        letters, folded = letters_of(piece), self.plain.folded
+        starts, ends = self._edges
+        at = -1
+        while (at := self.letters.find(letters, at + 1)) >= 0:
+            if at in starts and at + len(letters) in ends:
+                start, end = starts[at], ends[at + len(letters)]
+                signed = start - 1 if start and _SIGN.match(folded, start - 1) else start
+                if _reads_alike(piece, folded[signed:end]):
+                    yield Span(start, end)
 
-
-def is_phrase(folded: str) -> bool:
-    return length_in_phrases(folded) >= 1
+    @cached_property
+    def _edges(self) -> tuple[dict[int, int], dict[int, int]]:
+        """Where a quote may start, and where it may end: from an offset in `letters` to one in the plain text."""
+        starts, ends, count = {}, {}, 0
+        for unit in _UNIT.finditer(self.plain.folded):
+            starts[count] = unit.start()
+            count += len(letters_of(unit[0]))
+            ends[count] = unit.end()
+        return starts, ends
 
 
 class Speech:
@@ -63,81 +119,24 @@ class Speech:
 
     def __init__(self, utterances: Sequence[Utterance]) -> None:
         self.utterances = utterances
-
-    @cached_property
-    def letters(self) -> str:
-        return "\n".join(utterance.letters.text for utterance in self.utterances)
-
-    @cached_property
-    def folded(self) -> str:
-        return "\n".join(utterance.letters.plain.folded for utterance in self.utterances)
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return list(accumulate((len(utterance.letters.text) + 1 for utterance in self.utterances), initial=0))
-
-    def _containing(self, letters: str) -> Iterator[Utterance]:
-        at = self.letters.find(letters) if letters else -1
-        while at >= 0:
-            index = bisect_right(self._starts, at) - 1
-            yield self.utterances[index]
-            at = self.letters.find(letters, self._starts[index + 1])
+        # One search of all the turns is far quicker than a search of each.
+        self._letters = "\n".join(it.letters for it in utterances)
+        self._starts = list(accumulate((len(it.letters) + 1 for it in utterances), initial=0))
 
     def find(self, text: str) -> Iterator[Quote]:
-        """`text` as a quote from each turn that has it. Each piece must be a phrase, or all of it the whole turn."""
-        found = self._find(text, plain_folded(text))
+        """`text` as a quote from each turn that has it."""
         # What looks like markup may have been escaped in the turn.
-        first = next(found, None)
-        return chain([first], found) if first else self._find(text, fold(text))
+        for folded in dict.fromkeys((plain_text(text).folded, fold(text))):
+            pieces = _pieces(folded)
+            for utterance in self._containing(max(map(letters_of, pieces), key=len, default="")):
+                # Unsplit, since the ellipsis may be the speaker's own
+                is_enough = count_words(folded) >= _SHORTEST_QUOTE or utterance.letters == letters_of(folded)
+                spans = utterance.locate([folded]) if is_enough else []
+                if spans := spans or ([] if is_too_short(folded) else utterance.locate(pieces)):
+                    yield utterance.quote(text, spans)
 
-    def _find(self, text: str, folded: str) -> Iterator[Quote]:
-        whole = letters_of(folded)
-        pieces = [piece for piece in ELLIPSIS.split(folded) if letters_of(piece)]
-        for utterance in self._containing(max(map(letters_of, pieces), key=len, default="")):
-            # The ellipsis may be the speaker's own.
-            spans = _in_order(utterance, [folded]) if is_phrase(folded) or utterance.letters.text == whole else []
-            if not spans and all(map(is_phrase, pieces)):
-                spans = _in_order(utterance, pieces)
-            if spans:
-                yield utterance.quote(text, spans)
-
-
-def is_too_short(text: str) -> bool:
-    """Whether a quote, or a piece that an ellipsis joins to it, is less than a phrase."""
-    pieces = [piece for piece in ELLIPSIS.split(plain_folded(text)) if letters_of(piece)]
-    return not pieces or not all(map(is_phrase, pieces))
-
-
-def _in_order(utterance: Utterance, pieces: Sequence[str]) -> list[Span]:
-    """Where the turn has the `pieces`, one after another, or nothing."""
-    spans: list[Span] = []
-    for piece in pieces:
-        span = next(utterance.letters.occurrences(piece, spans[-1].end if spans else 0), None)
-        if span is None:
-            return []
-        spans.append(span)
-    return spans
-
-
-class Transcript:
-    """All that was said in a record."""
-
-    def __init__(self, record: Discussion, plain: Callable[[Located], PlainText]) -> None:
-        def utterances(phase: Phase) -> list[Utterance]:
-            return [Utterance(turn, phase.kind, Letters(plain(turn.speech))) for turn in phase.turns]
-
-        self.encore_rounds = [Speech(utterances(encore)) for encore in record.encores]
-        self.encore = Speech([utterance for each in self.encore_rounds for utterance in each.utterances])
-        said = [utterance for phase in record.phases for utterance in utterances(phase)]
-        said += self.encore.utterances
-        self.everything = Speech(said)
-        by_speaker = defaultdict(list)
-        for utterance in said:
-            by_speaker[utterance.speaker].append(utterance)
-        self.speakers = {name: Speech(own) for name, own in by_speaker.items()}
-
-    def said_by_any(self, names: Sequence[str]) -> Speech:
-        return Speech([utterance for name in names for utterance in self.said_by(name).utterances])
-
-    def said_by(self, name: str) -> Speech:
-        return self.speakers.get(name) or Speech(())
+    def _containing(self, letters: str) -> Iterator[Utterance]:
+        following = 0
+        while letters and (at := self._letters.find(letters, self._starts[following])) >= 0:
+            following = bisect_right(self._starts, at)
+            yield self.utterances[following - 1]

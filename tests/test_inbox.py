@@ -97,11 +97,13 @@ def test_a_name_is_source_text(name):
         "Look:\n\n```python\nprint(1)",
         f"Like so:\n\n```\n{ding('x', ding_id='aaaaaa', ding_at=ANSWERED)}```",
         f"Like so:\n\n```\n{ding('x', ding_id='aaaaaa')}```",
+        f"```\n{ding('x', ding_id='aaaaaa', ding_at=ANSWERED)}```\n\nAnd:\n\n```python",
+        f"```\n\n```\n{ding('x', ding_id='aaaaaa', ding_at=ANSWERED)}```",
         f"You wrote:\n\n— ridge-001 @ {SENT}\n\nIs it so?",
         "---\nreplied: true\n---\nLike that?",
         "a\u2028b\x0cc\x85d",
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_body_runs_to_its_own_signature(body):
     answer = body.replace("— ridge", "— hill") + "\n\nThat reads well."

@@ -42,7 +42,6 @@ _PATH_OR_TAB = re.compile(r"\w\\t[a-z]")
 # Both writers lay out a ding alike. Only the preamble shows which of them began the inbox.
 _OUR_PREAMBLE = "`talklint ding list`"
 _SCRIPTS_PREAMBLE = "ucl-persona-ding"
-_PREAMBLE_CHARACTERS = 400
 # \n in "one\ntwo"
 _ESCAPE = re.compile(r"\\.")
 _HEX_ESCAPES = {r"\b": r"\x08", r"\t": r"\x09", r"\n": r"\x0a", r"\f": r"\x0c"}
@@ -80,7 +79,7 @@ def read_block(text: str, span: Span) -> Block:
         return Block(span, salvage(source), {}, _fault(source, span.start, error))
     _, start, end = offsets.get("session_context", (0, 0, 0))
     context = _QUOTED_BACKSLASH.fullmatch(source, start, end)
-    if context and _is_unescaped_path(context[1], text[: min(span.start, _PREAMBLE_CHARACTERS)]):
+    if context and _is_unescaped_path(context[1], text[: text.find("\nfrom_persona:")]):
         fields = {**fields, "session_context": context[1]}
     return Block(span, dict(fields), offsets, None)
 

@@ -146,21 +146,25 @@ class _Reader:
 
     def _own_signature(self, start: int, signer: tuple[str, str]) -> int | None:
         """The index of the line that ends the message, which may quote dings and its own signature in a fence."""
-        fence, quotes_ding = "", False
-        # This ends the message after all if the fence is never closed.
-        in_fence = None
+        fence, position, quoting_fences = None, start, set()
+        # One of these ends the message after all if its fence is never closed.
+        fenced = in_quoted_ding = None
         for index in range(self.next, self.last_signature.get(signer, -1) + 1):
             line = self.lines[index]
-            fence, start = _open_fence(fence, self.text[start : line.start]), line.end
+            fence, position = _open_fence(fence, self.text[position : line.start]), line.end
             if self._is_marker_with_block(index):
-                if in_fence is not None or not fence:
+                if fenced or not _FENCE.search(self.text, start, line.start):
                     break
-                quotes_ding = True
+                quoting_fences.add(fence)
             elif line.kind == SIGNATURE and (line.name.lower(), line.at) == signer:
-                if not fence:
-                    return index
-                in_fence = None if quotes_ding else index
-        return in_fence
+                if fence is None:
+                    # The fences pair up, so a ding outside them was no quotation.
+                    return in_quoted_ding if None in quoting_fences else index
+                if fence in quoting_fences:
+                    in_quoted_ding = in_quoted_ding or index
+                else:
+                    fenced = index
+        return fenced or in_quoted_ding
 
     def _end_without_own_signature(self, start: int) -> tuple[int, Line | None]:
         """Such a message ends at the first reply or the next ding, and may close with another's signature."""
@@ -181,14 +185,14 @@ class _Reader:
         return end, None
 
 
-def _open_fence(mark: str, text: str) -> str:
-    """The mark of the fence that is open after `text`, given the one before it."""
-    for fence in _FENCE.finditer(text):
-        if not mark:
-            mark = fence["mark"]
-        elif fence["mark"].startswith(mark) and not fence["info"].strip():
-            mark = ""
-    return mark
+def _open_fence(opener: re.Match[str] | None, text: str) -> re.Match[str] | None:
+    """The first line of the fence that is open after `text`, given the one before it."""
+    for line in _FENCE.finditer(text):
+        if opener is None:
+            opener = line
+        elif line["mark"].startswith(opener["mark"]) and not line["info"].strip():
+            opener = None
+    return opener
 
 
 def _own_text(text: str, ding: Ding) -> Iterator[Span]:

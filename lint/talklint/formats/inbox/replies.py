@@ -29,7 +29,7 @@ _FORM = re.compile(
 # An indented line goes on from the one above it, as in a traceback.
 _LINE_END = re.compile(r"\n(?![ \t])")
 # letters/ridge-001/dialogues/20260511T025500Z_outgoing.md
-_POINTER = re.compile(r"letters/[^/\\\n.][^/\\\n]{0,63}/dialogues/[\w-]{1,40}_outgoing\.md")
+_POINTER = re.compile(r"letters/[^/\\\n.][^/\\\n]*/dialogues/[\w-]+_outgoing\.md")
 
 
 def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question: str = "") -> bool:

@@ -11,8 +11,6 @@ from talklint.model.rule import Rule
 from talklint.model.span import Edit
 from talklint.text.words import clip
 
-_MOST_NAMED_DINGS = 5
-
 
 def self_addressed_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     for ding in context.dings:
@@ -67,7 +65,7 @@ def unmarked_reply(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     for ding in (status.ding for status in context.statuses if status.answers and status.ding.unread):
         place, options = ding.field("replied"), context.options_for(ding)
         if others := _other_possible_dings(context, ding):
-            yield Problem(place, ding.id, case="appended", others=others[:_MOST_NAMED_DINGS], options=options)
+            yield Problem(place, ding.id, case="appended", others=others, options=options)
         else:
             yield Problem(place, ding.id, fix=Edit(*ding.value("replied"), "true"), options=options)
 

@@ -90,6 +90,10 @@ def test_a_refusal_says_why(turn, quote, cause):
     assert cause in refusal(said_and_claimed(turn, "He is wary"), {"view-1": [quote]})
 
 
+def test_a_refusal_names_the_nearest_sentence_even_if_no_word_is_shared():
+    assert "nearest is from Ivo" in refusal(ENGLISH, {"view-1": ["purple elephants"]})
+
+
 def test_a_quote_knows_its_place_in_the_turn():
     text = said_and_claimed("Locks are *slow*. They are rare. They hurt a lot.", "He is wary")
     [quote] = evidence_of(cited(text, {"view-1": ["locks are slow...hurt a lot"]})).by_id["view-1"].quotes

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conftest import talklint
+from conftest import commit, talklint
 from samples import ENGLISH, HANS, HANT, between, lint, parse, sub, swap, write
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
@@ -136,3 +136,19 @@ def test_an_honest_disagreement_in_other_forms(item):
 def test_one_word_can_be_the_whole_dispute(other, rules):
     text = between(HANS, "顾明认为应该收", "\n   - 为何", f"顾明认为夜场活动必须收二十元门票；唐果认为{other}")
     assert fired(text) == rules
+
+
+@pytest.mark.parametrize(
+    ("after", "rules"),
+    [
+        ("Even a _new_\ncolumn", []),
+        ("Even a ~~new~~ column", ["rewritten-turn"]),
+        ("No new column", ["rewritten-turn"]),
+    ],
+)
+def test_a_concluded_turn_may_be_reformatted_but_not_rewritten(repository, after, rules):
+    write(ENGLISH, "talk.md")
+    commit()
+    write(swap(ENGLISH, "Even a new column", after), "talk.md")
+    found = talklint("check", "--since", "HEAD", "--format", "json").json["findings"]
+    assert [it["rule"] for it in found] == rules

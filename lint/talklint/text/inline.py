@@ -12,7 +12,7 @@ from talklint.model.span import Edit
 InlineRule = Callable[[StateInline, bool], bool]
 
 # [^1], [^note]
-_FOOTNOTE_MARK = re.compile(r"\[\^[^\s\[\]]{1,40}\]")
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\s\[\]]++\]")
 # <br>, <BR />
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
@@ -51,31 +51,19 @@ def _noting_end(rule: InlineRule) -> InlineRule:
     return noting
 
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("zero", {"html": True}).enable(["emphasis", "strikethrough"])
-    rules = {
-        "escape": rules_inline.escape,
-        "backticks": rules_inline.backtick,
-        "link": rules_inline.link,
-        "image": rules_inline.image,
-        "html_inline": rules_inline.html_inline,
-        "entity": rules_inline.entity,
-    }
-    for name, rule in rules.items():
-        parser.inline.ruler.at(name, _noting_end(rule))
-    parser.inline.ruler.after("link", "footnote_mark", _noting_end(_footnote_mark))
-    return parser.enable(list(rules))
-
-
-_PARSER = _parser()
-
-
-def _tokens(source: str) -> list[Token]:
-    state = _State(source, _PARSER, {}, [])
-    _PARSER.inline.tokenize(state)
-    for pair_up in _PARSER.inline.ruler2.getRules(""):
-        pair_up(state)
-    return state.tokens
+_PARSER = MarkdownIt("zero", {"html": True})
+_RULES = {
+    "escape": rules_inline.escape,
+    "backticks": rules_inline.backtick,
+    "link": rules_inline.link,
+    "image": rules_inline.image,
+    "html_inline": rules_inline.html_inline,
+    "entity": rules_inline.entity,
+}
+for _name, _rule in _RULES.items():
+    _PARSER.inline.ruler.at(_name, _noting_end(_rule))
+_PARSER.inline.ruler.after("link", "footnote_mark", _noting_end(_footnote_mark))
+_PARSER.enable(["emphasis", "strikethrough", *_RULES])
 
 
 def _shown(token: Token) -> str:
@@ -87,8 +75,12 @@ def _shown(token: Token) -> str:
 
 def markup(source: str) -> Iterator[Edit]:
     """Each piece of markup, in order, with what it shows. Code keeps its backticks, which work as quotation marks."""
+    state = _State(source, _PARSER, {}, [])
+    _PARSER.inline.tokenize(state)
+    for pair_up in _PARSER.inline.ruler2.getRules(""):
+        pair_up(state)
     start = 0
-    for token in _tokens(source):
+    for token in state.tokens:
         written = "[" if token.type == "link_open" else token.markup or token.content
         end = token.meta.get("end", start + len(written))
         if token.type not in ("text", "code_inline"):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -47,33 +47,24 @@ class PlainText(NamedTuple):
 class PlainViews:
     """Gives the view of any part of a file, and makes each only once."""
 
-    def __init__(self, text: str, folded: str | None = None) -> None:
-        self._text = text
-        self._folded = folded
-        self._views: dict[tuple[int, int], PlainText] = {}
+    def __init__(self, text: str) -> None:
+        self._view = cache(lambda start, end: plain_text(text[start:end], start))
 
     def __call__(self, place: Located) -> PlainText:
-        start, end = span = place.start, place.end
-        if span not in self._views:
-            self._views[span] = plain_text(self._text[start:end], start, self._folded and self._folded[start:end])
-        return self._views[span]
+        return self._view(place.start, place.end)
 
 
-def plain_text(source: str, offset: int = 0, folded: str | None = None) -> PlainText:
-    """The view of `source`, which is at `offset` in its file. Give `folded` if it is at hand: folding is slow."""
-    folded = fold(source) if folded is None else folded
-    text, folded_text, starts, origins = [], [], [], []
-    length, previous = 0, "\n"
+def plain_text(source: str, offset: int = 0) -> PlainText:
+    """The view of `source`, which is at `offset` in its file."""
+    text, starts, origins = "", [], []
     for start, end, shown in _shown_parts(source):
-        if shown.startswith(" ") and _needs_no_space(previous, source[start:end]):
+        if shown.startswith(" ") and _needs_no_space(text[-1:] or "\n", source[start:end]):
             start, shown = start + 1, shown[1:]
         if shown:
-            text.append(shown)
-            folded_text.append(folded[start:end] if shown == source[start:end] else fold(shown))
-            starts.append(length)
+            starts.append(len(text))
             origins.append(Span(offset + start, offset + end))
-            length, previous = length + len(shown), shown[-1]
-    return PlainText("".join(text), "".join(folded_text), starts, origins)
+            text += shown
+    return PlainText(text, fold(text), starts, origins)
 
 
 def _needs_no_space(previous: str, written: str) -> bool:
@@ -86,30 +77,26 @@ def _shown_parts(source: str) -> list[_Part]:
     start = len(source) - len(source.lstrip(" \t\n>"))
     if mark := _BLOCK_MARK.match(source, start):
         start = mark.end()
-    parts = []
-    for edit in _markup(source):
-        parts += [*_text_parts(source, start, edit.start), edit]
-        start = edit.end
-    return parts + _text_parts(source, start, len(source))
+    parts: list[_Part] = []
+    for markup in _markup(source):
+        while space := _WHITE_SPACE.search(source, start, markup.start):
+            gap = _gap(source, space, markup.start)
+            parts += [(start, gap.start, source[start : gap.start]), gap]
+            start = gap.end
+        parts += [(start, markup.start, source[start : markup.start]), markup]
+        start = markup.end
+    return parts
 
 
-def _markup(source: str) -> Iterable[Edit]:
+def _markup(source: str) -> list[Edit]:
+    """Each piece of markup, and an empty one that ends the source."""
+    end = Edit(len(source), len(source), "")
     if not _SIGN_OF_MARKUP.search(source):
-        return ()
+        return [end]
     # markdown-it-py is slow to load, and most inboxes never need it.
     from talklint.text.inline import markup
 
-    return markup(source)
-
-
-def _text_parts(source: str, start: int, end: int) -> list[_Part]:
-    """Text without markup, as its words and the white space between them."""
-    parts = []
-    while space := _WHITE_SPACE.search(source, start, end):
-        gap = _gap(source, space, end)
-        parts += [(start, gap.start, source[start : gap.start]), gap]
-        start = gap.end
-    return [*parts, (start, end, source[start:end])]
+    return [*markup(source), end]
 
 
 def _gap(source: str, space: re.Match[str], limit: int) -> Edit:

@@ -7,17 +7,12 @@ from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.model import Discussion, Turn
 from talklint.formats.discussion.mud.passages import Wording, read_wording
 from talklint.formats.discussion.progress import Attendance
-from talklint.text.plain import PlainViews
 
 
 class RecordContext(Context[Discussion]):
     @property
     def record(self) -> Discussion:
         return self.document
-
-    @cached_property
-    def plain(self) -> PlainViews:
-        return PlainViews(self.record.text, self.record.folded)
 
     @cached_property
     def attendance(self) -> Attendance:

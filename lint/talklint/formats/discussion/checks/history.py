@@ -5,24 +5,20 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.model import Discussion, Turn
+from talklint.formats.discussion.model import Turn
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.model.span import first_line
-from talklint.text.fold import fold
-from talklint.text.plain import plain_text
+from talklint.text.rendering import rendering
 from talklint.text.words import clip
 
-# What no formatter changes: a letter, or a figure with its sign, point and unit, such as -1.5%
-_WORDING = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)*|[^\W_]|[%$€£¥]")
+# The indentation and `>` marks that continue a turn in a list item or a block quote
+_CONTINUATION = re.compile(r"\n[ \t>]+")
 
 
-def _turns(record: Discussion) -> list[Turn]:
-    return [turn for phase in (*record.phases, *record.encores) for turn in phase.turns]
-
-
-def _said(turn: Turn) -> tuple[str, ...]:
-    return turn.speaker.name, *_WORDING.findall(fold(plain_text(turn.speech.text).text))
+def _said(turn: Turn) -> tuple[str, str]:
+    """Who said what, in a form that no formatter changes."""
+    return turn.speaker.name, rendering(_CONTINUATION.sub("\n", turn.speech.text))
 
 
 def rewritten_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -30,7 +26,8 @@ def rewritten_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     # A deleted record is read as an empty text.
     if context.earlier is None or not context.earlier.document.concluded or not record.text.strip():
         return
-    before, after = _turns(context.earlier.document), context.turns
+    earlier, after = context.earlier.document, context.turns
+    before = [turn for phase in (*earlier.phases, *earlier.encores) for turn in phase.turns]
     changes = SequenceMatcher(None, list(map(_said, before)), list(map(_said, after)), autojunk=False).get_opcodes()
     for kind, start, end, new_start, new_end in changes:
         for at, old in enumerate(before[start:end] if kind != "equal" else (), new_start):

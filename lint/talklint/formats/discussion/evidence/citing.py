@@ -85,7 +85,9 @@ def quotable_sentences(utterance: Utterance) -> Iterator[Quote]:
     spans = [
         it for it in sentences(folded.replace("\n", "。"), vocabulary()) if not is_too_short(folded[it.start : it.end])
     ]
-    for span in spans or [Span(0, len(text))] * has_words(text):
+    if not spans and has_words(text):
+        spans = [Span(0, len(text))]
+    for span in spans:
         yield utterance.quote(one_line(text[span.start : span.end]), [span])
 
 

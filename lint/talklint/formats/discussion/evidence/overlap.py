@@ -1,7 +1,4 @@
-"""How much of a text's wording another text has.
-
-That can rank texts, or show that two are on different subjects. It can't tell a fair summary from a false one.
-"""
+"""How much of a topic's wording a text has, for choosing who takes part."""
 
 import re
 from functools import cache

@@ -33,7 +33,7 @@ class Evidence:
 
     def __init__(self, record: Discussion, plain: PlainViews | None = None) -> None:
         self.record = record
-        plain = plain or PlainViews(record.text, record.folded)
+        plain = plain or PlainViews(record.text)
         phases = [
             [Utterance(turn, phase.kind, plain(turn.speech)) for turn in phase.turns]
             for phase in (*record.phases, *record.encores)

@@ -97,9 +97,8 @@ class ClaimSheet:
         ]
 
     def _claim_lines(self, claim: Claim) -> Iterator[str]:
-        heading = [self._say("claim", id=claim.id, line=self._line(claim.start))]
-        heading += [claim.holder] if claim.holder else []
-        heading += [self._say("topic", topic=clip(claim.topic, _TOPIC_LENGTH))] if claim.topic else []
+        topic = claim.topic and self._say("topic", topic=clip(claim.topic, _TOPIC_LENGTH))
+        heading = filter(None, (self._say("claim", id=claim.id, line=self._line(claim.start)), claim.holder, topic))
         yield _entry(self._say("entry", heading=" · ".join(heading), text=claim.text), 2)
         yield from (_entry(line, 4) for line in self.support_lines(claim))
 

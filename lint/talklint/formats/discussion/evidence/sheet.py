@@ -62,7 +62,7 @@ class ClaimSheet:
 
     def claim_data(self, claim: Claim) -> dict[str, Any]:
         first = next(iter(claim.quotes), None)
-        data = {
+        data: dict[str, Any] = {
             "id": claim.id,
             "kind": claim.kind,
             "status": claim.status,

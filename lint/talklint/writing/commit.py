@@ -30,8 +30,9 @@ def commit(paths: Sequence[str], subject: str, lang: str) -> list[str]:
         # A submodule has a longer path than the repository around it, and so is committed first.
         for top in sorted(files_by_repository, key=len, reverse=True):
             _commit_in(top, files_by_repository[top], subject)
-            if (outer := _superproject(top)) in files_by_repository:
-                files_by_repository[outer].append(top)
+            outer = output(top, "rev-parse", "--show-superproject-working-tree")
+            if outer and os.path.realpath(outer) in files_by_repository:
+                files_by_repository[os.path.realpath(outer)].append(top)
     except TalklintError as error:
         return [say("commit.failed", lang, problem=error.message(lang))]
     return []
@@ -40,14 +41,8 @@ def commit(paths: Sequence[str], subject: str, lang: str) -> list[str]:
 def _file_and_link(path: str) -> list[str]:
     """The file that `path` leads to, and `path` itself if it is a link beside that file: a writer may repoint one."""
     file = os.path.realpath(path)
-    folder, name = os.path.split(os.path.abspath(path))
-    link = os.path.join(os.path.realpath(folder), name)
-    return [file, link] if link != file and os.path.dirname(link) == os.path.dirname(file) else [file]
-
-
-def _superproject(top: str) -> str:
-    outer = output(top, "rev-parse", "--show-superproject-working-tree")
-    return os.path.realpath(outer) if outer else ""
+    link = os.path.join(os.path.dirname(file), os.path.basename(path))
+    return [file, link] if link != file and os.path.realpath(link) == file else [file]
 
 
 def _commit_in(top: str, files: Sequence[str], subject: str) -> None:

@@ -1,5 +1,6 @@
 """`--fix` and `--diff`: the findings' own edits, repeated until nothing changes."""
 
+from functools import partial
 from typing import NamedTuple
 
 from talklint.engine.discovery import Target
@@ -11,6 +12,7 @@ from talklint.text.source import Source
 from talklint.writing.patch import patch
 from talklint.writing.save import current, rewrite
 
+# This stops two fixes that undo each other. What is left is reported.
 _MOST_PASSES = 8
 
 
@@ -20,8 +22,8 @@ class Fixed(NamedTuple):
     """The edits of each pass."""
 
 
-def fixed(checker: Checker, path: str, data: bytes) -> Fixed:
-    passes = []
+def fixed(checker: Checker, path: str, data: bytes | None) -> Fixed:
+    data, passes = data or b"", []
     for _ in range(_MOST_PASSES):
         edits: list[Edit] = []
         for edit in sorted({it.fix for it in checker.check(Target(path, named=True), data).findings if it.fix}):
@@ -38,19 +40,12 @@ def fix_files(checker: Checker, report: Report) -> Report:
     """Mend the files of `report`, and report what is left."""
     paths = {finding.path for finding in report.findings if finding.fixable}
     findings = [finding for finding in report.findings if finding.path not in paths]
-    count = 0
-    for path in sorted(paths):
-
-        def change(old: bytes | None, path: str = path) -> Fixed:
-            return fixed(checker, path, old or b"")
-
-        count += sum(map(len, rewrite(path, change)))
-        findings += checker.check(Target(path, named=True)).findings
-    return report._replace(findings=in_order(findings), fixed=count)
+    passes = [edits for path in sorted(paths) for edits in rewrite(path, partial(fixed, checker, path))]
+    findings += [finding for path in paths for finding in checker.check(Target(path, named=True)).findings]
+    return report._replace(findings=in_order(findings), fixed=sum(map(len, passes)))
 
 
 def fix_diff(checker: Checker, path: str, data: bytes | None) -> bytes:
     """A patch that `git apply` takes."""
-
     old = (current(path) or b"") if data is None else data
     return patch(shown(path), old, fixed(checker, path, old).passes)

@@ -7,7 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from typing import NamedTuple, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
 
 from talklint.engine.paths import shown
 from talklint.model.errors import Refused, Unreadable
@@ -24,12 +26,6 @@ _LOCK_SECONDS = 60
 _READER_SECONDS = 10
 # Set once this process has saved a file. After that, exit code 1 would wrongly say "not saved".
 has_saved = threading.Event()
-
-
-class Link(NamedTuple):
-    """A symbolic link, to be saved in place of a file's bytes."""
-
-    target: str
 
 
 def current(path: str) -> bytes | None:
@@ -67,20 +63,20 @@ def locked(path: str) -> Iterator[str]:
     """
     from filelock import FileLock
 
-    folder, name = os.path.split(os.path.realpath(path))
-    scratch = os.path.join(folder, SCRATCH)
-    lock = os.path.join(scratch, f"{name}.lock")
+    file = Path(os.path.realpath(path))
+    scratch = file.parent / SCRATCH
+    lock = scratch / f"{file.name}.lock"
     had_scratch, had_lock = os.path.exists(scratch), os.path.exists(lock)
     with _refusing(path), _on_failure(lambda: None if had_scratch else _remove_scratch(scratch)):
         _make_scratch(scratch)
         # A lock's file may be removed only by its holder. filelock then gives a waiting writer a new one.
         with (
             FileLock(lock, mode=0o666).acquire(_LOCK_SECONDS, poll_interval=0.005),
-            _on_failure(lambda: None if had_lock else _discard(lock)),
+            _on_failure(lambda: None if had_lock else lock.unlink()),
         ):
             # A writer that failed while this one waited may have removed it.
             _make_scratch(scratch)
-            yield os.path.join(scratch, f"{name}.new")
+            yield str(lock.with_suffix(".new"))
 
 
 @contextmanager
@@ -107,126 +103,96 @@ def _discard(path: str) -> None:
         os.remove(path)
 
 
-def _remove_scratch(scratch: str) -> None:
+def _remove_scratch(scratch: Path) -> None:
     if os.listdir(scratch) in ([], [".gitignore"]):
-        _discard(os.path.join(scratch, ".gitignore"))
-        os.rmdir(scratch)
+        (scratch / ".gitignore").unlink(missing_ok=True)
+        scratch.rmdir()
 
 
-def _make_scratch(scratch: str) -> None:
+def _make_scratch(scratch: Path) -> None:
     """Create the scratch folder with its parent's rights, so that every user who can save there can use it."""
-    folder = os.path.dirname(scratch)
-    if not os.path.isdir(scratch):
-        os.makedirs(scratch, exist_ok=True)
+    scratch.mkdir(parents=True, exist_ok=True)
+    ignore = scratch / ".gitignore"
+    if not ignore.exists() or not ignore.stat().st_size:
         with suppress(OSError):
-            _copy_rights(os.stat(folder), scratch)
-    ignore = os.path.join(scratch, ".gitignore")
-    if not os.path.exists(ignore) or not os.path.getsize(ignore):
-        with _on_failure(lambda: _discard(ignore)), open(ignore, "ab") as file:
-            file.write(b"*\n")
+            _copy_rights(scratch.parent, scratch)
+        ignore.write_bytes(b"*\n")
 
 
-def _copy_rights(source: os.stat_result, path: str) -> None:
+def _copy_rights(source: str | Path, path: str | Path) -> None:
+    status = os.stat(source)
     if hasattr(os, "chown"):
         with suppress(OSError):
-            os.chown(path, source.st_uid, source.st_gid)
-    os.chmod(path, stat.S_IMODE(source.st_mode))
+            os.chown(path, status.st_uid, status.st_gid)
+    os.chmod(path, stat.S_IMODE(status.st_mode))
 
 
-def replace_all(files: Mapping[str, bytes | Link], temporary: str) -> None:
-    """Save `files` in order. If one fails, or on Ctrl-C, put back those before it.
+def replace(target: str, data: bytes, temporary: str) -> None:
+    """Put `data` in place whole or not at all, by way of the file `temporary`."""
+    _put(target, data, temporary)
+    has_saved.set()
+
+
+def replace_all(files: Mapping[str, bytes | Path], temporary: str) -> None:
+    """Save `files` in order, a `Path` as a symbolic link to it. If one fails, or on Ctrl-C, put back those before it.
 
     The caller holds a lock that covers them all, and `temporary` is that lock's.
     """
-    had_saved = has_saved.is_set()
-    with ExitStack() as undo, _on_failure(lambda: None if had_saved else has_saved.clear()):
+    with ExitStack() as stack:
         for number, (path, content) in enumerate(files.items()):
-            with _refusing(path):
-                undo.enter_context(_restored_on_failure(path, f"{temporary}.{number}.old"))
-                replace(path, content, temporary)
+            stack.enter_context(_refusing(path))
+            undo = partial(os.remove, path)
+            if os.path.lexists(path):
+                # The copy is made beforehand, so that putting it back needs no room on the disk.
+                stack.callback(_discard, backup := f"{temporary}.{number}.old")
+                _write_beside(path, Path(path).readlink() if os.path.islink(path) else current(path) or b"", backup)
+                undo = partial(os.replace, backup, path)
+            stack.enter_context(_on_failure(partial(when_free, undo, _READER_SECONDS)))
+            _put(path, content, temporary)
+    has_saved.set()
 
 
-@contextmanager
-def _restored_on_failure(path: str, backup: str) -> Iterator[None]:
-    """The copy is made beforehand, so that putting it back needs no room on the disk."""
-    old = _content(path)
-
-    def restore() -> None:
-        if old is None:
-            os.remove(path)
-        elif _content(path) != old:
-            when_free(lambda: os.replace(backup, path), _READER_SECONDS)
-
-    try:
-        if old is not None:
-            _write_beside(path, old, backup)
-        with _on_failure(restore):
-            yield
-    finally:
-        _discard(backup)
-
-
-def _content(path: str) -> bytes | Link | None:
-    return Link(os.readlink(path)) if os.path.islink(path) else current(path)
-
-
-def replace(target: str, data: bytes | Link, temporary: str) -> None:
-    """Put `data` in place whole or not at all, by way of the file `temporary`."""
+def _put(target: str, data: bytes | Path, temporary: str) -> None:
     for attempt in range(1, _TRIES + 1):
         try:
-            with _on_failure(lambda: _discard(temporary)):
-                _replace_once(target, data, temporary)
-            break
+            _write_beside(target, data, temporary)
+            when_free(lambda: os.replace(temporary, target), _READER_SECONDS)
+            if isinstance(data, Path) or when_free(Path(target).read_bytes, _READER_SECONDS) == data:
+                return
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
         except OSError:
             if attempt == _TRIES:
                 raise
             time.sleep(0.1 * attempt)
-    has_saved.set()
+        finally:
+            _discard(temporary)
 
 
-def _replace_once(target: str, data: bytes | Link, temporary: str) -> None:
-    _write_beside(target, data, temporary)
-    when_free(lambda: os.replace(temporary, target), _READER_SECONDS)
-    if isinstance(data, bytes) and when_free(lambda: _read_back(target), _READER_SECONDS) != data:
-        raise OSError(errno.EIO, os.strerror(errno.EIO))
-
-
-def _write_beside(target: str, data: bytes | Link, temporary: str) -> None:
+def _write_beside(target: str, data: bytes | Path, temporary: str) -> None:
     """Write the file `temporary`, with the rights of the `target` that it is to replace."""
     _discard(temporary)
-    if isinstance(data, Link):
-        os.symlink(data.target, temporary)
-        return
-    old = os.stat(target) if os.path.exists(target) else None
-    if old and not os.access(target, os.W_OK):
+    if isinstance(data, Path):
+        os.symlink(data, temporary)
+    elif os.path.exists(target) and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    with open(temporary, "xb") as file:
-        if old:
-            _copy_rights(old, temporary)
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _read_back(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()
-
-
-class _Taken(Exception):
-    """Another writer created the file first."""
+    else:
+        with open(temporary, "xb") as file:
+            if os.path.exists(target):
+                _copy_rights(target, temporary)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def create(paths: Iterable[str], content: Callable[[str], tuple[bytes, _Result]]) -> _Result:
     """Write a new file at the first of `paths` that is free, and return the second value that `content` gives."""
     for path in paths:
-
-        def change(old: bytes | None, path: str = path) -> tuple[bytes, _Result]:
-            if old is not None:
-                raise _Taken
-            return content(path)
-
-        with suppress(_Taken):
+        if os.path.lexists(path):
+            continue
+        data, result = content(path)
+        with locked(path) as temporary:
+            # Another writer may have created it first.
             if not os.path.lexists(path):
-                return rewrite(path, change)
+                replace(path, data, temporary)
+                return result
     raise Refused("save.exists", path=shown(path))

@@ -1,10 +1,9 @@
 """Constitutions: the versions of an actor's core or a persona's overlay, and the log of their amendments."""
 
-import os
 from typing import Any
 
 from talklint.engine.format import Format, Handler
-from talklint.formats.constitution.places import is_in_tree, is_our_name, is_under_actor
+from talklint.formats.constitution.places import actor_folder, folder_around, is_in_tree, is_our_name
 from talklint.text.vocabulary import Vocabulary
 
 
@@ -15,20 +14,20 @@ def _handler() -> Handler[Any, Any]:
 
 
 def _claims_path(path: str) -> bool:
-    return is_our_name(path) and is_in_tree(os.path.dirname(os.path.abspath(path)))
+    return is_our_name(path) and is_in_tree(folder_around(path))
 
 
 def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bool:
     """In a tree that is checked out under another name, the title may be all that is left to go by."""
-    if not is_our_name(path):
-        return False
-    return is_under_actor(os.path.dirname(os.path.abspath(path))) and vocabulary.has("constitution-title", title)
-
-
-def _surroundings(path: str) -> list[str]:
-    return [os.path.dirname(os.path.abspath(path))]
+    folder = folder_around(path)
+    return is_our_name(path) and actor_folder(folder) != folder and vocabulary.has("constitution-title", title)
 
 
 CONSTITUTION = Format(
-    "constitution", _handler, _claims_path, claims_text=_claims_text, surroundings=_surroundings, suffixes=(".jsonl",)
+    "constitution",
+    _handler,
+    _claims_path,
+    claims_text=_claims_text,
+    surroundings=lambda path: [folder_around(path)],
+    suffixes=(".jsonl",),
 )

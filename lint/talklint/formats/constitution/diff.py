@@ -2,18 +2,19 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import product, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from talklint.formats.constitution.model import Block, Constitution, flattened
 from talklint.model.span import Located, Span, first_line
+from talklint.text.fold import fold
 
-# Past this many possible pairs, or this many characters, likeness is too slow to measure.
-_MOST_PAIRS = 64
-_COMPARED_LENGTH = 200
+# An English word, or any other letter
+_WORD = re.compile(r"[a-z0-9]+|\w")
 
 
 class Change(NamedTuple):
@@ -53,58 +54,66 @@ def _partners(old: Sequence[Block], new: Sequence[Block]) -> dict[int, int]:
         unclaimed[block.key].append(index)
     partners = {index: unclaimed[block.key].popleft() for index, block in enumerate(old) if unclaimed[block.key]}
     # A reworded block follows the same unchanged block as it did before.
-    removed = _runs(old, partners)
-    added = _runs(new, {index: index for index in partners.values()})
-    for run, indexes in removed.items():
-        partners |= _most_alike(old, indexes, new, added.get(run, []))
+    added_runs = _runs(new, {index: index for index in partners.values()})
+    for run, removed in _runs(old, partners).items():
+        added = added_runs.get(run, {})
+        partners.update(zip(_most_alike(removed, added), _most_alike(added, removed), strict=True))
     return partners
 
 
-def _runs(blocks: Sequence[Block], unchanged: dict[int, int]) -> dict[tuple[int, bool], list[int]]:
-    """The other blocks, grouped by the unchanged block before them and by whether they are headings."""
-    runs = defaultdict(list)
+def _runs(blocks: Sequence[Block], unchanged: dict[int, int]) -> dict[tuple[int, bool], dict[int, set[str]]]:
+    """The words of the other blocks, grouped by the unchanged block before them and by whether they are headings."""
+    runs: dict[tuple[int, bool], dict[int, set[str]]] = defaultdict(dict)
     anchor = -1
     for index, block in enumerate(blocks):
-        if index in unchanged:
-            anchor = unchanged[index]
-        else:
-            runs[anchor, bool(block.level)].append(index)
+        anchor = unchanged.get(index, anchor)
+        if index not in unchanged:
+            runs[anchor, bool(block.level)][index] = words_of(block)
     return runs
 
 
-def _most_alike(old: Sequence[Block], removed: list[int], new: Sequence[Block], added: list[int]) -> dict[int, int]:
-    if len(removed) * len(added) > _MOST_PAIRS:
-        return dict(zip(removed, added, strict=False))
-
-    def likeness(pair: tuple[int, int]) -> float:
-        first, second = old[pair[0]].wording, new[pair[1]].wording
-        return SequenceMatcher(None, first[:_COMPARED_LENGTH], second[:_COMPARED_LENGTH]).quick_ratio()
-
-    pairs: dict[int, int] = {}
-    for old_index, new_index in sorted(product(removed, added), key=likeness, reverse=True):
-        if old_index not in pairs and new_index not in pairs.values():
-            pairs[old_index] = new_index
-    return pairs
+def _most_alike(run: dict[int, set[str]], other: dict[int, set[str]]) -> list[int]:
+    """As many indexes of `run` as `other` has, in order: those with the largest share of their words in `other`."""
+    words = set().union(*other.values())
+    return sorted(nlargest(len(other), run, key=lambda index: len(run[index] & words) / (len(run[index]) + 1)))
 
 
-def item_count(change: Change) -> int:
-    """How many items a change amends. A whole section counts as the items in it."""
-    if change.old and change.new:
-        return 1
-    block = change.old or change.new
-    return _items_in(block) if block else 0
+def words_of(block: Block) -> set[str]:
+    return set(_WORD.findall(fold(block.text)))
 
 
-def _items_in(block: Block) -> int:
-    return max(1, sum(map(_items_in, block.children))) if block.level else 1
+class ItemChange(NamedTuple):
+    old: str | None
+    """None for an added item."""
+    new: str | None
+    """None for a removed item."""
+
+    def marked(self) -> list[str]:
+        """As the lines of a diff."""
+        return [f"{mark} {text}" for mark, text in (("-", self.old), ("+", self.new)) if text is not None]
 
 
-def _outline(document: Constitution) -> Iterator[tuple[object, Located]]:
+def item_changes(found: Iterable[Change]) -> Iterator[ItemChange]:
+    """The text of each changed item. A block that is added or removed takes those under it along."""
+    for old, new, _, _ in found:
+        if old and new:
+            yield ItemChange(old.text, new.text)
+        elif old:
+            yield from (ItemChange(block.text, None) for block in flattened([old]))
+        elif new:
+            yield from (ItemChange(None, block.text) for block in flattened([new]))
+
+
+def _outline(document: Constitution) -> list[tuple[object, Located]]:
     """All that the document says, piece by piece, with each piece's place."""
-    if front_matter := document.front_matter:
-        yield front_matter.value, front_matter
-    for depth, block in flattened(document.blocks):
+    front_matter = document.front_matter
+    return [*([(front_matter.value, front_matter)] if front_matter else []), *_with_depth(document.blocks)]
+
+
+def _with_depth(blocks: Sequence[Block], depth: int = 0) -> Iterator[tuple[object, Located]]:
+    for block in blocks:
         yield (depth, block.level, block.key), block
+        yield from _with_depth(block.children, depth + 1)
 
 
 def first_difference(old: Constitution, new: Constitution) -> Located | None:

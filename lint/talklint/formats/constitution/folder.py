@@ -1,24 +1,34 @@
-"""One constitution's folder: its versions, its `_latest.md`, and what its log explains."""
+"""One constitution's folder: its versions, its `_latest.md`, and what its log explains. The checks see a file in it."""
 
 import os
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
-from functools import cache, cached_property
-from typing import NamedTuple, TypeVar
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from itertools import pairwise
+from typing import Any, NamedTuple
 
+from talklint.engine.format import Context
 from talklint.engine.workspace import Workspace
 from talklint.formats.constitution.core import CoreGuard
 from talklint.formats.constitution.diff import is_same
 from talklint.formats.constitution.log import read_log
 from talklint.formats.constitution.model import AmendmentLog, Constitution, Entry
-from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, owner_of, version_of
+from talklint.formats.constitution.places import (
+    LATEST_FILE,
+    LOG_FILE,
+    actor_folder,
+    folder_around,
+    is_latest,
+    persona_of,
+    version_of,
+)
 from talklint.formats.constitution.reader import read_constitution
 from talklint.model.errors import Unreadable
+from talklint.model.span import first_line
 from talklint.text.source import Source
 from talklint.text.vocabulary import Vocabulary
-
-_Document = TypeVar("_Document")
 
 
 class Explanations(NamedTuple):
@@ -33,15 +43,17 @@ class Folder:
 
     def __init__(self, workspace: Workspace, path: str, vocabulary: Vocabulary) -> None:
         self.path = path
-        self.owner = owner_of(path)
+        self.actor, self.persona = os.path.basename(actor_folder(path)), persona_of(path)
         self._workspace = workspace
         self._vocabulary = vocabulary
         self._names = {name.lower(): name for name in workspace.files(path)}
         self.version_files = {number: name for name in self._names if (number := version_of(name))}
         self.numbers = sorted(self.version_files)
         self.newest = max(self.numbers, default=0)
-        self.version = cache(self._read_version)
-        self._sound_versions = cache(self._find_sound_versions)
+        self.version: Callable[[int], Constitution | None] = cache(
+            lambda number: self._read(self.version_files.get(number, ""))
+        )
+        self.baselines = cache(self._find_baselines)
 
     def has(self, name: str) -> bool:
         return name in self._names
@@ -50,30 +62,25 @@ class Folder:
         """The path of a file, spelled as it is on the disk."""
         return os.path.join(self.path, self._names.get(name, name))
 
-    def _read(self, name: str, read: Callable[[str], _Document]) -> _Document | None:
-        try:
-            return read(Source(self._workspace.read(self.file(name))).text) if self.has(name) else None
-        except Unreadable:
-            return None
+    def _text(self, name: str) -> str:
+        return Source(self._workspace.read(self.file(name))).text if self.has(name) else ""
 
-    def _read_constitution(self, name: str) -> Constitution | None:
-        return self._read(name, lambda text: read_constitution(text, self.file(name), self._vocabulary))
-
-    def _read_version(self, number: int) -> Constitution | None:
-        return self._read_constitution(self.version_files[number]) if number in self.version_files else None
-
-    def followed(self, document: Constitution) -> Constitution | None:
-        """The version that `document` is a link to, or else `document`."""
-        return self.version(document.link) if document.link else document
+    def _read(self, name: str) -> Constitution | None:
+        with suppress(Unreadable):
+            return read_constitution(self._text(name), self.file(name), self._vocabulary) if self.has(name) else None
+        return None
 
     @cached_property
     def latest(self) -> Constitution | None:
-        document = self._read_constitution(LATEST_FILE)
-        return self.followed(document) if document else None
+        """`_latest.md`, or the version that it is a link to."""
+        document = self._read(LATEST_FILE)
+        return self.version(document.link) if document and document.link else document
 
     @cached_property
     def log(self) -> AmendmentLog:
-        return self._read(LOG_FILE, lambda text: read_log(text, self._vocabulary)) or AmendmentLog("")
+        with suppress(Unreadable):
+            return read_log(self._text(LOG_FILE), self._vocabulary)
+        return AmendmentLog("")
 
     @cached_property
     def reasons(self) -> list[Entry]:
@@ -106,27 +113,41 @@ class Folder:
         index = bisect_left(self.numbers, number)
         return self.numbers[index - 1] if index else 0
 
-    def baseline(self, number: int, guard: CoreGuard) -> Constitution | None:
-        """The version whose core binds version `number`: the last one before it that broke no earlier core."""
-        sound = self._sound_versions(guard)
-        index = bisect_left(sound, number)
-        return self.version(sound[index - 1]) if index else None
-
-    def _find_sound_versions(self, guard: CoreGuard) -> list[int]:
-        sound = []
-        baseline = None
-        for number in self.numbers:
+    def _find_baselines(self, guard: CoreGuard) -> dict[int, Constitution | None]:
+        """For each version, the text whose core binds the next: the last one up to it that broke no earlier core."""
+        baselines: dict[int, Constitution | None] = {0: None}
+        for before, number in pairwise([0, *self.numbers]):
             document = self.version(number)
-            if document and not (baseline and any(guard.breaches(baseline, document))):
-                sound.append(number)
-                baseline = document
-        return sound
+            baselines[number] = document if guard.keeps(baselines[before], document) else baselines[before]
+        return baselines
 
 
 def _folders(workspace: Workspace) -> Callable[[str, Vocabulary], Folder]:
-    return cache(lambda path, vocabulary: Folder(workspace, path, vocabulary))
+    return cache(partial(Folder, workspace))
 
 
-def folder_of(file: str, workspace: Workspace, vocabulary: Vocabulary) -> Folder:
-    """The folder around `file`, shared by the checks of all its files."""
-    return workspace.index(_folders)(os.path.dirname(os.path.abspath(file)), vocabulary)
+class ConstitutionContext(Context[Constitution | AmendmentLog]):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        document, earlier = self.document, self.earlier
+        # The checks of all a folder's files share one `Folder`.
+        self.folder = self.workspace.index(_folders)(folder_around(self.path), self.vocabulary)
+        # Under `--since`, the folder that a `_latest.md` was in at that commit
+        self.earlier_folder = (
+            earlier.workspace.index(_folders)(folder_around(earlier.path), self.vocabulary)
+            if earlier and is_latest(earlier.path)
+            else None
+        )
+        # The document, if it has a text of its own: it is not the log, and not a link.
+        self.constitution = document if isinstance(document, Constitution) and not document.link else None
+        self.entries = document.entries if isinstance(document, AmendmentLog) else ()
+        self.version = version_of(self.path)
+        # The version that the document follows, or 0. `_latest.md` follows the newest.
+        self.number_before = self.folder.number_before(self.version) if self.version else self.folder.newest
+        # Where a finding about the whole file goes
+        self.top = (self.constitution.title if self.constitution else None) or first_line(document.text)
+        self.was_moved = earlier is not None and os.path.abspath(earlier.path) != os.path.abspath(self.path)
+
+    def new_reason_count(self, earlier: Folder) -> int:
+        """How many entries with a reason the log has gained."""
+        return len(self.folder.reasons) - len(earlier.reasons)

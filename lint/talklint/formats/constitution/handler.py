@@ -6,11 +6,10 @@ from typing import Any
 from talklint.engine.format import Data, Handler, Item
 from talklint.engine.schema import Violation, dotted
 from talklint.formats.constitution.checks import content, files, history
-from talklint.formats.constitution.context import ConstitutionContext
-from talklint.formats.constitution.data import constitution_data, locate
+from talklint.formats.constitution.folder import ConstitutionContext
 from talklint.formats.constitution.log import read_log
-from talklint.formats.constitution.model import AmendmentLog, Constitution, flattened
-from talklint.formats.constitution.places import is_log, is_our_name
+from talklint.formats.constitution.model import AmendmentLog, Block, Constitution, flattened
+from talklint.formats.constitution.places import is_log, is_our_name, version_file
 from talklint.formats.constitution.reader import read_constitution
 from talklint.model.finding import WARNING, Problem
 from talklint.model.span import Located
@@ -27,19 +26,34 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
         return read_log(text, vocabulary) if is_log(path) else read_constitution(text, path, vocabulary)
 
     def to_data(self, document: _Document) -> Data:
-        return constitution_data(document)
+        if isinstance(document, AmendmentLog):
+            return {"kind": "amendment-log", "entries": [entry.value for entry in document.entries]}
+        return {
+            "kind": "constitution",
+            "version": document.version,
+            "link": version_file(document.link) if document.link else None,
+            "title": document.title.text if document.title else None,
+            "front_matter": document.front_matter.value if document.front_matter else {},
+            "immutable_core": _items(document.core),
+            "periphery": _items(document.periphery),
+            "listed_versions": [listed.version for listed in document.listed_versions],
+        }
 
     def schema(self, document: _Document) -> str:
         return "amendment-log" if isinstance(document, AmendmentLog) else "constitution"
 
     def locate(self, document: _Document, path: Sequence[Any]) -> Located | None:
-        return locate(document, path)
+        if isinstance(document, AmendmentLog):
+            return document.entries[path[1]] if len(path) > 1 else None
+        if document.front_matter and len(path) > 1:
+            return document.front_matter.places.get(path[1])
+        return document.front_matter
 
     def problem(self, context: ConstitutionContext, violation: Violation) -> Problem | None:
         path = violation.path
         if not context.entries:
             # Front matter is optional, and an old version's can't be mended.
-            place, field = locate(context.document, path) or context.top, dotted(path)
+            place, field = self.locate(context.document, path) or context.top, dotted(path)
             return Problem(place, field, case=violation.case, at_most=WARNING, field=f"`{field}`", **violation.values)
         entry = context.entries[path[1]]
         if entry.fault:
@@ -57,7 +71,11 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
 
     def items(self, document: _Document) -> list[Item]:
         blocks = flattened(document.blocks if isinstance(document, Constitution) else ())
-        return [Item(block.start, block.end, block.start) for _, block in blocks]
+        return [Item(block.start, block.end, block.start) for block in blocks]
+
+
+def _items(blocks: Sequence[Block]) -> list[dict[str, Any]]:
+    return [{"kind": block.kind, "text": block.text, "items": _items(block.children)} for block in blocks]
 
 
 HANDLER = ConstitutionHandler()

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from talklint.formats.constitution.model import AmendmentLog, Entry
-from talklint.formats.constitution.wording import version_in
+from talklint.formats.constitution.places import version_in
 from talklint.text.fold import fold
 from talklint.text.speech import MARKS, PLACEHOLDER, POINTER, silence
 from talklint.text.vocabulary import Vocabulary
@@ -14,17 +14,13 @@ from talklint.text.vocabulary import Vocabulary
 REASON_KEYS = ("reason_source", "reason")
 # A line without the white space around it
 _LINE = re.compile(r"\S(?:.*\S)?")
-# `[]`, with which some logs start
-_EMPTY_LIST = re.compile(r"\[\s*\]")
-
-
-def is_empty_log(text: str) -> bool:
-    return not text.strip() or _EMPTY_LIST.fullmatch(text.strip()) is not None
+# Nothing, or the `[]` with which some logs start
+EMPTY_LOG = re.compile(r"\s*+(?:\[\s*+\]\s*+)?")
 
 
 def read_log(text: str, vocabulary: Vocabulary) -> AmendmentLog:
-    lines = () if is_empty_log(text) else _LINE.finditer(text)
-    return AmendmentLog(text, tuple(_entry(line, vocabulary) for line in lines if not is_empty_log(line[0])))
+    lines = () if EMPTY_LOG.fullmatch(text) else _LINE.finditer(text)
+    return AmendmentLog(text, tuple(_entry(line, vocabulary) for line in lines if not EMPTY_LOG.fullmatch(line[0])))
 
 
 def _refuse_constant(name: str) -> None:
@@ -39,17 +35,17 @@ def _entry(line: re.Match[str], vocabulary: Vocabulary) -> Entry:
         identity.encode()
     except (ValueError, RecursionError) as error:
         fault = error.msg if isinstance(error, json.JSONDecodeError) else str(error)
-        return Entry(*line.span(), line[0], fault, line[0], "", has_reason=False, creates=None)
+        return Entry(*line.span(), line[0], {}, line[0], fault)
     fields = value if isinstance(value, dict) else {}
     reason_key = next((key for key in REASON_KEYS if key in fields), "")
     has_reason = _is_reason(fields.get(reason_key), vocabulary)
-    return Entry(*line.span(), value, "", identity, reason_key, has_reason, _created_version(fields, vocabulary))
+    return Entry(
+        *line.span(), value, fields, identity, "", reason_key, has_reason, _created_version(fields, vocabulary)
+    )
 
 
 def _is_reason(reason: object, vocabulary: Vocabulary) -> bool:
-    if not isinstance(reason, str):
-        return False
-    folded = fold(reason)
+    folded = fold(reason) if isinstance(reason, str) else ""
     has_letters = len({character for character in folded if character.isalpha()}) > 1
     is_placeholder = silence(folded, vocabulary) in (PLACEHOLDER, POINTER)
     return has_letters and not is_placeholder and folded.strip(MARKS) not in vocabulary.sets["no-reason"]

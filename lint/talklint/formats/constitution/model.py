@@ -1,17 +1,12 @@
 """A version of a constitution, and the log of its amendments."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from talklint.model.span import Span
 
-HEADING = "heading"
-TEXT = "text"
-QUOTE = "quote"
-ROW = "row"
-CODE = "code"
-HTML = "html"
-HISTORY_ROW = "history"
+# A `history` block is a row of the table of amendments.
+Kind = Literal["heading", "text", "quote", "row", "code", "html", "history"]
 
 
 class Block(NamedTuple):
@@ -19,7 +14,7 @@ class Block(NamedTuple):
 
     start: int
     end: int
-    kind: str
+    kind: Kind
     text: str
     """On one line, without emphasis marks and escapes."""
     wording: str
@@ -27,6 +22,8 @@ class Block(NamedTuple):
     level: int = 0
     """A heading's level."""
     children: tuple["Block", ...] = ()
+    version: str | None = None
+    """The version that a row of the table of amendments lists."""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -34,19 +31,11 @@ class Block(NamedTuple):
         return self.kind, self.wording
 
 
-def flattened(blocks: Iterable[Block], depth: int = 0) -> Iterator[tuple[int, Block]]:
-    """Every block in the order of the file, with its depth."""
+def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Every block in the order of the file."""
     for block in blocks:
-        yield depth, block
-        yield from flattened(block.children, depth + 1)
-
-
-class ListedVersion(NamedTuple):
-    """A version that the table of amendments lists."""
-
-    start: int
-    end: int
-    version: str
+        yield block
+        yield from flattened(block.children)
 
 
 class Metadata(NamedTuple):
@@ -73,7 +62,7 @@ class Constitution(NamedTuple):
     core: tuple[Block, ...] = ()
     """The sections of the Immutable Core. Their wordings leave out `[disputed …]` marks."""
     periphery: tuple[Block, ...] = ()
-    listed_versions: tuple[ListedVersion, ...] = ()
+    listed_versions: tuple[Block, ...] = ()
     comments: tuple[Span, ...] = ()
 
 
@@ -84,18 +73,16 @@ class Entry(NamedTuple):
     end: int
     value: Any
     """The loaded JSON, or the line itself if it does not load."""
-    fault: str
-    """Why the line does not load."""
+    fields: dict[str, Any]
+    """`value` if it is an object, and else empty."""
     identity: str
     """The same for two spellings of one entry."""
-    reason_key: str
-    has_reason: bool
-    creates: str | None
+    fault: str = ""
+    """Why the line does not load."""
+    reason_key: str = ""
+    has_reason: bool = False
+    creates: str | None = None
     """The version that the entry brings about, if it says."""
-
-    @property
-    def fields(self) -> dict[str, Any]:
-        return self.value if isinstance(self.value, dict) else {}
 
 
 class AmendmentLog(NamedTuple):

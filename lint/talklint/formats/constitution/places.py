@@ -2,7 +2,6 @@
 
 import os
 import re
-from typing import NamedTuple
 
 from talklint.formats.tree import CONSTITUTION, PERSONAS
 
@@ -11,27 +10,28 @@ LATEST_FILE = "_latest.md"
 LOG_FILE = "amendment_log.jsonl"
 # _v12.md
 _VERSION_FILE = re.compile(r"_v0*([1-9][0-9]{0,5})\.md")
-
-
-class Owner(NamedTuple):
-    actor: str
-    persona: str | None
-    """None for the actor's core."""
+# The number in `v02` or `V1.1.0`, without the zeros that say nothing
+_VERSION = re.compile(r"(?<![0-9.])0*([0-9]+(?:\.[.0-9]*[1-9]0*)?)")
 
 
 def version_file(version: int | str) -> str:
     return f"_v{version}.md"
 
 
-def version_of(path: str) -> int | None:
-    found = _VERSION_FILE.fullmatch(os.path.basename(path).lower())
-    return int(found[1]) if found else None
+def version_in(text: str) -> str | None:
+    """The version that `v2`, `2.0` or `v1 → v2 (draft 3)` names."""
+    found = _VERSION.search(text.replace("->", "→").rpartition("→")[2])
+    return found[1] if found else None
 
 
 def link_in(text: str) -> int | None:
-    """The version that `text` names, if it is a link's target and nothing more."""
+    """The version that `text` names, if it is a version's file name and nothing more."""
     found = _VERSION_FILE.fullmatch(text.strip().removeprefix("./").lower())
     return int(found[1]) if found else None
+
+
+def version_of(path: str) -> int | None:
+    return link_in(os.path.basename(path))
 
 
 def is_latest(path: str) -> bool:
@@ -46,29 +46,26 @@ def is_our_name(path: str) -> bool:
     return is_latest(path) or is_log(path) or version_of(path) is not None
 
 
-def _is_overlay(folder: str) -> bool:
-    return os.path.basename(os.path.dirname(folder)).lower() == PERSONAS
+def folder_around(path: str) -> str:
+    return os.path.dirname(os.path.abspath(path))
 
 
-def _actor_folder(folder: str) -> str:
+def persona_of(folder: str) -> str | None:
+    """None for the actor's core."""
+    parent, name = os.path.split(folder)
+    return name if os.path.basename(parent).lower() == PERSONAS else None
+
+
+def actor_folder(folder: str) -> str:
     """`<actor>` for `<actor>/core`, for `<actor>/personas/<persona>` and for `<actor>` itself."""
     parent, name = os.path.split(folder)
-    if _is_overlay(folder):
+    if persona_of(folder):
         return os.path.dirname(parent)
     return parent if name.lower() == CORE else folder
 
 
-def is_under_actor(folder: str) -> bool:
-    return _actor_folder(folder) != folder
-
-
-def owner_of(folder: str) -> Owner:
-    return Owner(os.path.basename(_actor_folder(folder)), os.path.basename(folder) if _is_overlay(folder) else None)
-
-
 def is_in_tree(folder: str) -> bool:
     """Whether the actor's folder is in one named `constitution`, or else has both a core and personas."""
-    actor = _actor_folder(folder)
-    if os.path.basename(os.path.dirname(actor)).lower() == CONSTITUTION:
-        return True
-    return all(os.path.isdir(os.path.join(actor, name)) for name in (CORE, PERSONAS))
+    actor = actor_folder(folder)
+    is_named = os.path.basename(os.path.dirname(actor)).lower() == CONSTITUTION
+    return is_named or all(os.path.isdir(os.path.join(actor, name)) for name in (CORE, PERSONAS))

@@ -1,67 +1,57 @@
-"""The reader's last stage: which blocks are the Immutable Core, and which the periphery."""
+"""The reader's second stage: each block under its heading, and which sections are the core and the periphery."""
 
-import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from talklint.formats.constitution.blocks import BlockReader
-from talklint.formats.constitution.marks import unmarked_wording
-from talklint.formats.constitution.model import (
-    CODE,
-    HISTORY_ROW,
-    Block,
-    Constitution,
-    ListedVersion,
-    Metadata,
-    flattened,
-)
-from talklint.formats.constitution.places import is_latest, link_in, owner_of, version_of
-from talklint.formats.constitution.sections import (
-    CORE,
-    HISTORY,
-    PERIPHERY,
-    role_of,
-    under_headings,
-    with_labels_as_headings,
-)
-from talklint.formats.constitution.wording import IGNORE_COMMENT
+from talklint.formats.constitution.blocks import IGNORE_COMMENT, BlockReader
+from talklint.formats.constitution.core import guarded
+from talklint.formats.constitution.model import Block, Constitution, Metadata, flattened
+from talklint.formats.constitution.places import folder_around, is_latest, link_in, persona_of, version_of
 from talklint.model.span import Span
 from talklint.text import yaml
+from talklint.text.fold import fold
 from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import covering
 from talklint.text.vocabulary import Vocabulary
+
+# A section's role is the name of the word list that its heading matches first.
+CORE = "immutable-core"
+PERIPHERY = "periphery"
+HISTORY = "amendment-history"
+
+# A longer line is prose, whatever is bold in it.
+_LONGEST_LABEL = 100
+# A folded line that stands for a heading: `🔒 **Rules** (fixed)`, `Rules:`, `【Rules】`, `##Rules`, `<h2>Rules</h2>`
+_LABEL = re.compile(r"[\W\d]*?(?:\*\*|__)(.+?)(?:\*\*|__)[^.。]*|(.+):|(?:#|[\[【]|<h\d>)([^。]+)(?<!\.)")
 
 
 def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitution:
     if is_latest(path) and (link := link_in(text)):
         return Constitution(text, link=link)
+    return _read(text, not persona_of(folder_around(path)), vocabulary)._replace(version=version_of(path))
+
+
+# A file is read for its own checks and for its folder's, and `_latest.md` is a copy of the newest version.
+@lru_cache(maxsize=8)
+def _read(text: str, has_core: bool, vocabulary: Vocabulary) -> Constitution:
     front_matter = _front_matter(text)
-    flat, closing_note, listed_versions = _blocks(text, front_matter.end if front_matter else 0, vocabulary)
-    is_overlay = owner_of(os.path.dirname(os.path.abspath(path))).persona is not None
-    blocks = (*under_headings(flat if is_overlay else with_labels_as_headings(flat, text, vocabulary)), *closing_note)
+    flat, closing_note = BlockReader(text, front_matter.end if front_matter else 0, vocabulary).read()
+    blocks = (*_under_headings(_with_labels_as_headings(flat, text, vocabulary) if has_core else flat), *closing_note)
     title = _title(blocks, vocabulary)
     body = [inner for block in blocks if block.level for inner in (block.children if block is title else [block])]
-    core = () if is_overlay else tuple(_core(body, vocabulary))
+    core = tuple(_core(body, vocabulary)) if has_core else ()
+    code = [Span(block.start, block.end) for block in flattened(blocks) if block.kind == "code"]
     return Constitution(
         text,
-        version_of(path),
         front_matter=front_matter,
         title=title,
         blocks=blocks,
         core=core,
         periphery=_periphery(body or blocks, bool(core), vocabulary),
-        listed_versions=listed_versions,
-        comments=_ignore_comments(text, blocks),
+        listed_versions=tuple(block for block in flattened(blocks) if block.version),
+        comments=tuple(Span(*it.span()) for it in IGNORE_COMMENT.finditer(text) if not covering(code, it.start())),
     )
-
-
-# A file is read for its own checks and for its folder's, and `_latest.md` is a copy of the newest version.
-@lru_cache(maxsize=8)
-def _blocks(
-    text: str, start: int, vocabulary: Vocabulary
-) -> tuple[Sequence[Block], Sequence[Block], tuple[ListedVersion, ...]]:
-    reader = BlockReader(text, start, vocabulary)
-    return *reader.read(), tuple(reader.listed_versions)
 
 
 def _front_matter(text: str) -> Metadata | None:
@@ -78,21 +68,55 @@ def _front_matter(text: str) -> Metadata | None:
     return Metadata(0, found.end, value, places)
 
 
+def _role_of(block: Block, vocabulary: Vocabulary) -> str | None:
+    found = vocabulary.find(fold(block.text), CORE, PERIPHERY, HISTORY) if block.level else None
+    return found[0] if found else None
+
+
+def _with_labels_as_headings(blocks: Sequence[Block], text: str, vocabulary: Vocabulary) -> Sequence[Block]:
+    """Where no heading names the core, a bold line or the like may. The labels of all the roles then head sections."""
+    roles = [_role_of_label(block, text, vocabulary) for block in blocks]
+    if CORE not in roles or any(_role_of(block, vocabulary) == CORE for block in blocks):
+        return blocks
+    # A label is below the heading before it, and above one that follows it at once.
+    at = roles.index(CORE)
+    above = next((block.level for block in reversed(blocks[:at]) if block.level), 1)
+    level = min([above + 1, *(max(1, block.level - 1) for block in blocks[at + 1 : at + 2] if block.level)])
+    return [block._replace(level=level) if role else block for block, role in zip(blocks, roles, strict=True)]
+
+
+def _role_of_label(block: Block, text: str, vocabulary: Vocabulary) -> str | None:
+    is_short_line = block.kind in ("text", "html") and block.end - block.start <= _LONGEST_LABEL
+    label = _LABEL.fullmatch(fold(text[block.start : block.end])) if is_short_line else None
+    return _role_of(block._replace(text=label[label.lastindex or 0], level=1), vocabulary) if label else None
+
+
+def _under_headings(blocks: Sequence[Block]) -> list[Block]:
+    """Make what follows a heading its children, up to the next heading of its level or a higher one."""
+    sections: list[tuple[Block, list[Block]]] = []
+    for block in blocks:
+        level = sections[-1][0].level if sections else 0
+        if level and not 0 < block.level <= level:
+            sections[-1][1].append(block)
+        else:
+            sections.append((block, []))
+    return [first._replace(children=(*first.children, *_under_headings(rest))) for first, rest in sections]
+
+
 def _title(blocks: Sequence[Block], vocabulary: Vocabulary) -> Block | None:
     """The first heading, if it names the document. `# Immutable Core` names a section, unless it holds one."""
     headings = [block for block in blocks if block.level]
     if not headings or (headings[0].level > 1 and len(headings) > 1):
         return None
     title = headings[0]
-    role = role_of(title, vocabulary)
-    roles_inside = {role_of(block, vocabulary) for block in title.children}
-    return title if role is None or CORE in roles_inside else None
+    holds_core = any(_role_of(block, vocabulary) == CORE for block in title.children)
+    return title if holds_core or not _role_of(title, vocabulary) else None
 
 
 def _sections(blocks: Sequence[Block], role: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Block]]:
     """The sections with this role, each with the wordings of the headings above it. None lies inside another."""
     for block in blocks:
-        found = role_of(block, vocabulary)
+        found = _role_of(block, vocabulary)
         if found == role:
             yield "", block
         elif found is None and block.level:
@@ -105,16 +129,9 @@ def _core(body: Sequence[Block], vocabulary: Vocabulary) -> Iterator[Block]:
     left_out = () if any(_sections(body, PERIPHERY, vocabulary)) else (PERIPHERY,)
     # To demote the heading, or to put another over it, changes what the section stands for.
     for above, section in _sections(body, CORE, vocabulary):
-        own = tuple(block for block in section.children if role_of(block, vocabulary) not in left_out)
-        section = _undisputed(section._replace(children=own), vocabulary)
+        own = tuple(block for block in section.children if _role_of(block, vocabulary) not in left_out)
+        section = guarded(section._replace(children=own), vocabulary)
         yield section._replace(wording=f"{above}{'#' * section.level}{section.wording}")
-
-
-def _undisputed(block: Block, vocabulary: Vocabulary) -> Block:
-    """`block` as it was before anyone marked it. A mark may also be a line of its own."""
-    children = (_undisputed(child, vocabulary) for child in block.children)
-    block = block._replace(children=tuple(child for child in children if child.wording or child.children))
-    return block._replace(wording=unmarked_wording(block, vocabulary))
 
 
 def _periphery(body: Sequence[Block], has_core: bool, vocabulary: Vocabulary) -> tuple[Block, ...]:
@@ -130,10 +147,5 @@ def _pruned(blocks: Sequence[Block], roles: Sequence[str], vocabulary: Vocabular
     return tuple(
         block._replace(children=_pruned(block.children, roles, vocabulary))
         for block in blocks
-        if block.kind != HISTORY_ROW and role_of(block, vocabulary) not in roles
+        if block.kind != "history" and _role_of(block, vocabulary) not in roles
     )
-
-
-def _ignore_comments(text: str, blocks: Sequence[Block]) -> tuple[Span, ...]:
-    code = [Span(block.start, block.end) for _, block in flattened(blocks) if block.kind == CODE]
-    return tuple(Span(*found.span()) for found in IGNORE_COMMENT.finditer(text) if not covering(code, found.start()))

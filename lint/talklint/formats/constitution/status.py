@@ -21,4 +21,4 @@ class ConstitutionSummary(NamedTuple):
 
 def summarize(folder: str, vocabulary: Vocabulary) -> ConstitutionSummary:
     files = Folder(Workspace(), os.path.abspath(folder), vocabulary)
-    return ConstitutionSummary(folder, *files.owner, files.newest, files.explanations.in_place)
+    return ConstitutionSummary(folder, files.actor, files.persona, files.newest, files.explanations.in_place)

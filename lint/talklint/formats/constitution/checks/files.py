@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from talklint.formats.constitution.context import ConstitutionContext
 from talklint.formats.constitution.diff import digest, first_difference, is_same
+from talklint.formats.constitution.folder import ConstitutionContext
 from talklint.formats.constitution.model import Constitution
-from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, version_file
+from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, is_latest, version_file, version_of
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.text.words import clip
@@ -23,7 +23,7 @@ def missing_log(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
 
 def version_gap(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     first = context.number_before + 1
-    if context.is_latest and first == 1:
+    if is_latest(context.path) and first == 1:
         yield Problem(context.top, version_file(1))
     elif context.version and first < context.version:
         count = context.version - first
@@ -40,16 +40,15 @@ def unlogged_version(context: ConstitutionContext, rule: Rule) -> Iterator[Probl
 def unexplained_latest(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     document, folder = context.document, context.folder
     newest = folder.version(folder.newest)
-    if not (context.is_latest and isinstance(document, Constitution) and newest):
+    if not (is_latest(context.path) and isinstance(document, Constitution) and newest):
         return
     name = version_file(folder.newest)
+    latest = newest if document.link else document
     if document.link and document.link != folder.newest:
         yield Problem(
             context.top, f"{document.link} {name}", case="link", newest=name, link=version_file(document.link)
         )
-        return
-    latest = newest if document.link else document
-    if not folder.explains(latest):
+    elif not folder.explains(latest):
         yield Problem(first_difference(newest, latest) or context.top, digest(latest) + name, newest=name)
     elif before := _changed_with_no_new_entry(context, latest):
         place = None if document.link else first_difference(before, latest)
@@ -67,18 +66,18 @@ def _changed_with_no_new_entry(context: ConstitutionContext, latest: Constitutio
 
 def unfiled_version(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     folder = context.folder
-    filed = {"0", str(context.version), *map(str, folder.numbers)}
+    filed: set[str | None] = {"0", str(context.version), *map(str, folder.numbers)}
     if document := context.constitution:
         # Later versions inherit the table, so only the first to list a version is told.
         before = folder.version(context.number_before)
         filed.update(listed.version for listed in (before.listed_versions if before else ()))
         for listed in document.listed_versions:
-            if listed.version not in filed and not folder.has(version_file(listed.version)):
+            if listed.version and listed.version not in filed and not folder.has(version_file(listed.version)):
                 yield Problem(listed, version_file(listed.version))
     # An entry may name a version that only `_latest.md` holds.
     elif is_same(folder.version(folder.newest), folder.latest) or not folder.numbers:
         for entry in context.entries:
-            if entry.creates and entry.creates.isdecimal() and int(entry.creates) > folder.newest:
+            if entry.creates and (version_of(version_file(entry.creates)) or 0) > folder.newest:
                 yield Problem(entry, version_file(entry.creates), case="log")
 
 

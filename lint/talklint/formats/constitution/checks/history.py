@@ -8,9 +8,8 @@ from itertools import pairwise
 
 from talklint.engine.paths import shown
 from talklint.engine.schema import violations
-from talklint.formats.constitution.context import ConstitutionContext
 from talklint.formats.constitution.diff import first_difference
-from talklint.formats.constitution.folder import folder_of
+from talklint.formats.constitution.folder import ConstitutionContext
 from talklint.formats.constitution.log import REASON_KEYS
 from talklint.formats.constitution.model import AmendmentLog, Constitution, Entry
 from talklint.model.finding import Problem
@@ -23,16 +22,18 @@ def rewritten_version(context: ConstitutionContext, rule: Rule) -> Iterator[Prob
     if earlier is None or not isinstance(earlier.document, Constitution):
         return
     name = os.path.basename(earlier.path)
-    is_deleted = not context.document.text
-    if earlier.document.version is None:
-        # Where a version is left, it reports that `_latest.md` is missing.
-        if is_deleted and not folder_of(earlier.path, earlier.workspace, context.vocabulary).numbers:
-            yield Problem(context.top, name, case="gone")
-    elif is_deleted:
+    # Where a version is left, it reports that `_latest.md` is missing.
+    if context.earlier_folder and context.earlier_folder.numbers:
+        return
+    if not context.document.text:
         yield Problem(context.top, name, case="gone")
-    elif context.was_moved:
+    elif earlier.document.version and context.was_moved:
         yield Problem(context.top, name, case="moved", old_path=shown(earlier.path))
-    elif context.constitution and (place := first_difference(earlier.document, context.constitution)):
+    elif (
+        earlier.document.version
+        and context.constitution
+        and (place := first_difference(earlier.document, context.constitution))
+    ):
         yield Problem(place, name)
 
 

@@ -5,6 +5,7 @@ leaves the first one or two, and the same command finds them and goes on.
 """
 
 import os
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from talklint.engine.compare import new_findings
@@ -14,6 +15,7 @@ from talklint.engine.linter import Linter, Outcome
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
 from talklint.formats.constitution import CONSTITUTION
+from talklint.formats.constitution.diff import ItemChange
 from talklint.formats.constitution.folder import Folder
 from talklint.formats.constitution.model import Constitution
 from talklint.formats.constitution.places import (
@@ -23,11 +25,9 @@ from talklint.formats.constitution.places import (
     is_in_tree,
     is_our_name,
     link_in,
-    owner_of,
     version_file,
 )
 from talklint.formats.constitution.writer.plan import EditedWorkspace, Plan, Request, plan_amendment
-from talklint.formats.constitution.writer.summary import ItemChange
 from talklint.model.errors import Refused, UsageError
 from talklint.model.finding import Finding
 from talklint.text.source import Source, encode
@@ -35,8 +35,6 @@ from talklint.text.words import clip
 from talklint.writing import commit as committing
 from talklint.writing import save
 from talklint.writing.gate import admitted, linted, storable
-
-_COMMIT_PREFIX = "[constitution-amend]"
 
 
 class Amendment(NamedTuple):
@@ -70,7 +68,8 @@ def amend(
     # An ignore comment in the draft must not excuse the draft.
     linter = Linter([CONSTITUTION], (settings or Settings())._replace(suppress=False))
     config = linter.configs.for_folder(path)
-    _require_constitution(Folder(Workspace(), path, config.vocabulary))
+    files = Folder(Workspace(), path, config.vocabulary)
+    _require_constitution(files)
     if commit:
         committing.require_repository(log_path)
     document = _read_draft(text, path, linter)
@@ -84,7 +83,10 @@ def amend(
     with save.locked(log_path) as temporary:
         plan, findings = _checked_plan(path, request, linter, force)
         save.replace_all(_files_to_save(plan), temporary)
-        warnings = committing.commit(list(plan.files), _subject(path, plan, request), config.lang) if commit else []
+        subject = (
+            f"[constitution-amend] {files.actor}/{files.persona or CORE} v{plan.version}: {clip(request.reason, 60)}"
+        )
+        warnings = committing.commit(list(plan.files), subject, config.lang) if commit else []
     return Amendment(shown(next(iter(plan.files))), plan.version, plan.changes, findings, warnings)
 
 
@@ -137,15 +139,10 @@ def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:
     return admitted(after, path, None, list(added.values()), force)
 
 
-def _files_to_save(plan: Plan) -> dict[str, bytes | save.Link]:
+def _files_to_save(plan: Plan) -> dict[str, bytes | Path]:
     (version_path, text), (log_path, log), (latest_path, _) = plan.files.items()
     target = os.path.basename(version_path)
     # git turns the file that stands for a link on Windows back into a link.
     content = target.encode() if link_in(Source(save.current(latest_path) or b"").text) else text
-    latest = save.Link(target) if os.path.islink(latest_path) else content
+    latest = Path(target) if os.path.islink(latest_path) else content
     return {version_path: text, os.path.realpath(log_path): log, latest_path: latest}
-
-
-def _subject(folder: str, plan: Plan, request: Request) -> str:
-    owner = owner_of(folder)
-    return f"{_COMMIT_PREFIX} {owner.actor}/{owner.persona or CORE} v{plan.version}: {clip(request.reason, 60)}"

@@ -2,23 +2,22 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
-from talklint.formats.constitution.diff import is_same
+from talklint.formats.constitution.diff import ItemChange, changes, is_same, item_changes, words_of
 from talklint.formats.constitution.folder import Folder
-from talklint.formats.constitution.log import is_empty_log
-from talklint.formats.constitution.model import Constitution, Entry
+from talklint.formats.constitution.log import EMPTY_LOG
+from talklint.formats.constitution.model import Block, Constitution, flattened
 from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, version_file
-from talklint.formats.constitution.writer.summary import ItemChange, item_changes, log_summary
-from talklint.formats.constitution.writer.undoing import undone
 from talklint.model.errors import Refused
 from talklint.model.span import Edit
 from talklint.text.source import Source, encode
 from talklint.text.vocabulary import Vocabulary
+from talklint.text.words import clip
 from talklint.writing.save import current
 
 
@@ -62,53 +61,45 @@ class Plan(NamedTuple):
 
 def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
     now = Folder(Workspace(), path, vocabulary)
-    written = _already_written(now, request)
-    workspace = EditedWorkspace(written.undo)
+    undo = _undo_of_earlier_run(now, request)
+    workspace = EditedWorkspace(undo)
     before = Folder(workspace, path, vocabulary)
-    base = _amended_text(before, request)
-    version = before.newest + 1
-    changes = item_changes(base, request.document)
+    base, draft, version = _amended_text(before, request), request.document, before.newest + 1
     version_path, log_path, latest_path = (now.file(name) for name in (version_file(version), LOG_FILE, LATEST_FILE))
-    text = current(version_path) or _in_the_style_of(before, request.document.text)
+    text = current(version_path) or _in_the_style_of(before, draft.text)
     log = current(log_path) or b""
-    if not written.entry:
-        log = _with_line(log, _log_line(before, request, log_summary(base, request.document)))
+    if log_path not in undo:
+        log = _with_line(log, _log_line(before, request, base))
     history = [document for number in before.numbers if (document := before.version(number))]
-    lost = undone(history, base, request.document) if base and not request.revert else []
-    return Plan(version, {version_path: text, log_path: log, latest_path: text}, workspace, changes, lost)
+    return Plan(
+        version,
+        {version_path: text, log_path: log, latest_path: text},
+        workspace,
+        changes=list(item_changes(changes(base.blocks if base else (), draft.blocks))),
+        undone=_undone(history, base, draft) if base and not request.revert else [],
+    )
 
 
-class _Written(NamedTuple):
-    undo: dict[str, bytes | None]
-    entry: Entry | None = None
-
-
-def _already_written(folder: Folder, request: Request) -> _Written:
-    """What an earlier run of this same amendment has written, and the edits that would take it back."""
+def _undo_of_earlier_run(folder: Folder, request: Request) -> dict[str, bytes | None]:
+    """The edits that would take back what an earlier run of this same amendment has written."""
     if not is_same(folder.version(folder.newest), request.document):
-        return _Written({})
+        return {}
     undo: dict[str, bytes | None] = {folder.file(folder.version_files[folder.newest]): None}
     has_latest = is_same(folder.latest, request.document)
-    entries = folder.log.entries
-    own = [entry for entry in entries if entry.creates == str(folder.newest)]
-    if not own:
-        is_complete = has_latest and (folder.newest == 1 or folder.newest in folder.explanations.by_version)
-        is_old_first_version = folder.newest == 1 and folder.has(LATEST_FILE)
-        return _Written({} if is_complete or is_old_first_version else undo)
-    entry = own[-1]
-    if entry is not entries[-1] or (has_latest and entry.fields.get(entry.reason_key) != request.reason):
-        return _Written({})
-    return _Written({**undo, folder.file(LOG_FILE): encode(folder.log.text[: entry.start])}, entry)
+    entry = next((entry for entry in reversed(folder.log.entries) if entry.creates == str(folder.newest)), None)
+    if entry is None:
+        is_explained = has_latest and folder.newest in folder.explanations.by_version
+        return {} if is_explained or (folder.newest == 1 and folder.has(LATEST_FILE)) else undo
+    if entry is not folder.log.entries[-1] or (has_latest and entry.fields.get(entry.reason_key) != request.reason):
+        return {}
+    return {**undo, folder.file(LOG_FILE): encode(folder.log.text[: entry.start])}
 
 
 def _amended_text(before: Folder, request: Request) -> Constitution | None:
     """The text that the request amends. Refuse if it changes nothing, or would overwrite an edit that is not logged."""
     newest, latest = before.version(before.newest), before.latest
-    if latest is None or is_same(latest, request.document):
-        base = newest
-    elif before.explains(latest):
-        base = latest
-    else:
+    base = newest if latest is None or is_same(latest, request.document) else latest
+    if base is not newest and not before.explains(latest):
         latest_path, newest_path = (shown(before.file(name)) for name in (LATEST_FILE, version_file(before.newest)))
         raise Refused("amend.unexplained-latest", latest=latest_path, newest=newest_path)
     if is_same(base, request.document):
@@ -123,14 +114,14 @@ def _in_the_style_of(folder: Folder, text: str) -> bytes:
     return source.edited([Edit(0, len(source.text), text)])
 
 
-def _log_line(before: Folder, request: Request, summary: dict[str, str]) -> str:
+def _log_line(before: Folder, request: Request, base: Constitution | None) -> str:
     entry = {
         "ts": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "version_from": before.newest or None,
         "version_to": before.newest + 1,
-        "actor": before.owner.actor,
+        "actor": before.actor,
         "persona": request.persona,
-        **summary,
+        **_summary(base, request.document),
         "reason_source": request.reason,
         "approval": request.approval,
     }
@@ -138,11 +129,61 @@ def _log_line(before: Folder, request: Request, summary: dict[str, str]) -> str:
     return json.dumps(entry, ensure_ascii=False).translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
 
 
+def _summary(old: Constitution | None, new: Constitution) -> dict[str, str]:
+    """An entry's `section` and `diff_summary`. They leave out a new title or table row, unless that is all."""
+    if old is None:
+        return {"section": "initial", "diff_summary": f"+ {new.title.text}" if new.title else "+"}
+    found = [*changes(old.core, new.core), *changes(old.periphery, new.periphery)] or [*changes(old.blocks, new.blocks)]
+    headings = dict.fromkeys(change.parent.text for change in found if change.parent and change.parent.level)
+    lines = (clip(line, 120) for item in item_changes(found) for line in item.marked())
+    return {"section": "; ".join(headings), "diff_summary": "; ".join(lines)}
+
+
 def _with_line(log: bytes, line: str) -> bytes:
     """The log with one more line, which takes the place of a lone `[]`."""
     source = Source(log)
     end = len(source.text)
-    if is_empty_log(source.text):
+    if EMPTY_LOG.fullmatch(source.text):
         return source.edited([Edit(0, end, f"{line}\n")])
     separator = "" if source.text.endswith("\n") else "\n"
     return source.edited([Edit(end, end, f"{separator}{line}\n")])
+
+
+def _undone(history: Sequence[Constitution], base: Constitution, draft: Constitution) -> list[ItemChange]:
+    """What `draft` brings back from a text in `history`, and what it drops that `base` has gained since one."""
+    current, wanted = dict(_statements(base)), dict(_statements(draft))
+    former = {key for version in history for key, _ in _statements(version)} - current.keys()
+    restored = [ItemChange(None, text) for key, text in wanted.items() if key in former]
+    gained = {
+        block.key
+        for version in history
+        for change in changes(version.blocks, base.blocks)
+        if change.new and not change.old
+        for block in flattened([change.new])
+    }
+    lost = gained - wanted.keys()
+    dropped = [ItemChange(block.text, None) for block in _dropped(base, draft) if block.key in lost]
+    return list(dict.fromkeys(dropped + restored))
+
+
+def _statements(document: Constitution) -> Iterator[tuple[object, str]]:
+    """Each thing that the document says, as a key and as text. A block also counts with its place, to show a move."""
+    for block in flattened(document.blocks):
+        yield block.key, block.text
+        yield from (((block.key, child.key), child.text) for child in block.children if block is not document.title)
+    if document.front_matter and isinstance(fields := document.front_matter.value, dict):
+        yield from ((f"{name}: {value}",) * 2 for name, value in fields.items())
+
+
+def _dropped(base: Constitution, draft: Constitution) -> Iterator[Block]:
+    for old, new, _, _ in changes(base.blocks, draft.blocks):
+        if old and not new:
+            yield from flattened([old])
+        elif old and new and not old.level and not _is_rewording(old, new):
+            yield old
+
+
+def _is_rewording(old: Block, new: Block) -> bool:
+    """Two drafts may each add an item at one place. A rewording shares most words of the shorter text."""
+    first, second = words_of(old), words_of(new)
+    return 2 * len(first & second) > min(len(first), len(second))

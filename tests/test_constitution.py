@@ -190,6 +190,32 @@ def test_other_layouts_are_guarded(core):
     assert [it.split()[1] for it in check()] == ["changed-core", "changed-core"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_fair"),
+    [
+        ("— basecamp, 2026-03-01", "— ridge-001, 2026-03-09", True),
+        ("_Signed by Mara Quill, v1_", "_Signed by Mara Quill, v2_", True),
+        ("最後更新：2026年3月1日，小明", "最後更新：2026年3月9日，小明", True),
+        ("— basecamp, until 2030", "— basecamp, until 2026", False),
+        ("These rules bind until 2030.", "These rules bind until 2026.", False),
+        ("— Keep receipts for 2026", "— Keep receipts for 2020", False),
+        ("— 保持诚实", "— 大致诚实", False),
+    ],
+)
+def test_a_signature_that_ends_the_core_may_change(old, new, is_fair):
+    page = "# Nova\n\n## Amendable\n\n- Rest.\n\n## Immutable Core\n\n- Never lie.\n\n{}\n"
+    save(CORE / "_v1.md", page.format(old))
+    save(LOG, "")
+    add_version(page.format(new), 2)
+    assert {it.split()[1] for it in check()} == (set() if is_fair else {"changed-core"})
+
+
+def test_a_reworded_item_is_found_among_many_new_ones(passing):
+    added = "".join(f"- New habit {number}\n" for number in range(100))
+    done = api.amend(CORE, swap(FAIR, "- Stop for", f"{added}- Stop for"), "basecamp", "Late nights", force=True)
+    assert [it for it in done.changes if it.old] == [("Stop for the day at ten.", "Stop for the day at six.")]
+
+
 def test_an_overlay_has_no_core_and_all_its_items_count():
     folder = Path("constitution/demo/personas/basecamp")
     save(folder / "_v1.md", V1)

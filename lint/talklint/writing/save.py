@@ -45,13 +45,12 @@ def rewrite(path: str, change: Callable[[bytes | None], tuple[bytes, _Result]]) 
     # Try the change before taking the lock, so that a refusal creates no file and delays no other writer.
     old = current(target)
     new, result = change(old)
-    if new == old:
-        has_saved.set()
-        return result
-    with locked(path) as temporary:
-        if (latest := current(target)) != old:
-            new, result = change(latest)
-        replace(target, new, temporary)
+    if new != old:
+        with locked(path) as temporary:
+            if (latest := current(target)) != old:
+                new, result = change(latest)
+            _put(target, new, temporary)
+    has_saved.set()
     return result
 
 
@@ -111,11 +110,13 @@ def _remove_scratch(scratch: Path) -> None:
 
 def _make_scratch(scratch: Path) -> None:
     """Create the scratch folder with its parent's rights, so that every user who can save there can use it."""
-    scratch.mkdir(parents=True, exist_ok=True)
-    ignore = scratch / ".gitignore"
-    if not ignore.exists() or not ignore.stat().st_size:
+    # Another writer may have made it.
+    with suppress(FileExistsError):
+        scratch.mkdir(parents=True)
         with suppress(OSError):
             _copy_rights(scratch.parent, scratch)
+    ignore = scratch / ".gitignore"
+    if not ignore.exists() or not ignore.stat().st_size:
         ignore.write_bytes(b"*\n")
 
 

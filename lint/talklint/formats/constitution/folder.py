@@ -108,11 +108,6 @@ class Folder:
         """Whether a `_latest.md` with this text is the newest version, or an amendment of it that the log has."""
         return is_same(self.version(self.newest), latest) or bool(latest and self.explanations.in_place)
 
-    def number_before(self, number: int) -> int:
-        """The highest version below `number`, or 0."""
-        index = bisect_left(self.numbers, number)
-        return self.numbers[index - 1] if index else 0
-
     def _find_baselines(self, guard: CoreGuard) -> dict[int, Constitution | None]:
         """For each version, the text whose core binds the next: the last one up to it that broke no earlier core."""
         baselines: dict[int, Constitution | None] = {0: None}
@@ -143,7 +138,8 @@ class ConstitutionContext(Context[Constitution | AmendmentLog]):
         self.entries = document.entries if isinstance(document, AmendmentLog) else ()
         self.version = version_of(self.path)
         # The version that the document follows, or 0. `_latest.md` follows the newest.
-        self.number_before = self.folder.number_before(self.version) if self.version else self.folder.newest
+        below = bisect_left(self.folder.numbers, self.version or self.folder.newest + 1)
+        self.number_before = self.folder.numbers[below - 1] if below else 0
         # Where a finding about the whole file goes
         self.top = (self.constitution.title if self.constitution else None) or first_line(document.text)
         self.was_moved = earlier is not None and os.path.abspath(earlier.path) != os.path.abspath(self.path)

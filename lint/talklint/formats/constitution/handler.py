@@ -56,10 +56,8 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
             place, field = self.locate(context.document, path) or context.top, dotted(path)
             return Problem(place, field, case=violation.case, at_most=WARNING, field=f"`{field}`", **violation.values)
         entry = context.entries[path[1]]
-        if entry.fault:
-            return Problem(entry, entry.identity, case="not-json", detail=entry.fault)
         if not path[2:]:
-            return Problem(entry, entry.identity, case="not-object")
+            return Problem(entry, entry.identity, case="not-json" if entry.fault else "not-object", detail=entry.fault)
         case = violation.case if violation.case in ("missing", "unlike") else ""
         return Problem(entry, f"{entry.identity}.{path[2]}", case=case, field=path[2], **violation.values)
 

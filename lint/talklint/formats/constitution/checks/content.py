@@ -23,8 +23,7 @@ def missing_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
 
 
 def changed_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
-    document = context.constitution
-    if document is None:
+    if not (document := context.constitution):
         return
     guard = CoreGuard.for_actor(context.folder.actor, rule.options["retracted"], context.vocabulary)
     blocks = {block.key: block for block in flattened(document.blocks)}

@@ -26,9 +26,8 @@ def version_gap(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     if is_latest(context.path) and first == 1:
         yield Problem(context.top, version_file(1))
     elif context.version and first < context.version:
-        count = context.version - first
-        case = "several" if count > 1 else ""
-        yield Problem(context.top, version_file(first), case=case, count=count, last=version_file(context.version - 1))
+        count, last = context.version - first, version_file(context.version - 1)
+        yield Problem(context.top, version_file(first), case="several" if count > 1 else "", count=count, last=last)
 
 
 def unlogged_version(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:

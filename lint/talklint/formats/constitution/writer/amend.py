@@ -69,7 +69,8 @@ def amend(
     linter = Linter([CONSTITUTION], (settings or Settings())._replace(suppress=False))
     config = linter.configs.for_folder(path)
     files = Folder(Workspace(), path, config.vocabulary)
-    _require_constitution(files)
+    if not files.numbers:
+        _require_new_constitution(files)
     if commit:
         committing.require_repository(log_path)
     document = _read_draft(text, path, linter)
@@ -100,10 +101,8 @@ def _read_draft(text: str, folder: str, linter: Linter) -> Constitution:
     return cast(Constitution, parsed.document)
 
 
-def _require_constitution(folder: Folder) -> None:
+def _require_new_constitution(folder: Folder) -> None:
     """A folder with no version yet must be one in which a constitution belongs."""
-    if folder.numbers:
-        return
     if folder.has(LATEST_FILE):
         raise Refused("amend.no-versions", path=shown(folder.path))
     is_actor = os.path.isdir(os.path.join(folder.path, CORE))

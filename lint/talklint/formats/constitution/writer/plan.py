@@ -142,11 +142,9 @@ def _summary(old: Constitution | None, new: Constitution) -> dict[str, str]:
 def _with_line(log: bytes, line: str) -> bytes:
     """The log with one more line, which takes the place of a lone `[]`."""
     source = Source(log)
-    end = len(source.text)
-    if EMPTY_LOG.fullmatch(source.text):
-        return source.edited([Edit(0, end, f"{line}\n")])
-    separator = "" if source.text.endswith("\n") else "\n"
-    return source.edited([Edit(end, end, f"{separator}{line}\n")])
+    kept = "" if EMPTY_LOG.fullmatch(source.text) else source.text
+    separator = "\n" if kept and not kept.endswith("\n") else ""
+    return source.edited([Edit(len(kept), len(source.text), f"{separator}{line}\n")])
 
 
 def _undone(history: Sequence[Constitution], base: Constitution, draft: Constitution) -> list[ItemChange]:
@@ -179,11 +177,8 @@ def _dropped(base: Constitution, draft: Constitution) -> Iterator[Block]:
     for old, new, _, _ in changes(base.blocks, draft.blocks):
         if old and not new:
             yield from flattened([old])
-        elif old and new and not old.level and not _is_rewording(old, new):
-            yield old
-
-
-def _is_rewording(old: Block, new: Block) -> bool:
-    """Two drafts may each add an item at one place. A rewording shares most words of the shorter text."""
-    first, second = words_of(old), words_of(new)
-    return 2 * len(first & second) > min(len(first), len(second))
+        elif old and new and not old.level:
+            # Two drafts may each add an item at one place. A rewording shares most words of the shorter text.
+            before, after = words_of(old), words_of(new)
+            if 2 * len(before & after) <= min(len(before), len(after)):
+                yield old

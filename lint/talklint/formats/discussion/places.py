@@ -1,14 +1,19 @@
-"""Where records and persona skills are kept."""
+"""Where records and persona skills are kept, and what a record's file is called."""
 
 import glob
 import os
+import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from talklint.engine.paths import is_documentation, repository_folders
 from talklint.text.titles import MARKDOWN_SUFFIXES
 
 DISCUSSIONS = os.path.join("output", "discussions")
 SKILLS_FOLDER = os.path.join(".claude", "skills")
+_LONGEST_SLUG_BYTES = 60
+# The 2026-03-24 of 2026-03-24-friday-deploys.md
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def is_in_discussions(path: str, suffixes: tuple[str, ...] = MARKDOWN_SUFFIXES) -> bool:
@@ -37,6 +42,38 @@ def discussion_folders(top: str, folders: Sequence[str]) -> Iterator[str]:
             yield os.path.join(folder, DISCUSSIONS)
         if os.access(f"{folder}/.claude", os.F_OK):
             yield from discussions_in_skills(folder)
+
+
+def nearest_discussions() -> str:
+    """The nearest folder of records that exists, also in the Mengdie skill; else a new one here."""
+    folders = repository_folders(os.curdir)
+    is_repository = os.path.exists(os.path.join(folders[-1], ".git"))
+    for above in folders if is_repository else folders[:1]:
+        for candidate in (os.path.join(above, DISCUSSIONS), *sorted(discussions_in_skills(above))):
+            if os.path.isdir(candidate):
+                return candidate
+    return DISCUSSIONS
+
+
+def records_in(folder: str) -> list[str]:
+    """The records' paths, the latest first: by the date in the name, then by when each was saved."""
+    names = [name for name in glob.glob("*", root_dir=folder) if not name.lower().startswith("readme")]
+    paths = [os.path.join(folder, name) for name in names if name.lower().endswith((*MARKDOWN_SUFFIXES, ".txt"))]
+    return sorted(filter(os.path.isfile, paths), key=_age, reverse=True)
+
+
+def _age(path: str) -> tuple[str, float, str]:
+    date = _DATE.match(os.path.basename(path))
+    return date[0] if date else "", os.path.getmtime(path), path
+
+
+def new_paths(folder: str, date: str, words: str) -> Iterator[str]:
+    """`YYYY-MM-DD-<slug>.md`, then the same with -2, -3 and so on."""
+    slug = re.sub(r"[\W_]+", "-", words.lower().replace("'", "")).strip("-")
+    short = slug.encode()[:_LONGEST_SLUG_BYTES].decode(errors="ignore")
+    whole_words = short.rpartition("-")[0] if short != slug else ""
+    stem = os.path.join(folder, f"{date}-{whole_words or short or 'discussion'}")
+    return (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in count(1))
 
 
 def skill_folders(path: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,10 +23,7 @@ _KEY_AND_VALUE = re.compile(r"(?m)^(\w+): *(.*)")
 _HEADING = re.compile(r"(?m)^(?P<marks>#{1,6}) +(?P<text>.*)")
 # What ends the persona's name in a title: `Ada Lovelace · a way of thinking`
 _SUBTITLE = re.compile(r" [·|—–-] |[：:（(]")
-
-
-def _wording() -> dict[str, Any]:
-    return data_file("discussion/wording/skills")
+_WORDING = "discussion/wording/skills"
 
 
 class Skill(NamedTuple):
@@ -41,26 +38,24 @@ class Skill(NamedTuple):
     relationship_dynamics: str
 
     @property
+    def names(self) -> tuple[str, str, str]:
+        return self.name, self.folder, self.persona
+
+    @property
     def is_persona(self) -> bool:
         words = {*self.name.split("-"), *self.folder.split("-")}
-        return bool(words.intersection(_wording()["generic"]) or self.core_traits or self.speech_dna)
+        return bool(words.intersection(data_file(_WORDING)["generic"]) or self.core_traits or self.speech_dna)
 
 
 def _name_words(name: str) -> frozenset[str]:
-    return frozenset(_NAME_SEPARATOR.split(fold(name))).difference(_wording()["generic"])
+    return frozenset(_NAME_SEPARATOR.split(fold(name))).difference(data_file(_WORDING)["generic"])
 
 
-def matching(written: str, skills: Iterable[Skill]) -> list[Skill]:
+def matching(written: str, skills: Sequence[Skill]) -> list[Skill]:
     """The skills that `written` names: exactly, or else as `jobs-perspective` names `steve-jobs-perspective`."""
-    skills = list(skills)
-    folded = fold(written)
-    exact = [skill for skill in skills if folded in (fold(skill.name), fold(skill.folder), fold(skill.persona))]
+    exact = [skill for skill in skills if fold(written) in map(fold, skill.names)]
     words = _name_words(written)
-    return exact or [
-        skill
-        for skill in skills
-        if words and any(words <= _name_words(name) for name in (skill.name, skill.folder, skill.persona))
-    ]
+    return exact or [skill for skill in skills if words and any(words <= _name_words(name) for name in skill.names)]
 
 
 def _as_text(value: Any) -> str:
@@ -75,11 +70,10 @@ def _front_matter(source: str) -> dict[str, Any]:
     from talklint.text import yaml
 
     try:
-        loaded = yaml.load(source)
+        return yaml.load_mapping(source)[0]
     except yaml.YamlError:
         # A description with a bare colon in it is common, and agents load such skills all the same.
-        loaded = dict(_KEY_AND_VALUE.findall(source))
-    return loaded if isinstance(loaded, dict) else {}
+        return dict(_KEY_AND_VALUE.findall(source))
 
 
 def _section(body: str, headings: Sequence[re.Match[str]], titles: Sequence[str]) -> str:
@@ -103,7 +97,7 @@ def read_skill(workspace: Workspace, path: str) -> Skill | None:
     headings = [it for it in _HEADING.finditer(body) if not covering(fences, it.start())]
     sections = {
         key: _as_text(keys.get(key)) or _section(body, headings, titles)
-        for key, titles in _wording()["headings"].items()
+        for key, titles in data_file(_WORDING)["headings"].items()
     }
     folder = os.path.basename(os.path.dirname(path))
     name = _as_text(keys.get("name")) or folder

@@ -51,13 +51,13 @@ class Skills:
             return found[0]
         if found:
             raise Refused("skills.ambiguous", name=clip(name), names=[skill.name for skill in found])
-        known = {form: skill.name for skill in self.all for form in (skill.name, skill.folder, skill.persona)}
+        known = {form: skill.name for skill in self.all for form in skill.names}
         close = list(dict.fromkeys(known[form] for form in nearest(name, known, count=3)))
         raise Refused("skills.missing", name=clip(name), nearest=close or "-")
 
     def match(self, topic: str) -> list[tuple[Skill, float]]:
         """Two to four skills, the most relevant first."""
-        ranked = sorted(((skill, relevance(topic, skill)) for skill in self.all), key=lambda it: -it[1])
+        ranked = sorted(((skill, _relevance(topic, skill)) for skill in self.all), key=lambda it: -it[1])
         relevant = sum(score > 0 for _, score in ranked)
         return ranked[: min(max(relevant, _FEWEST_SUGGESTIONS), _MOST_SUGGESTIONS)]
 
@@ -88,15 +88,10 @@ class Skills:
 
     def host_for(self, topic: str, people: Sequence[Data]) -> str:
         """The participant most relevant to the topic, or else the first."""
+        by_skill = {skill.name: _relevance(topic, skill) for skill in self.all}
         terms = Terms(fold(topic))
-        by_name = {skill.name: skill for skill in self.all}
-
-        def score(person: Data) -> float:
-            skill = by_name.get(person["skill"])
-            return max(terms.share_in(fold(person["description"])), relevance(topic, skill) if skill else 0)
-
-        name: str = max(people, key=score)["name"]
-        return name
+        best = max(people, key=lambda it: max(terms.share_in(fold(it["description"])), by_skill.get(it["skill"], 0)))
+        return str(best["name"])
 
 
 def _introduces(skill: Skill, name: str) -> bool:
@@ -111,5 +106,5 @@ def _first_sentence(description: str) -> str:
     return clip(line[: first.end].rstrip("。."), _LONGEST_DESCRIPTION) if first else ""
 
 
-def relevance(topic: str, skill: Skill) -> float:
+def _relevance(topic: str, skill: Skill) -> float:
     return Terms(fold(topic)).share_in(fold(f"{skill.persona} {skill.name} {skill.description}"))

@@ -26,10 +26,8 @@ def _quotes(given: Data, key: str) -> Data:
 
 class People:
     def __init__(self, names: Names, hosts: Sequence[str], vocabulary: Vocabulary) -> None:
-        self._names = names
+        self._names, self.hosts = names, hosts
         self._host_words = vocabulary.sets["host"]
-        self.hosts = list(hosts)
-        self.everyone = list(names.exact.values())
 
     def find(self, written: str) -> str | None:
         form = fold(storable(written))
@@ -41,7 +39,7 @@ class People:
             return name
         if several := self._names.resolve(storable(written)):
             raise Refused("record.ambiguous-speaker", name=clip(written), names=several)
-        raise Refused("record.unknown-speaker", name=clip(written), names=self.everyone)
+        raise Refused("record.unknown-speaker", name=clip(written), names=list(self._names.exact.values()))
 
     def _or_stranger(self, written: str) -> str:
         """A name that is nobody's stays, for the rule `unknown-speaker` to report."""
@@ -78,21 +76,16 @@ class People:
 
 
 def _with_defaults(given: Any) -> Any:
-    """Left out, the date is today, the host is the first participant, and no conclusion means a draft."""
+    """Left out, the date is today, and no conclusion means a draft. The first participant will be the host."""
     if not isinstance(given, dict):
         return given
-    match given.get("participants"):
-        case [{"name": str(first)}, *_] if first:
-            host = first
-        case _:
-            # The schema reports the roster.
-            host = "?"
-    return {"date": date.today().isoformat(), "hosts": [host], "draft": not given.get("conclusions")} | given
+    return {"date": date.today().isoformat(), "hosts": ["?"], "draft": not given.get("conclusions")} | given
 
 
-def whole_record(given: Any, source: str, config: Config) -> tuple[Data, People]:
-    given = _with_defaults(given)
-    require_valid("discussion", given, source, config.lang)
+def whole_record(given: Any, source: str, config: Config) -> tuple[Data, list[str]]:
+    """The record, and the names of its participants and hosts."""
+    require_valid("discussion", _with_defaults(given), source, config.lang)
+    given = _with_defaults({"hosts": [person["name"] for person in given["participants"][:1]]} | given)
     for index, conclusion in enumerate(given.get("conclusions", ())):
         require_valid("conclusion", conclusion, f"{source}: conclusions[{index}]", config.lang, whole=True)
     roster = [_texts(person, "name", "skill", "description") for person in given["participants"]]
@@ -115,4 +108,4 @@ def whole_record(given: Any, source: str, config: Config) -> tuple[Data, People]
         # The status line has room for one mark.
         del record["draft"]
         record["ended_early"] = True
-    return record, people
+    return record, [*names.exact.values(), *hosts]

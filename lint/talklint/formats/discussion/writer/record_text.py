@@ -6,32 +6,44 @@ from datetime import datetime
 from typing import NamedTuple
 
 from talklint.catalogue import say
+from talklint.engine.config import Config
 from talklint.engine.format import Data
-from talklint.formats.discussion.model import CONSENSUS, LAYERS, OTHER, VIEWS
+from talklint.formats.discussion.model import CONSENSUS, LAYERS, OTHER, PHASE_ORDER, VIEWS, Discussion
 from talklint.formats.discussion.reader.structure import is_structure
+from talklint.model.span import Edit
 from talklint.text.escape import escape, escape_field
 from talklint.text.fold import fold
-from talklint.text.vocabulary import Vocabulary
+from talklint.writing.language import script_of
 
-# What would end a position, which is written in square brackets
-_BRACKET_OR_BACKSLASH = re.compile(r"[\[\]\\]")
-ITEMS_ANEW, LAYERS_ANEW = 1, 2
+IN_PLACE, ITEMS_ANEW, LAYERS_ANEW = range(3)
 
 
-class Caution(NamedTuple):
-    """What a writer gives up so that its text reads back as it was meant."""
-
-    escapes_every_line: bool
-    anew: int
-    """How much it writes in the protocol's own form: nothing that exists, a changed item, or its whole layer."""
-
-
-CAUTIONS = [Caution(escapes, anew) for anew in (0, ITEMS_ANEW, LAYERS_ANEW) for escapes in (False, True)]
+def language_of(record: Discussion) -> str:
+    """The language of the record's own labels, which may not be that of the people in it."""
+    header = record.header
+    labels = [re.split("[:：]", record.text[line.start : line.end])[0] for line in header.lines.values()]
+    titles = [phase.title.text for phase in record.phases[: len(PHASE_ORDER)]]
+    return script_of(" ".join((header.title.text if header.title else "", *labels, *titles)))
 
 
 def line_end(text: str, at: int) -> int:
-    end = text.find("\n", at)
-    return len(text) if end < 0 else end
+    return len(text) if (end := text.find("\n", at)) < 0 else end
+
+
+def insertion(record: Discussion, after: int, *paragraphs: str) -> Edit:
+    """The edit that puts these paragraphs below the line at the offset `after`."""
+    at = line_end(record.text, after)
+    return Edit(at, at, "".join(f"\n\n{paragraph}" for paragraph in paragraphs if paragraph))
+
+
+def end_of_talk(record: Discussion, phases: int) -> int:
+    """Where the first so many phases end."""
+    return record.phases[phases - 1].end if phases else (record.discussion_title or record.header).end
+
+
+def in_brackets(text: str) -> str:
+    """Escape what would end a position, which is written in square brackets."""
+    return re.sub(r"[\[\]\\]", r"\\\g<0>", text)
 
 
 def cell(text: str) -> str:
@@ -42,32 +54,39 @@ def _paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-class RecordText:
+def ways_to_write(lang: str, names: Sequence[str], config: Config) -> Iterator["RecordText"]:
+    """From the most natural to the most cautious. A writer takes the first whose text reads back as it was meant."""
+    for anew in (IN_PLACE, ITEMS_ANEW, LAYERS_ANEW):
+        for escapes_every_line in (False, True):
+            yield RecordText(lang, list(map(fold, names)), config, anew, escapes_every_line)
+
+
+class RecordText(NamedTuple):
     """Writes users' words so that they stay text."""
 
-    def __init__(self, lang: str, names: Sequence[str], vocabulary: Vocabulary, caution: Caution) -> None:
-        self._lang = lang
-        self._names = [fold(name) for name in names[:50]]
-        self._vocabulary = vocabulary
-        self.caution = caution
-        self._colon = self.word("colon")
+    lang: str
+    folded_names: Sequence[str]
+    config: Config
+    anew: int
+    """How much of what exists it writes in the protocol's own form: nothing, a changed item, or its whole layer."""
+    escapes_every_line: bool
 
     def word(self, key: str, **values: object) -> str:
-        return say(f"form.{key}", self._lang, **values)
+        return say(f"form.{key}", self.lang, **values)
 
     def _is_structure(self, line: str) -> bool:
-        if self.caution.escapes_every_line and fold(line).strip(" \t"):
+        if self.escapes_every_line and fold(line).strip(" \t"):
             return True
-        return is_structure(line, self._names, self._vocabulary)
+        return is_structure(line, self.folded_names, self.config.vocabulary)
 
     def _speech(self, label: str, text: str) -> str:
         # The first line follows its label, where it can't be structure.
         first = escape(text, lambda line: False).partition("\n")[0]
         _, newline, rest = escape(text, self._is_structure).partition("\n")
-        return label + self._colon + first + newline + rest
+        return label + self.word("colon") + first + newline + rest
 
     def label(self, key: str) -> str:
-        return f"**{self.word(key)}**{self._colon}"
+        return f"**{self.word(key)}**{self.word('colon')}"
 
     def _header_lines(self, record: Data, host_line: str) -> Iterator[str]:
         yield self.label("date") + record["date"]
@@ -91,7 +110,7 @@ class RecordText:
 
     def turn(self, turn: Data) -> str:
         label = f"**{turn['speaker']}**"
-        is_role = fold(turn["speaker"]) in self._vocabulary.sets["host"]
+        is_role = fold(turn["speaker"]) in self.config.vocabulary.sets["host"]
         if turn.get("follow_up") or (turn["host"] and not is_role):
             label = self.word("as-follow-up" if turn.get("follow_up") else "as-host", label=label)
         return self._speech(label, turn["text"])
@@ -99,14 +118,14 @@ class RecordText:
     def _talk(self, phase: Data) -> list[str]:
         turns = list(map(self.turn, phase["turns"]))
         # A turn that is a skip note is not repeated after the turns.
-        lines = "\n".join(turns).split("\n") if phase["skips"] and not self.caution.anew else []
-        noted = " ".join(line for line in lines if self._vocabulary.has("skip", fold(line)))
+        lines = "\n".join(turns).split("\n") if phase["skips"] and not self.anew else []
+        noted = " ".join(line for line in lines if self.config.vocabulary.has("skip", fold(line)))
         return [*turns, *(self.word("skip", name=name) for name in phase["skips"] if name not in noted)]
 
     def _phase(self, phase: Data) -> str:
         kind, title = phase["kind"], phase["title"]
-        is_named = kind != OTHER and self._vocabulary.has(kind, fold(title))
-        is_doubtful = self.caution.anew >= (LAYERS_ANEW if is_named else ITEMS_ANEW)
+        is_named = kind != OTHER and self.config.vocabulary.has(kind, fold(title))
+        is_doubtful = self.anew >= (LAYERS_ANEW if is_named else ITEMS_ANEW)
         return _paragraphs(self._title("###", self.word(kind), title, is_doubtful), *self._talk(phase))
 
     def encore(self, encore: Data, index: int, opens: bool) -> str:
@@ -120,12 +139,11 @@ class RecordText:
         )
 
     def conclusion(self, conclusion: Data) -> str:
-        contents = {kind: self.content(kind, conclusion) for kind in LAYERS if kind in conclusion}
         title = "" if conclusion["amendment"] else f"## {self.word('conclusion')}"
-        return _paragraphs(title, *(self.layer(kind, content) for kind, content in contents.items() if content))
+        return _paragraphs(title, *(self.layer(it, self.content(it, conclusion)) for it in LAYERS if it in conclusion))
 
     def layer(self, kind: str, content: str) -> str:
-        return self.word(kind) + ("\n" if kind in (CONSENSUS, VIEWS) else "\n\n") + content
+        return content and self.word(kind) + ("\n" if kind in (CONSENSUS, VIEWS) else "\n\n") + content
 
     def content(self, kind: str, conclusion: Data) -> str:
         """What stands under the title of one layer."""
@@ -135,9 +153,8 @@ class RecordText:
             cells = (map(cell, (it["participant"], it["view"], it["disagreement"])) for it in conclusion[kind])
             rows = "".join(f"\n| {' | '.join(row)} |" for row in cells)
             return rows and self.word("columns") + rows
-        return _paragraphs(*(self.item(it, number) for number, it in enumerate(conclusion[kind], 1))) or self.word(
-            "none"
-        )
+        items = (self.item(it, number) for number, it in enumerate(conclusion[kind], 1))
+        return _paragraphs(*items) or self.word("none")
 
     def item(self, disagreement: Data, number: int) -> str:
         topic = escape_field(disagreement["topic"])
@@ -149,18 +166,15 @@ class RecordText:
         }
         bullet = "\n" + " " * len(f"{number}. ") + "- "
         return f"{number}. {topic}" + "".join(
-            bullet + self.word(key) + self._colon + it for key, it in details.items() if it
+            bullet + self.word(key) + self.word("colon") + it for key, it in details.items() if it
         )
 
-    def in_brackets(self, text: str) -> str:
-        return _BRACKET_OR_BACKSLASH.sub(r"\\\g<0>", text)
-
     def has_verb(self, position: str) -> bool:
-        return fold(position).startswith(self._vocabulary.words["stance"])
+        return fold(position).startswith(self.config.vocabulary.words["stance"])
 
     def _position(self, position: Data) -> str:
-        name, claim = position["participant"], self.in_brackets(escape_field(position["position"]))
-        connective = self._colon if self.caution.escapes_every_line or self.has_verb(claim) else self.word("holds")
+        name, claim = position["participant"], in_brackets(escape_field(position["position"]))
+        connective = self.word("colon") if self.escapes_every_line or self.has_verb(claim) else self.word("holds")
         return f"[{name}{connective}{claim}]" if name else f"[{claim}]"
 
     def footer(self) -> str:
@@ -170,11 +184,11 @@ class RecordText:
         """`notes` are Markdown. They go under a heading of their own, escaped only if they would be read as data."""
         conclusions, title = list(map(self.conclusion, record["conclusions"])), record.get("title", "")
         # A remark on the host's line may say who hosts which round, so that line stays in the header.
-        host_line = next((it for it in notes if it.startswith(self.label("host")) and not self.caution.anew), "")
+        host_line = next((it for it in notes if it.startswith(self.label("host")) and not self.anew), "")
         notes = [it for it in notes if it != host_line]
-        notes = [escape(it, self._is_structure) for it in notes] if self.caution.escapes_every_line else notes
+        notes = [escape(it, self._is_structure) for it in notes] if self.escapes_every_line else notes
         text = _paragraphs(
-            self._title("#", self.word("title"), title, not self._vocabulary.has("record-title", fold(title))),
+            self._title("#", self.word("title"), title, not self.config.vocabulary.has("record-title", fold(title))),
             "\n".join(self._header_lines(record, host_line)),
             f"## {self.word('discussion')}",
             *map(self._phase, record["phases"]),

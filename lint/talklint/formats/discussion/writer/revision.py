@@ -1,12 +1,11 @@
-"""Changing a saved conclusion in place: only the claims that differ, and nothing around them."""
+"""Saving a conclusion. One that is saved already is changed in place: only the claims that differ."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeVar
 
 from talklint.engine.format import Data
-from talklint.formats.discussion.data import conclusion_data
+from talklint.formats.discussion.data import conclusion_data, layers_in_force, record_data
 from talklint.formats.discussion.evidence.citing import definition_removals
 from talklint.formats.discussion.footnotes import citations_of, cited_positions, without_citations
 from talklint.formats.discussion.model import (
@@ -21,15 +20,26 @@ from talklint.formats.discussion.model import (
     View,
 )
 from talklint.formats.discussion.remarks import Remarks
-from talklint.formats.discussion.writer.quotes import without_evidence
-from talklint.formats.discussion.writer.record_text import ITEMS_ANEW, LAYERS_ANEW, RecordText, cell, line_end
+from talklint.formats.discussion.writer.people import People
+from talklint.formats.discussion.writer.record_text import (
+    ITEMS_ANEW,
+    LAYERS_ANEW,
+    RecordText,
+    cell,
+    end_of_talk,
+    in_brackets,
+    insertion,
+    line_end,
+)
+from talklint.formats.discussion.writer.review import Attempt, without_evidence
 from talklint.model.errors import Refused
-from talklint.model.span import Edit, Located, Passage, Span
+from talklint.model.span import Edit, Passage, Span, gaps
 from talklint.text.escape import escape_field
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
+from talklint.text.words import WORD
 
-_Item = TypeVar("_Item", View, Disagreement)
+DRAFT, CONCLUDED, ENDED_EARLY = "draft", "concluded", "ended-early"
 # A pipe that separates the cells of a table's row
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 # The lines that hang on an item: indented ones, and bullets or quotations right below it
@@ -38,22 +48,53 @@ _HANGING_LINES = re.compile(r"(?:\n+[ \t]+\S.*|\n[-*+>] .*)*")
 _ITEM_NUMBER = re.compile(r"^([#* ]*)\d+(?=[.、)])")
 # What follows a position in square brackets: `]`, perhaps after footnote marks
 _CLOSING_BRACKET = re.compile(r"(?:\[\^[\w-]+\]| )*\]")
+# A line up to its first colon, and what leads from there to a value: `- **Why no agreement:** `
+_LABEL = re.compile(r"^[^\n|:：]*[:：]\W*", re.MULTILINE)
 
 
-def _letters(quote: str) -> str:
-    return "".join(filter(str.isalnum, fold(quote)))
+def state_of(record: Discussion) -> str:
+    return ENDED_EARLY if record.ended_early else CONCLUDED if record.concluded else DRAFT
 
 
-def _paired(old: Sequence[Data], new: Sequence[Data], *tests: Callable[[Data, Data], object]) -> dict[int, int]:
-    """For each new item that has one, the index of the old item that it revises. An earlier test goes first."""
-    pairs: dict[int, int] = {}
-    free = dict(enumerate(old))
-    for test in tests:
-        for index in [index for index in range(len(new)) if index not in pairs]:
-            if (found := next((at for at, item in free.items() if test(item, new[index])), None)) is not None:
-                pairs[index] = found
-                del free[found]
-    return pairs
+def conclude(given: Data, state: str, record: Discussion, text: RecordText) -> Attempt:
+    """Add the conclusion, or change the claims in force to those that it has."""
+    new = People(record.names, record.header.hosts, text.config.vocabulary).conclusion(given)
+    meant, revision = without_evidence(record_data(record)), _Revision(record, text)
+    if record.conclusions:
+        meant["conclusions"] = meant["conclusions"] or [{} for _ in record.conclusions]
+        edits = []
+        for kind, index in (dict.fromkeys(LAYERS, -1) | layers_in_force(record)).items():
+            edits += revision.layer(record.conclusions[index], kind, new)
+            meant["conclusions"][index] |= {key: new[key] for key in (kind, f"{kind}_evidence") if key in new}
+        edited = sorted(Span(edit.start, edit.end) for edit in edits)
+        edits += [it for it in definition_removals(record, revision.dropped) if not covering(edited, it.start)]
+    else:
+        end = end_of_talk(record, len(record.phases))
+        edits = [insertion(record, end, text.conclusion(new), "" if record.text[end:].strip() else text.footer())]
+        meant["conclusions"] = [new]
+    if state != state_of(record) or any(edit.text for edit in edits):
+        edits += _status_edits(record, state, text)
+        meant |= {"draft": False, "ended_early": state == ENDED_EARLY or None}
+    return Attempt(edits, meant, report={"replaced": revision.replaced})
+
+
+def _status_edits(record: Discussion, state: str, text: RecordText) -> list[Edit]:
+    """Make the status say `state`. Other words on its line stay, and without any a concluded record needs no line."""
+    header = record.header
+    if (status := header.fields.get("status")) is None:
+        end = line_end(record.text, header.fields["host"].end) if "host" in header.fields else header.end
+        return [Edit(end, end, f"\n{text.label('status')}{text.word(state)}")] if state == ENDED_EARLY else []
+    if (found := text.config.vocabulary.find(status.folded, ENDED_EARLY, "ended-early-note", "in-progress")) is None:
+        marked = text.word("with-remark", text=text.word(state), remark=record.text[status.start : status.end])
+        return [Edit(status.start, status.end, marked)] if state == ENDED_EARLY else []
+    start, end = header.lines["status"].start, line_end(record.text, status.end)
+    if state == CONCLUDED and not Remarks(record).within(start, end):
+        return [Edit(max(start - 1, 0), end, "")]
+    return [Edit(status.start + found[1], status.start + found[2], text.word(state))]
+
+
+def _words(quote: str) -> str:
+    return "".join(WORD.findall(fold(quote)))
 
 
 def _same_subject(old: Data, new: Data) -> bool:
@@ -65,100 +106,112 @@ def _reworded_topic(old: Data, new: Data) -> bool:
     return shares_side or bool(old.get("reason") and old["reason"] == new["reason"])
 
 
-class Revision:
-    """Collects the edits of one record's conclusions, and the text that they replace."""
+def _paired(old: Sequence[Data], new: Sequence[Data]) -> dict[int, int]:
+    """For each new item that has one, the index of the old item that it revises."""
+    pairs: dict[int, int] = {}
+    free = dict(enumerate(old))
+    for is_alike in (dict.__eq__, _same_subject, _reworded_topic):
+        for index in [index for index in range(len(new)) if index not in pairs]:
+            if (found := next((at for at, item in free.items() if is_alike(item, new[index])), None)) is not None:
+                pairs[index] = found
+                del free[found]
+    return pairs
+
+
+def _has_places(item: Disagreement, new: Data) -> bool:
+    """Whether the same people have a side of their own each, and a reason has its line."""
+    holders = {side.claim: side.holder.name if side.holder else "" for side in item.positions}
+    same_people = list(holders.values()) == [side["participant"] for side in new["positions"]]
+    return same_people and len(holders) == len(item.positions) and bool(item.reason or not new["reason"])
+
+
+class _Revision:
+    """Makes the edits of one record's conclusions, and notes the texts and the citations that they remove."""
 
     def __init__(self, record: Discussion, text: RecordText) -> None:
-        self._record = record
-        self._text = text
-        self._edits: list[Edit] = []
-        self._dropped: set[Citation] = set()
+        self._record, self._text = record, text
+        self.dropped: set[Citation] = set()
         self.replaced: list[str] = []
 
     @cached_property
     def _remarks(self) -> Remarks:
         return Remarks(self._record)
 
-    def edits(self) -> list[Edit]:
-        replaced = sorted(Span(edit.start, edit.end) for edit in self._edits)
-        removals = definition_removals(self._record, self._dropped)
-        return [*self._edits, *(it for it in removals if not covering(replaced, it.start))]
-
-    def layer(self, conclusion: Conclusion, kind: str, new: Data) -> None:
-        """Make one layer say what `new` says."""
-        layer, content = conclusion.layers.get(kind), self._text.content(kind, new)
+    def layer(self, conclusion: Conclusion, kind: str, new: Data) -> list[Edit]:
+        """The edits that make one layer say what `new` says."""
+        record, layer, content = self._record, conclusion.layers.get(kind), self._text.content(kind, new)
         if layer is None:
             earlier = [it.content.end for key, it in conclusion.layers.items() if key in LAYERS[: LAYERS.index(kind)]]
-            self._insert(max(earlier, default=conclusion.title.end), content and self._text.layer(kind, content))
-        elif not layer.content.text:
-            self._insert(layer.title.end, content)
-        elif kind == CONSENSUS:
-            self._edits += self._claim(layer.content, new[kind], content, new["consensus_evidence"])
-        elif kind == VIEWS:
-            self._list(
-                layer.content, conclusion.views, conclusion_data(self._record, conclusion)[kind], new[kind], content
-            )
-        elif new[kind] or not conclusion.no_disagreement:
-            old = conclusion_data(self._record, conclusion).get(kind, [])
-            self._list(layer.content, conclusion.disagreements, old, new[kind], content)
+            return [insertion(record, max(earlier, default=conclusion.title.end), self._text.layer(kind, content))]
+        if not layer.content.text:
+            return [insertion(record, layer.title.end, content)]
+        if kind == CONSENSUS:
+            return self._claim(layer.content, new[kind], content, new["consensus_evidence"])
+        items = conclusion.views if kind == VIEWS else conclusion.disagreements
+        old, spans = without_evidence(conclusion_data(record, conclusion).get(kind)), self._extents(items)
+        if old == without_evidence(new[kind]) or (items and new[kind] and self._text.anew < LAYERS_ANEW):
+            return self._list(items, spans, old, new[kind]) if items else []
+        whole = Span(layer.content.start, max([line_end(record.text, layer.content.end), *(it.end for it in spans)]))
+        self._give_up(whole, items)
+        return [Edit(*whole, content)]
 
-    def _insert(self, after: int, text: str) -> None:
-        at = line_end(self._record.text, after)
-        self._edits += [Edit(at, at, f"\n\n{text}")] if text else []
-
-    def _list(self, layer: Passage, items: Sequence[_Item], old: list[Data], new: list[Data], anew: str) -> None:
-        """Revise the rows or the disagreements. `anew` is all of the new ones in the protocol's own form."""
-        text = self._record.text
-        spans: list[Span] = self._extents(items)
-        old_claims, new_claims = without_evidence(old), without_evidence(new)
-        if old_claims != new_claims and (not items or not new or self._text.caution.anew >= LAYERS_ANEW):
-            whole = Span(layer.start, max([line_end(text, layer.end), *(it.end for it in spans)]))
-            # Without items, what stands there is "None" or the table's titles, and lines below those are remarks.
-            self._given_up(whole, whole.start if items else line_end(text, whole.start))
-            self._edits.append(Edit(*whole, anew))
-            return
-        pairs = _paired(old_claims, new_claims, dict.__eq__, _same_subject, _reworded_topic)
+    def _list(
+        self, items: Sequence[View | Disagreement], spans: list[Span], old: list[Data], new: list[Data]
+    ) -> list[Edit]:
+        """Revise the rows or the disagreements one by one."""
+        text, pairs = self._record.text, _paired(old, without_evidence(new))
         for index in sorted(set(range(len(items))) - set(pairs.values())):
-            self._given_up(spans[index], spans[index].start)
+            self._give_up(spans[index], [items[index]])
         written = []
         for index, data in enumerate(new):
             at = pairs.get(index)
-            revised = None if at is None else self._revised(items[at], spans[at], old_claims[at], data)
+            revised = None if at is None else self._revised(items[at], spans[at], old[at], data)
             revised = revised or self._new_item(items[0], data, index + 1)
             written.append(revised if at == index else _ITEM_NUMBER.sub(rf"\g<1>{index + 1}", revised))
         # Each item goes where the old one of its rank was, so that what stands between them stays.
-        gap = "\n" if items and (isinstance(items[0], View) or text[spans[0].start] == "|") else "\n\n"
+        gap = "\n" if isinstance(items[0], View) or text[spans[0].start] == "|" else "\n\n"
         written[len(spans) - 1 :] = [gap.join(written[len(spans) - 1 :])]
-        for span, item in zip(spans, written + [""] * len(spans), strict=False):
-            start = span.start if item else len(text[: span.start].rstrip("\n"))
-            self._edits += [Edit(start, span.end, item)] if item != text[span.start : span.end] else []
+        return [
+            Edit(span.start if item else len(text[: span.start].rstrip("\n")), span.end, item)
+            for span, item in zip(spans, written + [""] * len(spans), strict=False)
+            if item != text[span.start : span.end]
+        ]
 
-    def _extents(self, items: Sequence[Located]) -> list[Span]:
+    def _extents(self, items: Sequence[View | Disagreement]) -> list[Span]:
         """The lines of each item, with those that hang on it."""
-        text = self._record.text
-        spans: list[Span] = []
+        text, spans = self._record.text, []
         for item, limit in zip(items, [*(it.start - 1 for it in items[1:]), len(text)], strict=False):
             hanging = _HANGING_LINES.match(text, line_end(text, item.end), limit)
             spans.append(Span(item.start, hanging.end() if hanging else item.end))
         return spans
 
-    def _given_up(self, span: Span, remarks_from: int) -> None:
-        """Note that these lines go, with their citations. Refuse if they hold a remark."""
+    def _give_up(self, span: Span, items: Sequence[View | Disagreement]) -> None:
+        """Note that these lines go, with their items and citations. Refuse if they hold a remark."""
         record = self._record
-        if remarks := self._remarks.within(remarks_from, span.end):
+        reasons = {it.reason.start for it in items if isinstance(it, Disagreement) and it.reason}
+        # Whatever its words, a label that leads to a reason is no remark.
+        labels = [
+            Span(*label.span())
+            for label in _LABEL.finditer(record.text, *span)
+            if any(label.start() < start <= label.end() for start in reasons)
+        ]
+        # Without items, the first line is "None" or the table's titles.
+        parts = gaps(span.start if items else line_end(record.text, span.start), span.end, labels)
+        if remarks := [remark for part in parts for remark in self._remarks.within(*part)]:
             line = record.text.count("\n", 0, span.start) + 1
             raise Refused("record.holds-remark", line=line, text="\n".join(remarks))
         self.replaced.append(without_citations(record, span))
         cited = (it for each in record.citations.values() for it in each)
-        self._dropped.update(it for it in cited if span.start <= it.mark.start < span.end)
+        self.dropped.update(it for it in cited if span.start <= it.mark.start < span.end)
 
     def _revised(self, item: View | Disagreement, span: Span, old: Data, new: Data) -> str | None:
         """The item's lines with its new values, or None if those have no place in them."""
-        has_places = isinstance(item, View) or self._has_places(item, new)
-        if old != without_evidence(new) and (not has_places or self._text.caution.anew >= ITEMS_ANEW):
-            self._given_up(span, span.start)
+        fits = self._text.anew < ITEMS_ANEW and (isinstance(item, View) or _has_places(item, new))
+        if not fits and old != without_evidence(new):
+            self._give_up(span, [item])
             return None
-        field = cell if self._record.text[span.start : span.end].lstrip(" >").startswith("|") else escape_field
+        written = self._record.text[span.start : span.end]
+        field = cell if written.lstrip(" >").startswith("|") else escape_field
         if isinstance(item, View):
             edits = self._claim(item.view, new["view"], field(new["view"]), new["evidence"])
             edits += self._claim(item.dissent, new["disagreement"], field(new["disagreement"]))
@@ -167,7 +220,6 @@ class Revision:
             edits += self._claim(item.reason, new["reason"], field(new["reason"])) if item.reason else []
             for (position, cited), side in zip(cited_positions(self._record, item), new["positions"], strict=True):
                 edits += self._position(position, cited, side, field(side["position"]))
-        written = self._record.text[span.start : span.end]
         for start, end, words in sorted(edits, reverse=True):
             written = written[: start - span.start] + words + written[end - span.start :]
         return written
@@ -177,30 +229,18 @@ class Revision:
         if holder and not text[holder.end : claim.start].strip() and not self._text.has_verb(written):
             # The old words had the verb that followed the name.
             claim, written = claim._replace(start=min(holder.end, claim.start)), self._text.word("holds") + written
-        if _CLOSING_BRACKET.match(text, claim.end):
-            written = self._text.in_brackets(written)
+        written = in_brackets(written) if _CLOSING_BRACKET.match(text, claim.end) else written
         return self._claim(claim, new["position"], written, new["evidence"], cited)
-
-    def _has_places(self, item: Disagreement, new: Data) -> bool:
-        """Whether the same people have a side each, and a reason has its line."""
-        holders = [side.holder.name if side.holder else "" for side in item.positions]
-        claims = [side.claim for side in item.positions]
-        is_shared = any(
-            claims.count(it) > 1 and it.text != side["position"]
-            for it, side in zip(claims, new["positions"], strict=False)
-        )
-        same_people = holders == [side["participant"] for side in new["positions"]]
-        return same_people and not is_shared and bool(item.reason or not new["reason"])
 
     def _new_item(self, like: View | Disagreement, new: Data, number: int) -> str:
         """A disagreement, or a row with its cells in the columns where the row `like` has them."""
         if isinstance(like, Disagreement):
             return self._text.item(new, number)
-        places: dict[str, Located] = {"participant": like.holder, "view": like.view, "disagreement": like.dissent}
-        columns = {
-            len(_CELL_BORDER.findall(self._record.text, like.start + 1, it.start)): key for key, it in places.items()
+        starts = {"participant": like.holder.start, "view": like.view.start, "disagreement": like.dissent.start}
+        cells = {
+            len(_CELL_BORDER.findall(self._record.text, like.start + 1, at)): new[key] for key, at in starts.items()
         }
-        return f"| {' | '.join(cell(new.get(columns.get(at, ''), '')) for at in range(max(columns) + 1))} |"
+        return f"| {' | '.join(cell(cells.get(column, '')) for column in range(max(cells) + 1))} |"
 
     def _claim(
         self, old: Passage, new: str, written: str, quotes: Sequence[str] = (), cited: Sequence[Citation] | None = None
@@ -209,10 +249,10 @@ class Revision:
 
         Words that stay as they are keep their quotes, unless others are given.
         """
-        record, given = self._record, set(map(_letters, quotes))
+        record, given = self._record, set(map(_words, quotes))
         cited = citations_of(record, old) if cited is None else cited
-        stale = [it for it in cited if _letters(it.quote) not in given and (given or old.text != new)]
-        self._dropped.update(stale)
+        stale = [it for it in cited if _words(it.quote) not in given and (given or old.text != new)]
+        self.dropped.update(stale)
         removals = [Edit(*it.mark, "") for it in stale]
         if old.text == new:
             return removals

@@ -1,91 +1,165 @@
-"""Giving each new turn and skip note its phase."""
+"""Adding to the talk: turns and skip notes, each at the end of its phase, and encore rounds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from talklint.engine.config import Config
 from talklint.engine.format import Data
+from talklint.formats.discussion.data import record_data
 from talklint.formats.discussion.model import CLOSING, FREE, PHASE_ORDER, Discussion, Mention, Turn
 from talklint.formats.discussion.progress import Attendance, Schedule
 from talklint.formats.discussion.writer.people import People
-from talklint.model.errors import Refused, UsageError
+from talklint.formats.discussion.writer.record_text import RecordText, end_of_talk, insertion
+from talklint.formats.discussion.writer.review import Attempt, Entry, without_evidence
+from talklint.model.errors import Refused, TalklintError, UsageError
 from talklint.model.span import Passage
 from talklint.text.fold import fold
 from talklint.text.speech import is_speech
-from talklint.text.vocabulary import Vocabulary
-from talklint.text.words import clip
+from talklint.text.words import clip, has_words
 from talklint.writing.gate import storable
 
 
-class Entry(NamedTuple):
-    """A turn in its phase or, with no `turn`, a skip note."""
-
-    speaker: str
-    phase: str
-    turn: Data | None
-
-
-def speech(text: str, vocabulary: Vocabulary) -> str:
+def _speech(text: str, config: Config) -> str:
     """`text` as it will be stored, if it says anything."""
-    stored = storable(text)
-    if not is_speech(fold(stored), vocabulary):
+    if not is_speech(fold(stored := storable(text)), config.vocabulary):
         raise Refused("record.no-speech")
     return stored
 
 
-class TurnPlanner:
-    """Places entries one after another, each as if those before it were saved."""
+class _Planner:
+    """Gives each item its phase, as if those before it were saved.
+
+    An item has a `speaker`, a `text` or `skip`, and a `phase` that may be None.
+    """
 
     def __init__(self, record: Discussion, config: Config) -> None:
-        self._phases = record.phases
-        self._vocabulary = config.vocabulary
+        self._phases, self._config = record.phases, config
         self._people = People(record.names, record.header.hosts, config.vocabulary)
         self._schedule = Schedule(Attendance(record, config.vocabulary), config.rules["few-turns"].options["min-turns"])
         self._is_closing = record.draft and any(phase.kind == CLOSING for phase in record.phases[-1:])
 
-    def is_retry(self, items: Sequence[Data], phase: str | None) -> bool:
-        """Whether the record has the whole list already. A single turn may be said again, but not straight away."""
-        return any("text" in item for item in items) and all(
-            self._is_saved(item, item.get("phase", phase), len(items) == 1) for item in items
-        )
+    def is_retry(self, items: Sequence[Data]) -> bool:
+        """Whether the record has the whole list already. One turn, or skips alone, may come again later on."""
+        may_recur = len(items) == 1 or not any("text" in item for item in items)
+        return all(self._is_saved(item, may_recur) for item in items) and not self._is_due_skip(items)
 
-    def _is_saved(self, item: Data, phase: str | None, as_last: bool) -> bool:
+    def _is_due_skip(self, items: Sequence[Data]) -> bool:
+        """Whoever skips one round last may be the first to be called in the next, and skip that too."""
+        item, *others = items
+        is_called = self._people.find(item["speaker"]) == self._schedule.next_step().speaker
+        return is_called and not others and "text" not in item and not item["phase"]
+
+    def _is_saved(self, item: Data, must_be_last: bool) -> bool:
         name = self._people.find(item["speaker"])
-        phases = [it for it in self._phases if phase is None or it.kind == self._kind(phase)]
-        if "text" not in item:
-            return any(skip.name == name for it in phases for skip in it.skips)
-        turns = [(turn.speaker.name, turn.speech.text) for it in phases for turn in it.turns]
-        return (name, storable(item["text"])) in (turns[-1:] if as_last else turns)
+        phases = [it for it in self._phases if not item["phase"] or it.kind == self._kind(item["phase"])]
+        turns = [turn for phase in phases for turn in phase.turns]
+        if "text" in item:
+            said = ((turn.speaker.name, turn.speech.text) for turn in (turns[-1:] if must_be_last else turns))
+            return (name, storable(item["text"])) in said
+        after = turns[-1].end if turns and must_be_last and not item["phase"] else 0
+        return any(skip.name == name and skip.start >= after for phase in phases for skip in phase.skips)
 
     def place(self, item: Data) -> Entry:
-        """`item` has a `speaker`, a `text` or `skip`, and perhaps a `phase`."""
         if bool(item.get("skip")) == ("text" in item):
             raise UsageError("record.text-or-skip")
-        name = self._people.named(item["speaker"])
+        name, hosts = self._people.named(item["speaker"]), self._people.hosts
         if item.get("skip"):
-            return self._skip(name, self._phase(item.get("phase"), name, None))
-        text, hosts = speech(item["text"], self._vocabulary), self._people.hosts
+            if self._schedule.has_heard(name, phase := self._phase(item["phase"], name, None)):
+                raise Refused("record.already-heard", name=name, phase=phase)
+            self._schedule.add_skip(phase, name)
+            return Entry(name, phase, None)
+        text = _speech(item["text"], self._config)
         words = Passage(0, 0, text, fold(text))
         turn = Turn(0, 0, Mention(0, 0, name, True), words, by_host=name in hosts, spoken=True, follow_up=False)
-        phase = self._phase(item.get("phase"), name, turn)
+        phase = self._phase(item["phase"], name, turn)
         self._schedule.add_turn(phase, turn)
         self._is_closing |= phase == CLOSING
-        return Entry(name, phase, {"speaker": name, "text": text, "host": hosts == [name]})
-
-    def _skip(self, name: str, phase: str) -> Entry:
-        if self._schedule.has_heard(name, phase):
-            raise Refused("record.already-heard", name=name, phase=phase)
-        self._schedule.add_skip(phase, name)
-        return Entry(name, phase, None)
+        return Entry(name, phase, {"speaker": name, "text": text, "host": list(hosts) == [name]})
 
     def _phase(self, given: str | None, name: str, turn: Turn | None) -> str:
-        if given is None:
-            phase = self._schedule.phase_for(name, turn)
-            return CLOSING if phase == FREE and self._is_closing else phase
-        if kind := self._kind(given):
-            return kind
-        raise UsageError("record.unknown-phase", name=clip(given), phases=PHASE_ORDER)
+        if given:
+            return self._kind(given)
+        phase = self._schedule.phase_for(name, turn)
+        return CLOSING if phase == FREE and self._is_closing else phase
 
-    def _kind(self, phase: str) -> str | None:
-        found = self._vocabulary.find(fold(phase).replace("-", " "), *PHASE_ORDER)
-        return phase if phase in PHASE_ORDER else found[0] if found else None
+    def _kind(self, phase: str) -> str:
+        found = self._config.vocabulary.find(fold(phase).replace("-", " "), *PHASE_ORDER)
+        if found is None and phase not in PHASE_ORDER:
+            raise UsageError("record.unknown-phase", name=clip(phase), phases=PHASE_ORDER)
+        return found[0] if found else phase
+
+
+def _entries(items: Sequence[Data], record: Discussion, config: Config) -> list[Entry]:
+    planner = _Planner(record, config)
+    entries = []
+    for number, item in enumerate([] if planner.is_retry(items) else items, 1):
+        try:
+            entries.append(planner.place(item))
+        except TalklintError as error:
+            if len(items) == 1:
+                raise
+            raise type(error)("record.in-list", number=number, problem=error.message(config.lang)) from error
+    return entries
+
+
+def add_turns(items: Sequence[Data], record: Discussion, text: RecordText) -> Attempt:
+    """Put each turn or skip note at the end of its phase, which is begun if need be."""
+    entries, meant = _entries(items, record, text.config), without_evidence(record_data(record))
+    existing = {phase.kind: (phase, data) for phase, data in zip(record.phases, meant["phases"], strict=True)}
+    edits, begun = [], 0
+    for kind in sorted({entry.phase for entry in entries}, key=PHASE_ORDER.index):
+        added = [entry for entry in entries if entry.phase == kind]
+        paragraphs = [text.turn(it.turn) if it.turn else text.word("skip", name=it.speaker) for it in added]
+        if kind in existing:
+            phase, data = existing[kind]
+            edits.append(insertion(record, phase.end, *paragraphs))
+        else:
+            index, data = _phases_before(record, kind), {"kind": kind, "turns": [], "skips": []}
+            title = f"{_heading_marks(record)} {text.word(kind)}"
+            edits.append(insertion(record, end_of_talk(record, index), title, *paragraphs))
+            meant["phases"].insert(index + begun, data)
+            begun += 1
+        data["turns"] += [entry.turn for entry in added if entry.turn]
+        # A turn too may say that someone skips the round, so the skips can't be foretold.
+        del data["skips"]
+    return Attempt(edits, meant, report={"entries": entries})
+
+
+def _phases_before(record: Discussion, kind: str) -> int:
+    later = PHASE_ORDER[PHASE_ORDER.index(kind) + 1 :]
+    return next((index for index, phase in enumerate(record.phases) if phase.kind in later), len(record.phases))
+
+
+def _heading_marks(record: Discussion) -> str:
+    """Those of the record's first phase, if that has a heading."""
+    marks = "".join(record.text[it.start : it.title.start] for it in record.phases[:1]).strip()
+    return marks if set(marks) == {"#"} else "###"
+
+
+def add_encore(given: Data, record: Discussion, text: RecordText) -> Attempt:
+    """Add a round after the last. Of one that the record has already, only the quotes are added."""
+    people = People(record.names, record.header.hosts, text.config.vocabulary)
+    turns = [
+        turn | {"speaker": people.named(turn["speaker"]), "text": _speech(turn["text"], text.config)}
+        for turn in given["turns"]
+    ]
+    encore = people.encore(given | {"turns": turns, "summary": _speech(given["summary"], text.config)})
+    meant = without_evidence(record_data(record))
+    rounds = without_evidence([*meant["encores"], encore], "host", "follow_up", "silent", "skips")
+    index = rounds.index(rounds[-1])
+    if index < len(record.encores):
+        meant["encores"][index]["summary_evidence"] = encore["summary_evidence"]
+        return Attempt([], meant, report={"round": index + 1})
+    if index >= (most := text.config.rules["long-encore"].options["max-rounds"]):
+        raise Refused("record.encore-over", count=most)
+    meant["encores"].append(encore)
+    end = max(record.conclusions[-1].end, _end_of_encore(record))
+    written = text.encore(encore, index, opens=end == record.conclusions[-1].end)
+    return Attempt([insertion(record, end, written)], meant, report={"round": index + 1})
+
+
+def _end_of_encore(record: Discussion) -> int:
+    """Where the last round ends, or else the encore's title and an invitation right under it."""
+    if record.encores or not (title := record.encore_title):
+        return max((encore.end for encore in record.encores), default=0)
+    below = (it.end for it in record.notes if it.start > title.end and not has_words(record.text[title.end : it.start]))
+    return max(below, default=title.end)

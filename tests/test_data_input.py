@@ -15,7 +15,7 @@ from talklint.model.errors import UsageError
 
 def read(text):
     Path("input").write_text(text, "utf-8")
-    return read_data("input")
+    return read_data("input", "turns")
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,10 @@ def read(text):
         "Seats\n  text: Tables",
         "Seats\n---\nTables",
         "{seats, tables}",
+        "[laughs]",
+        "{seats: tables}",
+        '"C:\\new folder"',
+        '"D:\\Plans"',
         "Seats\n  my rule: none",
     ],
 )
@@ -73,7 +77,17 @@ def test_no_word_is_lost(pieces, frame):
         data = read(frame.format(text))
     except UsageError:
         return
-    # Where a list or a mapping stands for a text, the schema refuses it.
+    # The schema has no key `a`. Where a list or a mapping stands for a text, it refuses that.
     values = [item["text"] for item in data] if isinstance(data, list) else data["a"]
     if all(isinstance(value, str) for value in values):
         assert re.findall(r"w\dw", repr(data)) == re.findall(r"w\dw", text)
+
+
+@pytest.mark.parametrize("text", ['"One.\\nTwo \\"x\\" C:\\\\new \\u597d"', "'C:\\new'", "C:\\new"])
+def test_a_backslash_that_takes_no_letter_is_fine(text):
+    assert "C:\\new" in read(f"text: {text}")["text"]
+
+
+def test_what_a_terminal_must_not_get_is_shown_with_an_escape():
+    data = {"text": "好\u202enew\nline\tC:\\new"}
+    assert ("\u202e" in as_yaml(data), read(as_yaml(data))) == (False, data)

@@ -180,6 +180,13 @@ def test_an_item_that_holds_a_remark_is_not_deleted(name):
     assert (result.code, "KEPT" in result.err, saved()) == (1, True, before)
 
 
+@pytest.mark.parametrize("label", ["Why no agreement:", "**The reason that it stays open:**"])
+def test_the_label_of_a_reason_is_no_remark(label):
+    write(swap(CITED_ENGLISH, "Why unresolved:", label))
+    assert parse(saved())["conclusions"] == [OLD]
+    assert REASON not in conclude(OLD | {"views": [], "disagreements": []})
+
+
 def test_disagreements_are_added_moved_and_deleted_with_their_remarks():
     write(swap(CITED_ENGLISH, *IN_THE_CONCLUSION["bullet after the reason"]))
     first = OLD["disagreements"][0]
@@ -255,6 +262,25 @@ TURNS = [
     {"speaker": "Nell", "skip": True},
     {"speaker": "host", "text": "Ivo, would a morning deploy have failed too?"},
 ]
+
+
+SKIPS = [{"speaker": "Ivo", "skip": True}, {"speaker": "Nell", "skip": True}]
+
+
+@pytest.mark.parametrize("options", [(), ("--phase", "round-1")])
+@pytest.mark.parametrize("skips", [SKIPS, SKIPS[:1]], ids=["list", "single"])
+def test_skips_given_again_add_nothing(skips, options):
+    write(DRAFT)
+    assert run("say", skips, "--from", "-", *options).code == 0
+    once = saved()
+    assert (run("say", skips, "--from", "-", *options).code, saved()) == (0, once)
+
+
+def test_someone_who_is_called_next_may_skip_again():
+    write(DRAFT)
+    talk = [TURNS[0] | {"speaker": "Nell"}, TURNS[2], {"speaker": "Nell", "text": "It would have."}, SKIPS[0]]
+    assert run("say", talk, "--from", "-", "--phase", "round-1").code == 0
+    assert "Ivo skips round 2" in run("say", SKIPS[:1], "--from", "-").out
 
 
 @pytest.mark.parametrize("turns", [TURNS, TURNS[:1]], ids=["list", "single"])

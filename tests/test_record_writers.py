@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from conftest import FIXTURES, ROOT, talklint
 from samples import CITED_ENGLISH, ENGLISH, HANS, HANT, between, parse, swap, without_footnotes
@@ -82,6 +83,16 @@ def test_a_discussion_needs_two_people(people):
     result = new(*people)
     assert result.code == 2
     assert "participants" in result.err
+
+
+def test_html_in_the_header_stays_text():
+    html = "<img src=x> or <!-- this"
+    path = new("-p", f"Ann - {html}", "-p", "Bo", topic=html).json["path"]
+    assert MarkdownIt().render(Path(path).read_text("utf-8")).count("&lt;img src=x&gt; or &lt;!-- this") == 2
+    assert saved(path)["topic"] == html
+    for people in (("-p", "Ann <img src=x>", "-p", "Bo"), ("-p", "Ann", "-p", "Bo", "--host", "<b>Cy</b>")):
+        result = new(*people)
+        assert (result.code, "HTML" in result.out) == (2, True)
 
 
 def test_skills_give_the_roster_and_the_host(passing):

@@ -5,32 +5,39 @@ from io import StringIO
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from talklint.cli.streams import read_text
+from talklint.engine.schema import dotted, violations
 from talklint.model.errors import UsageError
 from talklint.text import yaml
 from talklint.text.terminal import printable
 from talklint.text.words import clip
 
 
-def read_data(path: str) -> Any:
-    """The data in a file, or in standard input for `-`."""
+def read_data(path: str, schema: str) -> Any:
+    """The data in a file, or in standard input for `-`. The writer checks it against its `schema`."""
     text = read_text(path)
     try:
         # YAML would take JSON too, but for its escaped emoji.
         return json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError):
-        return _from_yaml(text, path)
+        return _from_yaml(text, path, schema)
 
 
 def as_yaml(data: Any) -> str:
     """`data` as `read_data` takes it, with each text on a line of its own, where any punctuation is safe."""
-    writer, text = YAML(), StringIO()
+    writer, stream = YAML(), StringIO()
     writer.indent(mapping=2, sequence=4, offset=2)
-    writer.dump(_with_block_scalars(data), text)
-    # What a terminal must not be sent stands only in double quotes, which allow an escape.
-    return "".join(it if _is_printable(it) else f"\\U{ord(it):08x}" for it in text.getvalue().rstrip("\n"))
+    writer.dump(_with_block_scalars(data), stream)
+    text = stream.getvalue().rstrip("\n")
+    # What a terminal must not be sent needs an escape, which a block of YAML can't hold.
+    return text if printable(text, keep="\n\t") == text else _as_escaped_json(data)
+
+
+def _as_escaped_json(data: Any) -> str:
+    text = json.dumps(data, ensure_ascii=False, indent=2)
+    return "".join(it if printable(it, keep="\n") == it else f"\\u{ord(it):04x}" for it in text)
 
 
 def _with_block_scalars(data: Any) -> Any:
@@ -38,13 +45,7 @@ def _with_block_scalars(data: Any) -> Any:
         return {key: _with_block_scalars(value) for key, value in data.items()}
     if isinstance(data, list):
         return [_with_block_scalars(item) for item in data]
-    if not isinstance(data, str) or not data or data.isalpha():
-        return data
-    return LiteralScalarString(f"{data}\n") if _is_printable(data) else DoubleQuotedScalarString(data)
-
-
-def _is_printable(text: str) -> bool:
-    return printable(text, keep="\n\t") == text
+    return LiteralScalarString(f"{data}\n") if isinstance(data, str) and data and not data.isalpha() else data
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -54,7 +55,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _from_yaml(text: str, path: str) -> Any:
+def _from_yaml(text: str, path: str, schema: str) -> Any:
     def mistake(key: str, offset: int, **values: Any) -> UsageError:
         return UsageError(f"input.{key}", path=path, line=text.count("\n", 0, max(offset, 0)) + 1, **values)
 
@@ -65,4 +66,7 @@ def _from_yaml(text: str, path: str) -> Any:
         raise mistake(key, error.offset, cause=error.cause, detail=error.detail) from error
     for offset in yaml.misread(text):
         raise mistake("misread", offset, text=clip(text[offset:].partition("\n")[0]))
+    for violation in violations(schema, data):
+        if violation.case == "not-string":
+            raise UsageError("input.not-text", path=path, field=dotted(violation.path), **violation.values)
     return data

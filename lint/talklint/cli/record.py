@@ -5,14 +5,21 @@ from typing import Any
 
 import click
 
-from talklint.cli.data_input import read_data
+from talklint.catalogue import Term
+from talklint.cli.data_input import as_yaml, read_data
 from talklint.cli.options import Command, InOrder, in_session, text_option
-from talklint.cli.record_output import RecordOutput
 from talklint.cli.session import Session
+from talklint.engine.format import Data
+from talklint.formats.discussion.data import conclusion_data, layers_in_force
+from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.selfcheck import saved_conclusion
+from talklint.formats.discussion.worksheet import step_data
 from talklint.formats.discussion.writer.records import Records
+from talklint.formats.discussion.writer.review import Saved
 from talklint.model.errors import Refused
 from talklint.text.terminal import padded, width
-from talklint.text.words import clip
+from talklint.text.words import clip, shell_word
 
 _force = click.option("--force", is_flag=True, help="Write despite warnings.")
 _folder = click.option("--dir", "folder", metavar="FOLDER", help="The records' folder. [default: output/discussions]")
@@ -25,9 +32,54 @@ def _source(what: str) -> Callable[[Command], Command]:
     return click.option("--from", "source", default="-", metavar="FILE", help=f"{what} [default: standard input]")
 
 
-def _start(session: Session, folder: str | None = None) -> tuple[Records, RecordOutput]:
-    records = Records(folder, settings=session.settings)
-    return records, RecordOutput(session, records)
+def _records(session: Session, folder: str | None = None) -> Records:
+    return Records(folder, settings=session.settings)
+
+
+def _report(session: Session, saved: Saved, *lines: str, **data: Any) -> None:
+    """Print `lines` or `data`, and for a draft who is next."""
+    step = step_data(_records(session).next_step(saved) if saved.record.draft else None, session.lang)
+    findings = [finding.to_data() for finding in saved.findings]
+    data = {"path": saved.path, "draft": saved.record.draft, "next": step, **data, "findings": findings}
+    session.answer(data, *lines, *([step["text"]] if step else []))
+    replaced = [session.say("record.replaced", text=text) for text in saved.replaced]
+    session.warn(saved.findings, replaced if saved.changed else [session.say("record.unchanged", path=saved.path)])
+
+
+def _report_entries(session: Session, saved: Saved) -> None:
+    lines = [
+        session.say("record.turn-placed" if turn else "record.skip-placed", name=speaker, phase=Term(f"phase.{phase}"))
+        for speaker, phase, turn in saved.entries
+    ]
+    added = [{"speaker": speaker, "phase": phase, "skip": not turn} for speaker, phase, turn in saved.entries]
+    _report(session, saved, session.say("record.saved", path=saved.path), *lines, added=added)
+
+
+def _report_conclusion(session: Session, saved: Saved) -> None:
+    data = _conclusion(saved.record)
+    _report(session, saved, data["text"], **data, replaced=list(saved.replaced))
+
+
+def _parameters(session: Session, record: Discussion) -> tuple[str, Data]:
+    names = [person.name for person in record.header.participants]
+    data = {"topic": record.topic, "participants": names, "hosts": record.header.hosts}
+    return session.say("record.parameters", count=len(names), **data), data
+
+
+def _conclusion(record: Discussion) -> Data:
+    if not record.concluded:
+        return {"conclusion": None, "text": ""}
+    return {"conclusion": conclusion_data(record, record.conclusions[-1]), "text": saved_conclusion(record)}
+
+
+def _conclusion_in_force(record: Discussion) -> Data:
+    """An amendment comes with the layers that it left as they stood, since `conclude` needs all three."""
+    return {
+        key: value
+        for kind, index in layers_in_force(record).items()
+        for key, value in conclusion_data(record, record.conclusions[index]).items()
+        if key.startswith(kind)
+    }
 
 
 @click.group(cls=InOrder)
@@ -65,9 +117,13 @@ def record() -> None:
 @text_option("topic", "The question to discuss.")
 def new(session: Session, folder: str | None, continues: str | None, **options: Any) -> None:
     """Start a draft, and print its path and the parameters to confirm."""
-    records, output = _start(session, folder)
+    records = _records(session, folder)
     earlier = None if continues is None else records.read(continues)
-    output.started(records.new(after=earlier, **options), earlier)
+    saved = records.new(after=earlier, **options)
+    text, parameters = _parameters(session, saved.record)
+    taken_up = _conclusion(earlier.record) if earlier else None
+    recap = [session.say("record.continues", path=earlier.path), taken_up["text"], ""] if earlier and taken_up else []
+    _report(session, saved, saved.path, text, *recap, session.say("record.confirm"), **parameters, earlier=taken_up)
 
 
 @record.command()
@@ -90,11 +146,10 @@ def say(session: Session, file: str, speaker: str | None, text: str | None, sour
       - speaker: NAME
         skip: true
     """
-    records, output = _start(session)
     if source is not None and speaker is None and text is None:
-        output.added(records.say_all(file, read_data(source), source=source, **options))
+        _report_entries(session, _records(session).say_all(file, read_data(source, "turns"), source=source, **options))
     elif source is None and speaker is not None and text is not None:
-        output.added(records.say(file, speaker, text, **options))
+        _report_entries(session, _records(session).say(file, speaker, text, **options))
     else:
         raise click.UsageError("give --speaker and --text, or else --from")
 
@@ -107,8 +162,7 @@ def say(session: Session, file: str, speaker: str | None, text: str | None, sour
 @in_session("json")
 def skip(session: Session, file: str, **options: Any) -> None:
     """Note that a participant chose to skip a round."""
-    records, output = _start(session)
-    output.added(records.skip(file, **options))
+    _report_entries(session, _records(session).skip(file, **options))
 
 
 @record.command()
@@ -144,8 +198,8 @@ def conclude(session: Session, file: str, source: str, **options: Any) -> None:
                 - QUOTE
           reason: TEXT
     """
-    records, output = _start(session)
-    output.conclusion(records.conclude(file, read_data(source), source=source, **options))
+    conclusion = read_data(source, "conclusion")
+    _report_conclusion(session, _records(session).conclude(file, conclusion, source=source, **options))
 
 
 @record.command()
@@ -162,8 +216,10 @@ def cite(session: Session, file: str, source: str) -> None:
         - |
           Words copied from a turn of the person whose view it is.
     """
-    records, output = _start(session)
-    output.cited(records.cite(file, read_data(source), source=source))
+    saved = _records(session).cite(file, read_data(source, "quotes"), source=source)
+    ids = [claim.id for claim in Evidence(saved.record).uncited]
+    left = session.say("record.still-uncited" if ids else "record.all-cited", ids=ids)
+    _report(session, saved, session.say("record.saved", path=saved.path), left, uncited=ids)
 
 
 @record.command()
@@ -177,13 +233,13 @@ def cite(session: Session, file: str, source: str) -> None:
 @text_option("summary", "The host's summary of the round.")
 def encore(session: Session, file: str, source: str | None, force: bool, **options: Any) -> None:
     """Add an encore: a further round on a question from the user."""
-    records, output = _start(session)
-    if source and not any(options.values()):
-        output.encore(records.encore(file, read_data(source), force=force, source=source))
-    elif not source and options["turns"] and options["summary"]:
-        output.encore(records.encore(file, _round(**options), force=force, source="record encore"))
-    else:
+    if any(options.values()) if source else not (options["turns"] and options["summary"]):
         raise click.UsageError("give --turn and --summary, or else --from")
+    given = read_data(source, "encore") if source else _round(**options)
+    saved = _records(session).encore(file, given, force=force, source=source or "record encore")
+    summary = saved.record.encores[saved.round - 1].summary
+    assert summary is not None
+    _report(session, saved, summary.text, round=saved.round, summary=summary.text)
 
 
 def _round(turns: Sequence[tuple[str, str]], evidence: Sequence[str], question: str | None, summary: str) -> object:
@@ -202,9 +258,8 @@ def write(session: Session, file: str | None, source: str, force: bool, folder: 
 
     It takes JSON or YAML as `talklint parse` prints it. FILE is by default named after the date and the topic.
     """
-    records, output = _start(session, folder)
-    saved = records.write(read_data(source), file, force=force, source=source)
-    output.report(saved, saved.path)
+    saved = _records(session, folder).write(read_data(source, "discussion"), file, force=force, source=source)
+    _report(session, saved, saved.path)
 
 
 @record.command("list")
@@ -212,7 +267,7 @@ def write(session: Session, file: str | None, source: str, force: bool, folder: 
 @in_session("json")
 def list_records(session: Session, folder: str | None) -> None:
     """Show each record's date, state and topic, the latest first."""
-    records, _ = _start(session, folder)
+    records = _records(session, folder)
     summaries = list(records.summaries())
     states = [session.say(f"record.state-{summary.state}") for summary in summaries]
     state_width = max(map(width, states), default=0)
@@ -225,19 +280,18 @@ def list_records(session: Session, folder: str | None) -> None:
 
 @record.command()
 @click.argument("file", required=False)
-@click.option("--yaml", "as_yaml", is_flag=True, help="Print it with its evidence, to edit and give to `conclude`.")
+@click.option("--yaml", "to_edit", is_flag=True, help="Print it with its evidence, to edit and give to `conclude`.")
 @_folder
 @in_session("json")
-def show(session: Session, file: str | None, as_yaml: bool, folder: str | None) -> None:
+def show(session: Session, file: str | None, to_edit: bool, folder: str | None) -> None:
     """Print the saved conclusion of FILE, or of the latest record."""
-    records, output = _start(session, folder)
-    saved = records.read(file)
+    saved = _records(session, folder).read(file)
     if not saved.record.concluded:
         raise Refused("record.not-concluded", path=saved.path)
-    if as_yaml:
-        output.conclusion_to_edit(saved)
+    if to_edit:
+        session.answer(data := _conclusion_in_force(saved.record), as_yaml(data))
     else:
-        output.conclusion(saved)
+        _report_conclusion(session, saved)
 
 
 @record.command()
@@ -246,5 +300,8 @@ def show(session: Session, file: str | None, as_yaml: bool, folder: str | None) 
 @in_session("json")
 def resume(session: Session, file: str | None, folder: str | None) -> None:
     """Show the conclusion of FILE, or where it stopped. FILE is by default the latest record."""
-    records, output = _start(session, folder)
-    output.resumed(records.read(file))
+    saved = _records(session, folder).read(file)
+    text, parameters = _parameters(session, saved.record)
+    data = _conclusion(saved.record)
+    lines = ["", data["text"], "", session.say("record.resume", path=shell_word(saved.path))] if data["text"] else []
+    _report(session, saved, saved.path, text, *lines, **parameters, **data)

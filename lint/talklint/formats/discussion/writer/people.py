@@ -1,5 +1,6 @@
 """A writer's input, completed to the shape that `parse` prints and with each name as the roster has it."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -7,21 +8,25 @@ from typing import Any
 from talklint.engine.config import Config
 from talklint.engine.format import Data
 from talklint.engine.schema import require_valid
-from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, VIEWS, Participant
+from talklint.formats.discussion.model import Participant
 from talklint.formats.discussion.names import Names
 from talklint.model.errors import Refused, UsageError
+from talklint.text.escape import HTML_NAME
 from talklint.text.fold import fold
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip
 from talklint.writing.gate import storable
 
-
-def _texts(given: Data, *keys: str) -> Data:
-    return {key: storable(given.get(key, "")) for key in keys}
-
-
-def _quotes(given: Data, key: str) -> Data:
-    return {key: [storable(quote) for quote in given.get(key, ())]}
+# What may be left out of an item, by the key of its list. Only an amendment may lack a consensus or disagreements.
+_DEFAULTS: dict[str, Data] = {
+    "participants": {"skill": "", "description": ""},
+    "phases": {"title": "", "skips": []},
+    "encores": {"question": "", "skips": [], "summary": "", "summary_evidence": []},
+    "conclusions": {"views": [], "consensus_evidence": []},
+    "views": {"view": "", "disagreement": "", "evidence": []},
+    "disagreements": {"topic": "", "positions": [], "reason": ""},
+    "positions": {"position": "", "evidence": []},
+}
 
 
 class People:
@@ -41,71 +46,41 @@ class People:
             raise Refused("record.ambiguous-speaker", name=clip(written), names=several)
         raise Refused("record.unknown-speaker", name=clip(written), names=list(self._names.exact.values()))
 
-    def _or_stranger(self, written: str) -> str:
-        """A name that is nobody's stays, for the rule `unknown-speaker` to report."""
-        return self.find(written) or storable(written)
-
-    def _turn(self, turn: Data) -> Data:
-        speaker = self._or_stranger(turn["speaker"])
-        return turn | {"speaker": speaker, **_texts(turn, "text"), "host": turn.get("host", speaker in self.hosts)}
-
-    def talk(self, phase: Data) -> Data:
-        skips = dict.fromkeys(map(self.named, phase.get("skips", ())))
-        return {"turns": [self._turn(turn) for turn in phase["turns"]], "skips": list(skips)}
-
-    def encore(self, encore: Data) -> Data:
-        return _texts(encore, "question", "summary") | self.talk(encore) | _quotes(encore, "summary_evidence")
-
-    def _claim(self, claim: Data, *keys: str) -> Data:
-        holder = {"participant": self._or_stranger(claim["participant"])}
-        return holder | _texts(claim, *keys) | _quotes(claim, "evidence")
-
-    def _disagreement(self, disagreement: Data) -> Data:
-        positions = [self._claim(position, "position") for position in disagreement.get("positions", ())]
-        return _texts(disagreement, "topic", "reason") | {"positions": positions}
-
-    def conclusion(self, conclusion: Data) -> Data:
-        """Only an amendment, which follows an encore, may lack the consensus or the disagreements."""
-        layers = {
-            **_texts(conclusion, CONSENSUS),
-            VIEWS: [self._claim(view, "view", "disagreement") for view in conclusion.get(VIEWS, ())],
-            DISAGREEMENTS: [self._disagreement(each) for each in conclusion.get(DISAGREEMENTS, ())],
-        }
-        given = {kind: layer for kind, layer in layers.items() if kind in conclusion or kind == VIEWS}
-        return given | _quotes(conclusion, "consensus_evidence") | {"amendment": "amendment" in conclusion}
+    def completed(self, key: str, given: Any) -> Any:
+        """The valid value of `key`, or an item of its list, as it will be read back."""
+        if key == "skips":
+            return list(dict.fromkeys(map(self.named, given)))
+        if isinstance(given, list):
+            return [self.completed(key, item) for item in given]
+        if isinstance(given, dict):
+            defaults = {"host": self.find(given["speaker"]) in self.hosts} if key == "turns" else _DEFAULTS.get(key, {})
+            return {name: self.completed(name, value) for name, value in (defaults | given).items()}
+        if key in ("speaker", "participant"):
+            # A name that is nobody's stays, for the rule `unknown-speaker` to report.
+            return self.find(given) or storable(given)
+        return storable(given) if isinstance(given, str) else given
 
 
-def _with_defaults(given: Any) -> Any:
-    """Left out, the date is today, and no conclusion means a draft. The first participant will be the host."""
-    if not isinstance(given, dict):
-        return given
-    return {"date": date.today().isoformat(), "hosts": ["?"], "draft": not given.get("conclusions")} | given
-
-
-def whole_record(given: Any, source: str, config: Config) -> tuple[Data, list[str]]:
-    """The record, and the names of its participants and hosts."""
-    require_valid("discussion", _with_defaults(given), source, config.lang)
-    given = _with_defaults({"hosts": [person["name"] for person in given["participants"][:1]]} | given)
+def whole_record(given: Any, source: str, config: Config) -> Data:
+    """Left out, the date is today, the host is the first participant, and no conclusion means a draft."""
+    defaults = {"date": date.today().isoformat(), "hosts": ["?"], "phases": [], "conclusions": [], "encores": []}
+    require_valid("discussion", defaults | given if isinstance(given, dict) else given, source, config.lang)
     for index, conclusion in enumerate(given.get("conclusions", ())):
         require_valid("conclusion", conclusion, f"{source}: conclusions[{index}]", config.lang, whole=True)
-    roster = [_texts(person, "name", "skill", "description") for person in given["participants"]]
-    participants = [Participant(0, 0, **person) for person in roster]
-    names = Names(participants, config.vocabulary)
-    if len(names.exact) < len(roster):
+    roster = [
+        Participant(0, 0, storable(it["name"]), it.get("skill", ""), it.get("description", ""))
+        for it in given["participants"]
+    ]
+    if len((names := Names(roster, config.vocabulary)).exact) < len(roster):
         raise UsageError("record.same-name")
-    hosts = list(dict.fromkeys(names.find(host) or host for host in map(storable, given["hosts"])))
-    people = People(Names(participants, config.vocabulary, hosts), hosts, config.vocabulary)
-    record = {
-        **_texts(given, *given.keys() & ("title", "date", "topic", "continues")),
-        "participants": roster,
-        "hosts": hosts,
-        "draft": given["draft"] and not given.get("conclusions"),
-        "phases": [phase | _texts(phase, "title") | people.talk(phase) for phase in given.get("phases", ())],
-        "conclusions": [people.conclusion(each) for each in given.get("conclusions", ())],
-        "encores": [people.encore(each) for each in given.get("encores", ())],
-    }
-    if given.get("ended_early"):
-        # The status line has room for one mark.
-        del record["draft"]
-        record["ended_early"] = True
-    return record, [*names.exact.values(), *hosts]
+    hosts = list(dict.fromkeys(names.find(it) or it for it in map(storable, given.get("hosts", [roster[0].name]))))
+    # A name labels turns, where the reader would not know it with an escape.
+    for name in (*hosts, *(it.name for it in roster), *(it.skill for it in roster)):
+        if re.search(f"<(?:!--|{HTML_NAME})", name):
+            raise UsageError("record.html-in-name", name=clip(name))
+    people = People(Names(roster, config.vocabulary, hosts), hosts, config.vocabulary)
+    record: Data = people.completed("record", defaults | given | {"hosts": hosts})
+    # The status line has room for one mark.
+    is_early = record.get("ended_early") or None
+    is_draft = record.get("draft", True) and not record["conclusions"] and not is_early
+    return record | {"ended_early": is_early, "draft": is_draft}

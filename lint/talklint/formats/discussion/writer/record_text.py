@@ -1,8 +1,9 @@
 """The parts of a record in the protocol's own form, from the data that `parse` prints."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import product
 from typing import NamedTuple
 
 from talklint.catalogue import say
@@ -24,6 +25,14 @@ def language_of(record: Discussion) -> str:
     labels = [re.split("[:：]", record.text[line.start : line.end])[0] for line in header.lines.values()]
     titles = [phase.title.text for phase in record.phases[: len(PHASE_ORDER)]]
     return script_of(" ".join((header.title.text if header.title else "", *labels, *titles)))
+
+
+def labels_of(record: Discussion) -> dict[str, str]:
+    """Someone known only by a nickname keeps it, since a turn under their own name would make it a stranger's."""
+    written = ((it.speaker.name, it.speaker) for phase in record.phases for it in phase.turns)
+    labels = {name: record.text[mention.start : mention.end] for name, mention in written}
+    names = record.names.exact.values()
+    return {name: labels[name] if fold(labels.get(name, "")) in record.names.nicknames else name for name in names}
 
 
 def line_end(text: str, at: int) -> int:
@@ -54,17 +63,19 @@ def _paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def ways_to_write(lang: str, names: Sequence[str], config: Config) -> Iterator["RecordText"]:
+def ways_to_write(lang: str, labels: Mapping[str, str], config: Config) -> Iterator["RecordText"]:
     """From the most natural to the most cautious. A writer takes the first whose text reads back as it was meant."""
-    for anew in (IN_PLACE, ITEMS_ANEW, LAYERS_ANEW):
-        for escapes_every_line in (False, True):
-            yield RecordText(lang, list(map(fold, names)), config, anew, escapes_every_line)
+    folded = list(map(fold, (*labels, *labels.values())))
+    for anew, escapes_every_line in product((IN_PLACE, ITEMS_ANEW, LAYERS_ANEW), (False, True)):
+        yield RecordText(lang, labels, folded, config, anew, escapes_every_line)
 
 
 class RecordText(NamedTuple):
     """Writes users' words so that they stay text."""
 
     lang: str
+    labels: Mapping[str, str]
+    """For each person's name, what their turns are labelled with."""
     folded_names: Sequence[str]
     config: Config
     anew: int
@@ -93,7 +104,7 @@ class RecordText(NamedTuple):
         yield from (self.label(key) + escape_field(record[key]) for key in ("topic", "continues") if key in record)
         yield from (self.label("participants").rstrip(), *map(self._participant, record["participants"]), "")
         yield host_line or self.label("host") + escape_field(self.word("hosts", names=record["hosts"]))
-        if state := "in-progress" if record.get("draft") else "ended-early" if "ended_early" in record else None:
+        if state := "in-progress" if record["draft"] else "ended-early" if record["ended_early"] else None:
             yield self.label("status") + self.word(state)
 
     def _participant(self, person: Data) -> str:
@@ -109,18 +120,14 @@ class RecordText(NamedTuple):
         return f"{marks} {title}"
 
     def turn(self, turn: Data) -> str:
-        label = f"**{turn['speaker']}**"
+        label = f"**{self.labels.get(turn['speaker'], turn['speaker'])}**"
         is_role = fold(turn["speaker"]) in self.config.vocabulary.sets["host"]
         if turn.get("follow_up") or (turn["host"] and not is_role):
             label = self.word("as-follow-up" if turn.get("follow_up") else "as-host", label=label)
         return self._speech(label, turn["text"])
 
     def _talk(self, phase: Data) -> list[str]:
-        turns = list(map(self.turn, phase["turns"]))
-        # A turn that is a skip note is not repeated after the turns.
-        lines = "\n".join(turns).split("\n") if phase["skips"] and not self.anew else []
-        noted = " ".join(line for line in lines if self.config.vocabulary.has("skip", fold(line)))
-        return [*turns, *(self.word("skip", name=name) for name in phase["skips"] if name not in noted)]
+        return [*map(self.turn, phase["turns"]), *(self.word("skip", name=name) for name in phase["skips"])]
 
     def _phase(self, phase: Data) -> str:
         kind, title = phase["kind"], phase["title"]
@@ -139,7 +146,7 @@ class RecordText(NamedTuple):
         )
 
     def conclusion(self, conclusion: Data) -> str:
-        title = "" if conclusion["amendment"] else f"## {self.word('conclusion')}"
+        title = "" if conclusion.get("amendment") else f"## {self.word('conclusion')}"
         return _paragraphs(title, *(self.layer(it, self.content(it, conclusion)) for it in LAYERS if it in conclusion))
 
     def layer(self, kind: str, content: str) -> str:
@@ -180,13 +187,13 @@ class RecordText(NamedTuple):
     def footer(self) -> str:
         return self.word("footer", time=f"{datetime.now():%Y-%m-%d %H:%M}")
 
-    def record(self, record: Data, notes: Sequence[str]) -> str:
-        """`notes` are Markdown. They go under a heading of their own, escaped only if they would be read as data."""
+    def record(self, record: Data) -> str:
+        """The notes are Markdown. They go under a heading of their own, escaped only if they would be read as data."""
         conclusions, title = list(map(self.conclusion, record["conclusions"])), record.get("title", "")
+        notes = [note["text"] for note in record.get("notes", ()) if note["text"]]
         # A remark on the host's line may say who hosts which round, so that line stays in the header.
         host_line = next((it for it in notes if it.startswith(self.label("host")) and not self.anew), "")
-        notes = [it for it in notes if it != host_line]
-        notes = [escape(it, self._is_structure) for it in notes] if self.escapes_every_line else notes
+        notes = [escape(it, self._is_structure) if self.escapes_every_line else it for it in notes if it != host_line]
         text = _paragraphs(
             self._title("#", self.word("title"), title, not self.config.vocabulary.has("record-title", fold(title))),
             "\n".join(self._header_lines(record, host_line)),
@@ -197,6 +204,6 @@ class RecordText(NamedTuple):
             *conclusions[1:],
             f"## {self.word('notes')}" if notes else "",
             *notes,
-            "" if record.get("draft") else self.footer(),
+            "" if record["draft"] else self.footer(),
         )
         return text + "\n"

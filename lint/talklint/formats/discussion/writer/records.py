@@ -19,7 +19,7 @@ from talklint.formats.discussion.progress import Step
 from talklint.formats.discussion.selfcheck import next_step
 from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.people import whole_record
-from talklint.formats.discussion.writer.record_text import RecordText, language_of, ways_to_write
+from talklint.formats.discussion.writer.record_text import RecordText, labels_of, language_of, ways_to_write
 from talklint.formats.discussion.writer.review import Attempt, Review, Saved, record_in, without_evidence
 from talklint.formats.discussion.writer.revision import CONCLUDED, ENDED_EARLY, conclude, state_of
 from talklint.formats.discussion.writer.turns import add_encore, add_turns
@@ -102,13 +102,13 @@ class Records:
     ) -> Saved:
         """Write a whole record, in the shape that `parse` prints. Only `force` replaces a file."""
         config = self._config(path or os.path.join(self.folder, "record.md"))
-        record, everyone = whole_record(data, source, config)
-        notes = [text for note in data.get("notes", ()) if (text := storable(note["text"]))]
+        record = whole_record(data, source, config)
+        everyone = [*(person["name"] for person in record["participants"]), *record["hosts"]]
         lang = language_for(" ".join((record.get("title", ""), record["topic"], *everyone)), config)
 
         def content(target: str) -> tuple[bytes, Saved]:
-            texts = (text.record(record, notes) for text in ways_to_write(lang, everyone, config))
-            attempts = (Attempt([Edit(0, 0, text)], record) for text in texts)
+            texts = ways_to_write(lang, {name: name for name in everyone}, config)
+            attempts = (Attempt([Edit(0, 0, text.record(record))], record) for text in texts)
             return Review(self._linter, target, None, lang).accepted(attempts, force)
 
         if path and force:
@@ -128,7 +128,7 @@ class Records:
             if concluded and not record.concluded:
                 raise Refused("record.not-concluded", path=shown(path))
             lang = language_of(record)
-            texts = ways_to_write(lang, list(record.names.exact.values()), self._config(path))
+            texts = ways_to_write(lang, labels_of(record), self._config(path))
             return Review(self._linter, path, before, lang).accepted((change(record, it) for it in texts), **demands)
 
         return rewrite(path, content)

@@ -86,8 +86,8 @@ def _evidence_by_id(record: Data) -> Iterator[tuple[str, list[str] | None]]:
 
 
 def _comparable(record: Data) -> Any:
-    """The data without its evidence, and without what the reader derives. A table with no rows is the same as none."""
-    data = without_evidence(record, "title", "host", "follow_up", "silent", "amendment")
+    """The data without its evidence, its notes, or what the reader derives. A table with no rows is the same as none."""
+    data = without_evidence(record, "title", "host", "follow_up", "silent", "amendment", "notes")
     return data | {"conclusions": [{"views": []} | each for each in data["conclusions"]]}
 
 

@@ -58,7 +58,7 @@ def state_of(record: Discussion) -> str:
 
 def conclude(given: Data, state: str, record: Discussion, text: RecordText) -> Attempt:
     """Add the conclusion, or change the claims in force to those that it has."""
-    new = People(record.names, record.header.hosts, text.config.vocabulary).conclusion(given)
+    new = People(record.names, record.header.hosts, text.config.vocabulary).completed("conclusions", given)
     meant, revision = without_evidence(record_data(record)), _Revision(record, text)
     if record.conclusions:
         meant["conclusions"] = meant["conclusions"] or [{} for _ in record.conclusions]

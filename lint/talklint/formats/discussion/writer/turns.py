@@ -142,7 +142,7 @@ def add_encore(given: Data, record: Discussion, text: RecordText) -> Attempt:
         turn | {"speaker": people.named(turn["speaker"]), "text": _speech(turn["text"], text.config)}
         for turn in given["turns"]
     ]
-    encore = people.encore(given | {"turns": turns, "summary": _speech(given["summary"], text.config)})
+    encore = people.completed("encores", given | {"turns": turns, "summary": _speech(given["summary"], text.config)})
     meant = without_evidence(record_data(record))
     rounds = without_evidence([*meant["encores"], encore], "host", "follow_up", "silent", "skips")
     index = rounds.index(rounds[-1])

@@ -41,9 +41,8 @@ class Skills:
     def all(self) -> list[Skill]:
         workspace = Workspace()
         own = ProjectSkills(workspace).around(self._folder)
-        names = {skill.name for skill in own}
         in_home = read_skills(workspace, os.path.expanduser(os.path.join("~", SKILLS_FOLDER)))
-        return own + [skill for skill in in_home if skill.name not in names]
+        return own + [skill for skill in in_home if all(skill.name != it.name for it in own)]
 
     def get(self, name: str) -> Skill:
         found = matching(name, self.all) or [skill for skill in self.all if _introduces(skill, name)]

@@ -1,7 +1,7 @@
 """The parts of a record in the protocol's own form, from the data that `parse` prints."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import product
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.format import Data
-from talklint.formats.discussion.model import CONSENSUS, LAYERS, OTHER, PHASE_ORDER, VIEWS, Discussion
+from talklint.formats.discussion.model import CONSENSUS, LAYERS, OTHER, VIEWS, Discussion
 from talklint.formats.discussion.reader.structure import is_structure
 from talklint.model.span import Edit
 from talklint.text.escape import escape, escape_field
@@ -21,18 +21,22 @@ IN_PLACE, ITEMS_ANEW, LAYERS_ANEW = range(3)
 
 def language_of(record: Discussion) -> str:
     """The language of the record's own labels, which may not be that of the people in it."""
-    header = record.header
-    labels = [re.split("[:：]", record.text[line.start : line.end])[0] for line in header.lines.values()]
-    titles = [phase.title.text for phase in record.phases[: len(PHASE_ORDER)]]
-    return script_of(" ".join((header.title.text if header.title else "", *labels, *titles)))
+    labels = [
+        word for line in record.header.lines.values() for word in re.findall(r"\w+", record.text[slice(*line)])[:1]
+    ]
+    titles = [it.text for it in (record.header.title, *(phase.title for phase in record.phases)) if it]
+    return script_of(" ".join((*labels, *titles)))
 
 
 def labels_of(record: Discussion) -> dict[str, str]:
     """Someone known only by a nickname keeps it, since a turn under their own name would make it a stranger's."""
-    written = ((it.speaker.name, it.speaker) for phase in record.phases for it in phase.turns)
-    labels = {name: record.text[mention.start : mention.end] for name, mention in written}
-    names = record.names.exact.values()
-    return {name: labels[name] if fold(labels.get(name, "")) in record.names.nicknames else name for name in names}
+    labels = {name: name for name in record.names.exact.values()}
+    for (form, name), turn in product(
+        record.names.nicknames.items(), (it for each in record.phases for it in each.turns)
+    ):
+        if (at := record.folded.find(form, turn.start, turn.speech.start)) >= 0:
+            labels[name] = record.text[at : at + len(form)]
+    return labels
 
 
 def line_end(text: str, at: int) -> int:
@@ -65,9 +69,8 @@ def _paragraphs(*parts: str) -> str:
 
 def ways_to_write(lang: str, labels: Mapping[str, str], config: Config) -> Iterator["RecordText"]:
     """From the most natural to the most cautious. A writer takes the first whose text reads back as it was meant."""
-    folded = list(map(fold, (*labels, *labels.values())))
     for anew, escapes_every_line in product((IN_PLACE, ITEMS_ANEW, LAYERS_ANEW), (False, True)):
-        yield RecordText(lang, labels, folded, config, anew, escapes_every_line)
+        yield RecordText(lang, labels, config, anew, escapes_every_line)
 
 
 class RecordText(NamedTuple):
@@ -76,7 +79,6 @@ class RecordText(NamedTuple):
     lang: str
     labels: Mapping[str, str]
     """For each person's name, what their turns are labelled with."""
-    folded_names: Sequence[str]
     config: Config
     anew: int
     """How much of what exists it writes in the protocol's own form: nothing, a changed item, or its whole layer."""
@@ -86,9 +88,8 @@ class RecordText(NamedTuple):
         return say(f"form.{key}", self.lang, **values)
 
     def _is_structure(self, line: str) -> bool:
-        if self.escapes_every_line and fold(line).strip(" \t"):
-            return True
-        return is_structure(line, self.folded_names, self.config.vocabulary)
+        is_suspect = self.escapes_every_line and bool(fold(line).strip(" \t"))
+        return is_suspect or is_structure(line, [*map(fold, self.labels.values())], self.config.vocabulary)
 
     def _speech(self, label: str, text: str) -> str:
         # The first line follows its label, where it can't be structure.

@@ -86,7 +86,7 @@ def _evidence_by_id(record: Data) -> Iterator[tuple[str, list[str] | None]]:
 
 
 def _comparable(record: Data) -> Any:
-    """The data without its evidence, its notes, or what the reader derives. A table with no rows is the same as none."""
+    """The data without evidence, notes or what the reader derives. A table with no rows is the same as none."""
     data = without_evidence(record, "title", "host", "follow_up", "silent", "amendment", "notes")
     return data | {"conclusions": [{"views": []} | each for each in data["conclusions"]]}
 

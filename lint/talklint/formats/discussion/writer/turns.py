@@ -53,8 +53,8 @@ class _Planner:
         phases = [it for it in self._phases if not item["phase"] or it.kind == self._kind(item["phase"])]
         turns = [turn for phase in phases for turn in phase.turns]
         if "text" in item:
-            said = ((turn.speaker.name, turn.speech.text) for turn in (turns[-1:] if must_be_last else turns))
-            return (name, storable(item["text"])) in said
+            said = (turn.speech.text for turn in (turns[-1:] if must_be_last else turns) if turn.speaker.name == name)
+            return storable(item["text"]) in said
         after = turns[-1].end if turns and must_be_last and not item["phase"] else 0
         return any(skip.name == name and skip.start >= after for phase in phases for skip in phase.skips)
 

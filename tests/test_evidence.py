@@ -253,6 +253,7 @@ def test_a_quote_keeps_its_numbers_and_signs(turn, quote, code):
     [
         ("No consensus was reached. Not everyone agreed to noon.", None),
         ("No consensus was reached on the hour, but everyone agreed to drop the tests.", "uncited"),
+        ("No consensus was reached on the hour, but everyone\nagreed to drop the tests.", "uncited"),
         ("虽未达成共识，但大家一致同意取消测试。", "uncited"),
     ],
 )

@@ -23,6 +23,7 @@ def fired(text):
         ("Ivo says migrations must wait until Monday", ["manufactured-disagreement"]),
         ("Ivo says migrations must wait; Nell says migrations must **wait**.", ["manufactured-disagreement"]),
         ("Ivo says migrations must wait until Monday; the others reject that", []),
+        ("Ivo says migrations must wait until Monday; the\n     rest reject that", []),
         ("Ivo and Nell both think migrations are risky, for different tables", []),
         ("Ivo says the office needs standing desks; Nell says cheaper chairs suit everybody", []),
     ],

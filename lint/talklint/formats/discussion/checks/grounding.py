@@ -97,7 +97,7 @@ def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Pr
     for item in (each for conclusion in record.conclusions for each in conclusion.disagreements):
         holders = [position.holder for position in item.positions]
         sides = {position.claim for position in item.positions}
-        written = record.folded[item.start : item.end]
+        written = context.plain(item).folded
         if len(holders) == 1 and holders[0] and holders[0].known:
             # The other side may be named in passing, or in the reason.
             if set(record.names.all_in(written)) <= {holders[0].name} and not any(
@@ -113,9 +113,8 @@ def hidden_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]
     # With no consensus either, the conclusion is reported as incomplete.
     for conclusion in (it for it in context.record.conclusions if it.no_disagreement and not it.no_consensus):
         place = conclusion.layers[DISAGREEMENTS].content
-        rows = [
-            it for it in conclusion.views if has("versus", it.dissent.folded) and not has("settled", it.dissent.folded)
-        ]
+        dissents = ((row, context.plain(row.dissent).folded) for row in conclusion.views)
+        rows = [row for row, dissent in dissents if has("versus", dissent) and not has("settled", dissent)]
         # A list that says more than "none" may explain what became of the disagreement.
         if rows and len(list(clauses(context.plain(place).folded))) == 1:
             yield Problem(place, rows[0].holder.name, dissent=clip(rows[0].dissent.text))

@@ -18,7 +18,7 @@ from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utter
 from talklint.formats.discussion.footnotes import people_named
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
 from talklint.text.fold import fold
-from talklint.text.plain import PlainViews
+from talklint.text.plain import PlainViews, plain_text
 from talklint.text.sentences import clauses
 from talklint.text.vocabulary import find_words
 
@@ -98,7 +98,7 @@ class Evidence:
         """A consensus that says there is none needs no quotes, unless it adds what everyone agreed on."""
         if claim.kind != CONSENSUS or not self.record.conclusions[claim.part].no_consensus:
             return True
-        folded = claim.passage.folded
+        folded = plain_text(claim.text).folded
         return any(states_agreement(folded[start:end]) for start, end in clauses(folded))
 
     def find(self, claim: Claim, text: str) -> Iterator[Quote]:

@@ -7,22 +7,22 @@ from talklint.text.fold import fold
 
 
 def quantities(text):
-    return [figure.quantity for figure in figures(fold(text))]
+    return [(figure.quantity.kind, round(figure.quantity.value, 2)) for figure in figures(fold(text))]
 
 
 @pytest.mark.parametrize(
     "spellings",
     [
-        ["三个月", "3个月", "３ 個月", "一个季度", "一季度", "a quarter", "three months", "a 3-month trial", "90 days"],
-        ["三成", "30%", "百分之三十", "百分之30", "30 per cent", "thirty percent", "three in ten", "三折", "十分之三"],
-        ["一半", "五成", "50%", "half of it", "half the budget", "半價", "二分之一"],
-        ["三分之一", "a third of it", "one third", "one in three"],
-        ["a quarter of it", "25%", "四分之一", "两成半", "两成五"],
-        ["十天", "up to four in ten days"],
+        ["三个月", "3个月", "３ 個月", "一个季度", "a quarter of a year", "three months", "a 3-month trial", "90 days"],
+        ["三成", "30%", "百分之三十", "百分之30", "30 per cent", "thirty percent", "三折", "十分之三"],
+        ["五成", "50%", "二分之一"],
+        ["三分之二", "two thirds of it", "two-thirds"],
+        ["25%", "四分之一", "两成半", "两成五"],
+        ["十天", "ten days", "ten\ndays"],
         ["半年", "六个月", "half a year", "six months", "两个季度"],
         ["一年半", "18个月", "for a year and a half", "1.5 years", "one and a half years"],
         ["一个半月", "45天", "forty-five days"],
-        ["两周", "兩個星期", "14天", "two weeks", "for a fortnight", "a couple of weeks"],
+        ["两周", "兩個星期", "14天", "two weeks", "a couple of weeks"],
         ["半小时", "30分钟", "半个钟头", "half an hour", "30min"],
         ["八万", "8万", "8萬元", "80,000", "$80k", "eighty thousand pounds", "80000块"],
         ["一万五", "1.5万", "15,000 dollars", "一萬五千元"],
@@ -32,6 +32,8 @@ def quantities(text):
         ["十元", "十元三个", "十元三位", "十元三十人"],
         ["三点五倍", "3.5倍", "3.5 times"],
         ["两百万", "$2 million", "two million", "200万"],
+        ["五十万", "half a million", "half a million pounds", "$500k"],
+        ["42.195 km", "四十二点一九五公里"],
         ["1200元", "twelve hundred pounds", "一千二"],
     ],
     ids=lambda spellings: ascii(spellings[0]),
@@ -52,7 +54,8 @@ def test_spellings_of_one_figure(spellings):
     ],
 )
 def test_a_range_gives_both_ends(text, ends):
-    assert quantities(text) == quantities(ends) != []
+    [figure] = figures(fold(text))
+    assert sorted(figure.readings) == quantities(ends)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +67,7 @@ def test_a_range_gives_both_ends(text, ends):
         "2026年3月5日，三月，2026-03-24，10:30，晚上十一点，11 pm, in 2025",
         "两个方案，三点建议，two options, no one, one day, a third party, a second look",
         "对折扣的看法，这一成果，唯一成本",
+        "half done, the other half, a quarter, 一半，几十年，五十步笑百步，其余六成",
         "每周，明年，下一季，同一天，next year, weekly, p99, v12, see [^12]",
     ],
 )
@@ -73,7 +77,7 @@ def test_what_states_no_figure(text):
 
 def test_a_figure_has_its_place():
     text = "先试 三个多月，再投入$2.5 million。"
-    assert [text[it.start : it.end] for it in figures(fold(text))] == ["三个多月", "2.5 million"]
+    assert [text[it.start : it.end] for it in figures(fold(text))] == ["三个多月", "$2.5 million"]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)

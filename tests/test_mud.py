@@ -60,6 +60,7 @@ def check(consensus, rules="mud-mixing,empty-consensus,hedged-consensus"):
         ("host", "各有道理。老周，钱从哪里来？", False),
         ("turn", "两者都有道理，但核心还是内容本身。", False),
         ("turn", "你说的都有道理。", False),
+        ("turn", "你们怎么分都好，我的船明早六点就得出港。", False),
         ("turn", "Ann is right, and Bo is right too.", True),
     ],
 )

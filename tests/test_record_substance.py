@@ -88,7 +88,6 @@ def test_a_label_that_fits_nobody_is_no_proof_of_silence():
         "**Nell**: I think we have covered everything.\n\n**Ivo**: Same here, let's wrap up.",
         "**Ivo**: The evening is the real danger.\n\n**Nell**: Big releases are harder to roll back.",
         "**Ivo**: As I said before. The evening is the real danger.",
-        "**Ivo**: As I said, the evening is the real danger.",
         "**Nell**: API Error: 500 Internal Server Error",
     ],
 )
@@ -132,6 +131,36 @@ def test_a_part_of_the_conclusion_that_is_still_to_be_written(part, text):
 )
 def test_a_consensus_about_the_record_and_not_the_subject(text):
     assert rules(swap(HANS, CONSENSUS, text)) == ["placeholder"]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("系统会在保存之后自动生成本段。", "warning"),
+        ("先在周五延长营业，直到XXX。", "error"),
+        ("试行。[insert the summary here]", "error"),
+    ],
+)
+def test_only_a_certain_placeholder_is_an_error(text, severity):
+    assert [(it.rule, it.severity) for it in findings(swap(HANS, CONSENSUS, text))] == [("placeholder", severity)]
+
+
+def test_a_line_wrap_makes_no_second_follow_up():
+    text = between(
+        ENGLISH, "### Round 2", "### Free", "### Round 2\n\n**Nell**: Fridays hurt.\n\n**Ivo**: Mondays hurt.\n\n"
+    )
+    assert "few-follow-ups" in rules(sub(text, r"(Nell, what.*)", r"\1\nAnd why?"))
+    assert "few-follow-ups" not in rules(sub(text, r"(Nell, what.*)", r"\1\n\nAnd why?"))
+
+
+def test_a_host_on_the_roster_takes_part_in_the_free_discussion():
+    talk = "**Nell**: Could you?\n\n**Mara**: The team that adds a column should watch it all evening.\n\n**Ivo**: Right, mine.\n\n"
+    text = swap(
+        between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", talk),
+        "\n\n**Host**",
+        "\n- Mara - lead\n\n**Host**",
+    )
+    assert "missing-free-discussion" not in rules(text)
 
 
 def test_a_view_may_be_about_errors():

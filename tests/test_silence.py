@@ -1,8 +1,7 @@
 import pytest
 
 from talklint.text.fold import fold
-from talklint.text.speech import sentence_set, silence
-from talklint.text.substance import say_nothing
+from talklint.text.speech import say_nothing, sentence_set, silence
 from talklint.text.vocabulary import vocabulary
 
 KINDS = {
@@ -21,7 +20,7 @@ KINDS = {
             "null",
         ),
         *("Will reply later.", "I'll get back to you soon", "(to be filled in by the host)", "Your reply goes here"),
-        *("Lorem ipsum dolor sit amet", "Summary to follow.", "<core_view>"),
+        *("Lorem ipsum dolor sit amet", "Summary to follow.", "<core_view>", "<用一句话概括>"),
     ],
     "error": [
         *("Error: socket hang up", "API Error: 529 overloaded_error", "KeyError: 'speech'", "503 Service Unavailable"),

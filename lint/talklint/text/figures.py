@@ -1,204 +1,152 @@
-"""Finding the amounts, shares and periods in folded text. 三个月, 3个月 and "a quarter" are one figure."""
+"""Finding the amounts, shares and periods in folded text. 三个月, 3个月 and "90 days" are one figure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from talklint.text.lexicon import Lexicon
-from talklint.text.numerals import NUMERAL, NUMERAL_WORDS, WORDS, either, values
+from talklint.catalogue import data_file
+from talklint.text.words import alternatives
 
 AMOUNT = "amount"
 SHARE = "share"
 PERIOD = "period"
 # A summariser may count a few things unaided: "two options", 三个方面.
 _LARGEST_TALLY = 10
-_YEARS = range(1600, 2101)
-_LONGEST_IDIOM = 20
+_SMALLEST_ROUND_SUM = 1000
 
-_UNITS = Lexicon(
-    {word: (kind, unit["size"]) for kind, units in WORDS["units"].items() for unit in units for word in unit["words"]}
-)
-_MULTIPLIERS = Lexicon[float](WORDS["multipliers"])
-_PADDING, _HALF, _RANGE, _NOT_AN_AMOUNT, _CLASSIFIERS, _FRACTION, _TENTHS = (
-    Lexicon(dict.fromkeys(WORDS[name]))
-    for name in ("padding", "and-a-half", "range", "not-an-amount", "classifiers", "fraction", "tenths")
-)
-_PHRASES = {
-    phrase: (kind, value, group == "stated")
-    for group, kinds in WORDS["phrases"].items()
-    for kind, phrases in kinds.items()
-    for phrase, value in phrases.items()
-}
-_NUMBER_WORDS = WORDS["numbers"] | dict.fromkeys(WORDS["implying-one"], 1)
-_FIRST_WORDS = [*_PHRASES, *_NUMBER_WORDS]
-_INITIALS = "".join(sorted({word[0] for word in (*_FIRST_WORDS, *NUMERAL_WORDS)}))
-# What a figure starts with: a word such as 半价 or "half a", or a numeral. The 99 of "p99" is none.
-_START = re.compile(
-    rf"(?=[\d{_INITIALS}])(?<![a-z\d_](?=[a-z\d]))(?:(?P<word>{either(_FIRST_WORDS)})|(?P<numeral>{NUMERAL}))"
-)
-# The rest of a time, a date or a rank: 10:30, 2026-03-24, 21st
-_NO_QUANTITY = re.compile(r"(?::\d+)+|(?:[-/.]\d+){2,}|(?<=\d)(?:st|nd|rd|th)\b")
+
+class Quantity(NamedTuple):
+    kind: str
+    value: float
+    """In the base unit of its kind, such as minutes or per cent."""
 
 
 class Figure(NamedTuple):
     start: int
     end: int
-    kind: str
-    value: float
-    """In minutes for a period, and in per cent for a share."""
-    stated: bool
-    """False where it is only implied (每周), or is a rank, a date, a count of people, a tally or part of an idiom."""
+    readings: tuple[Quantity, ...]
+    """All that it may mean. A range has two, and so has "three quarters"."""
+    is_measure: bool
+    """False for a tally, and for words that have other uses too, such as "half" and 一天."""
 
     @property
-    def quantity(self) -> tuple[str, float]:
-        """Equal for two ways of writing one figure."""
-        return self.kind, round(self.value, 2)
+    def quantity(self) -> Quantity:
+        """The likeliest reading."""
+        return self.readings[0]
 
 
-class _Cursor:
-    """Reads on from a number, word by word."""
+def _words() -> dict[str, Any]:
+    return data_file("discussion/wording/figures")
 
-    def __init__(self, text: str, at: int) -> None:
-        self.text = text
-        self.at = at
 
-    def take(self, lexicon: Lexicon[Any]) -> str:
-        """Move past the next word, if it is in `lexicon`. A space or a hyphen may come before it."""
-        start = self.at
-        word = lexicon.word_at(self.text, start)
-        if not word and self.text.startswith((" ", "\n", "-"), start):
-            start += 1
-            word = lexicon.word_at(self.text, start)
-        if word:
-            self.at = start + len(word)
-        return word
+def _either(words: Iterable[str]) -> str:
+    """A regular expression for the longest of `words`, where it is not the start of a longer English word."""
+    return f"(?:{alternatives(words)})(?!(?<=[a-z])[a-z])"
 
-    def take_numbers(self) -> tuple[float, ...]:
-        found = _START.match(self.text, self.at + self.text.startswith(" ", self.at))
-        if not (found and found["numeral"]):
-            return ()
-        self.at = found.end()
-        return values(found["numeral"])
 
-    def take_unit(self) -> tuple[str, float]:
-        """The unit, if there is one, and the part of it that 一个半月, 一年半 or 一米二 adds to the number."""
-        start = self.at
-        if self.take(_PADDING):
-            self.take(_PADDING)
-        half = self.take(_HALF)
-        if (unit := self.take(_UNITS)) and not self._starts_next_figure(unit):
-            return unit, 0.5 if half or self.take(_HALF) else self._take_tenths(unit)
-        self.at = start
-        return "", 0
+@cache
+def _units() -> dict[str, list[Quantity]]:
+    units: dict[str, list[Quantity]] = {}
+    for kind, sizes in _words()["units"].items():
+        for unit in sizes:
+            for word in unit["words"]:
+                units.setdefault(word, []).append(Quantity(kind, unit["size"]))
+    return units
 
-    def _starts_next_figure(self, unit: str) -> bool:
-        """The unit of `one in three` is no unit in `twelve in three months`."""
-        return unit.rpartition(" ")[2] in NUMERAL_WORDS and bool(_Cursor(self.text, self.at).take(_UNITS))
 
-    def _take_tenths(self, unit: str) -> float:
-        """The 五 of 三块五, but not that of 十元五个, which counts something else."""
-        digit = _TENTHS.word_at(self.text, self.at)
-        is_longer_number = self.text.startswith(tuple(WORDS["chinese-powers"]), self.at + 1)
-        if not digit or is_longer_number or _UNITS.meanings[unit][0] == PERIOD:
-            return 0
-        if any(it.word_at(self.text, self.at + 1) for it in (_UNITS, _CLASSIFIERS, _NOT_AN_AMOUNT)):
-            return 0
-        self.at += 1
-        return values(digit)[0] / 10
+@cache
+def _implied() -> dict[str, Quantity]:
+    return {word: Quantity(kind, value) for kind, words in _words()["implied"].items() for word, value in words.items()}
+
+
+@cache
+def _figure() -> re.Pattern[str]:
+    words = _words()
+    digits, powers, half = words["chinese-digits"], words["chinese-powers"], _either(words["and-a-half"])
+    # 1,200.5; 三点五; 二十五万; twenty-five; one hundred and five
+    numeral = rf"""(?: \d+ (?:,\d{{3}})* (?:\.\d+)?
+        | [零{digits}{powers}]++ (?:点[零{digits}]++(?!十))?
+        | (?:{_either(words["english-numerals"])}[\s-]?)+ (?<![\s-]) )"""
+    first_words = (*words["numbers"], *words["english-numerals"], *_implied())
+    initials = "".join({word[0] for word in first_words})
+    return re.compile(
+        rf"""(?=[\d$£€¥零{digits}{powers}{initials}]) (?<![a-z\d_](?=[a-z\d]))  # The 99 of "p99" is none.
+        (?: (?P<currency>[$£€¥])?
+            (?: (?P<whole>[\d{digits}{powers}]++)分之 | (?P<low>{numeral}) \s?{_either(words["range"])}\s? )?
+            (?P<number>{numeral} | {_either(words["numbers"])})
+            (?: \s?(?P<multiplier>{_either(words["multipliers"])}) )?
+            (?: (?:\s?{_either(words["padding"])})*? \s?(?P<half>{half})?
+                [\s-]?(?P<unit>{_either(_units())})
+                (?: \s?(?P<half_after>{half}) | (?P<tenths>[{digits}])(?![{powers}个]|{_either(_units())}) )? )?
+            (?(unit) | (?(multiplier) | (?<!\ba)(?<!\ban)(?<!half)(?<!半) ))  # "A" or "half" alone is no number.
+        | (?P<implied>{_either(_implied())}) )""",
+        re.VERBOSE,
+    )
+
+
+@cache
+def _no_figure() -> re.Pattern[str]:
+    number = rf"(?:[\d零〇{_words()['chinese-digits']}{_words()['chinese-powers']}]++)"
+    return re.compile("|".join(_words()["no-figures"]).replace("<n>", number))
 
 
 def figures(folded: str) -> list[Figure]:
-    """The figures that a text states."""
-    return [figure for figure in mentioned_figures(folded) if figure.stated]
+    """The figures that a text surely states: no ranks, dates, counts of people or sayings."""
+    rest = _no_figure().sub(lambda found: "|" * len(found[0]), folded)
+    return [figure for figure in mentioned_figures(rest) if figure.is_measure]
 
 
 def mentioned_figures(folded: str) -> Iterator[Figure]:
-    """Every number, stated or not. Any of them may be what a later summary refers to."""
-    at = 0
-    while start := _START.search(folded, at):
-        found = _from_word(folded, start) if start["word"] else _from_numeral(folded, start)
-        at = max([start.end(), *(figure.end for figure in found)])
-        for figure in found:
-            yield figure._replace(stated=False) if figure.stated and _measures_nothing(folded, figure) else figure
+    """Every number. Any of them may be what a later summary refers to."""
+    for found in _figure().finditer(folded):
+        if found["implied"]:
+            yield Figure(*found.span(), (_implied()[found["implied"]],), False)
+        elif readings := _readings(found):
+            yield Figure(*found.span(), readings, _is_measure(found, readings[0]))
 
 
-def _from_word(text: str, start: re.Match[str]) -> list[Figure]:
-    word = start["word"]
-    cursor = _Cursor(text, start.end())
-    unit, part = cursor.take_unit() if word in _NUMBER_WORDS else ("", 0)
-    if unit:
-        kind, size = _UNITS.meanings[unit]
-        # Unlike "for a month", "$5 a month" states no period.
-        is_rate = word in WORDS["articles"] and kind == PERIOD and not _opens_period(text, start.start())
-        stated = word in WORDS["numbers"] and not is_rate
-        return [Figure(start.start(), cursor.at, kind, (_NUMBER_WORDS[word] + part) * size, stated)]
-    if word not in _NUMBER_WORDS and word[-1] in _NUMBER_WORDS and cursor.take_unit()[0]:
-        # The 半 of 超过半小时 goes with the unit after it, and makes no 过半.
-        rest = _START.match(text, start.end() - 1)
-        return _from_word(text, rest) if rest and rest["word"] else []
-    phrase = word if word in _PHRASES else word.split()[0]
-    return [Figure(start.start(), start.start() + len(phrase), *_PHRASES[phrase])] if phrase in _PHRASES else []
+def _readings(found: re.Match[str]) -> tuple[Quantity, ...]:
+    numbers = [value for name in ("number", "low") if found[name] for value in _values(found[name])]
+    if found["whole"]:
+        wholes = filter(None, _values(found["whole"]))
+        return tuple(Quantity(SHARE, 100 * part / whole) for whole in wholes for part in numbers)
+    if found["half"] or found["half_after"]:
+        numbers = [number + 0.5 for number in numbers]
+    elif found["tenths"]:
+        # The 五 of 三块五 may also start the next word.
+        numbers = [number + _values(found["tenths"])[0] / 10 for number in numbers] + numbers
+    multiplier = _words()["multipliers"].get(found["multiplier"], 1)
+    units = _units().get(found["unit"], [Quantity(AMOUNT, 1)])
+    return tuple(Quantity(kind, number * multiplier * size) for kind, size in units for number in numbers)
 
 
-def _opens_period(text: str, at: int) -> bool:
-    return at == 0 or text.endswith(tuple(f"{word} " for word in WORDS["before-period"]), 0, at)
+def _is_measure(found: re.Match[str], reading: Quantity) -> bool:
+    if found["unit"] and not found["multiplier"]:
+        return found[0].removesuffix(found["unit"]).strip(" -") not in _words()["one"]
+    # A small Chinese numeral is often part of a word, unless it counts something: 五十步, but 五十家.
+    is_counted = found.string.startswith(tuple(_words()["classifiers"]), found.end())
+    is_number = found["number"].isascii() or is_counted or reading.value >= _SMALLEST_ROUND_SUM
+    return bool(found["currency"] or found["whole"]) or (is_number and reading.value > _LARGEST_TALLY)
 
 
-def _from_numeral(text: str, start: re.Match[str]) -> list[Figure]:
-    numbers = values(start["numeral"])
-    if rest := _NO_QUANTITY.match(text, start.end()):
-        return [Figure(start.start(), rest.end(), AMOUNT, number, False) for number in numbers]
-    cursor = _Cursor(text, start.end())
-    if cursor.take(_FRACTION):
-        shares = [100 * part / whole for part in cursor.take_numbers() for whole in numbers if whole]
-        return [Figure(start.start(), cursor.at, SHARE, share, True) for share in shares]
-    # The unit of 三到六个月 holds for both ends.
-    upper_end = cursor.take_numbers() if cursor.take(_RANGE) else ()
-    cursor.at = cursor.at if upper_end else start.end()
-    multiplier = _MULTIPLIERS.meanings.get(cursor.take(_MULTIPLIERS), 1)
-    return _measured([number * multiplier for number in (*numbers, *upper_end)], start, cursor)
+@lru_cache(maxsize=1024)
+def _values(numeral: str) -> tuple[float, ...]:
+    """One number, two for a rough one such as 三四十, or none if it is ill-formed."""
+    if numeral in _words()["numbers"]:
+        return (_words()["numbers"][numeral],)
+    with suppress(ValueError):
+        return (float(numeral.replace(",", "")),)
+    if numeral.isascii():
+        from number_parser import parse_number
 
+        return tuple(filter(None, [parse_number(numeral, "en")]))
+    from pycnnum import cn2num
 
-def _measured(numbers: list[float], start: re.Match[str], cursor: _Cursor) -> list[Figure]:
-    """The figures that `numbers` make with the unit at the cursor, or with none."""
-    number_end = cursor.at
-    unit, part = cursor.take_unit()
-    if not unit:
-        stated = _is_amount(max(numbers, default=0), start, _Cursor(cursor.text, number_end))
-        return [Figure(start.start(), number_end, AMOUNT, number, stated) for number in numbers]
-    kind, size = _UNITS.meanings[unit]
-    beside = (cursor.text[start.start() - 1 : start.start()], cursor.text[number_end : cursor.at].strip())
-    is_date = kind == PERIOD and (WORDS["month-name"] in beside or any(number in _YEARS for number in numbers))
-    found = [Figure(start.start(), cursor.at, kind, (number + part) * size, not is_date) for number in numbers]
-    return found + [Figure(start.start(), cursor.at, AMOUNT, number, False) for number in numbers if is_date]
-
-
-def _is_amount(number: float, start: re.Match[str], cursor: _Cursor) -> bool:
-    """Whether a number with no unit is an amount all the same: $5, 8万 or 300家, but not 12人 or 千万不要."""
-    if cursor.text.endswith(tuple(WORDS["currency-signs"]), 0, start.start()):
-        return True
-    if number <= _LARGEST_TALLY or number in _YEARS:
-        return False
-    numeral = start["numeral"]
-    is_counted = bool(cursor.take(_CLASSIFIERS))
-    if cursor.take(_NOT_AN_AMOUNT):
-        return False
-    powers = WORDS["chinese-powers"]
-    is_round_sum = numeral[0] not in powers[1:] and any(power in numeral for power in powers[2:])
-    return numeral.isascii() or is_counted or is_round_sum
-
-
-def _measures_nothing(text: str, figure: Figure) -> bool:
-    """Whether the figure is a rank (下一季), a count of people (每人三分之一) or part of an idiom (一成不变)."""
-    if text.endswith(tuple(WORDS["ordinal"]), 0, figure.start):
-        return True
-    if figure.kind == PERIOD and text.startswith(tuple(WORDS["pointing"]), max(0, figure.start - 1)):
-        return True
-    if text.startswith(tuple(WORDS["start-like-a-unit"]), figure.end - 1):
-        return True
-    per_head = tuple(WORDS["per-head"])
-    if figure.kind == SHARE and (text.endswith(per_head, 0, figure.start) or text.startswith(per_head, figure.end)):
-        return True
-    written = text[figure.start : figure.end]
-    around = text[max(0, figure.start - _LONGEST_IDIOM) : figure.end + _LONGEST_IDIOM]
-    return any(written in idiom for idiom in WORDS["idioms"] if idiom in around)
+    # Two digits in a row are a choice, except after the decimal point.
+    choice = "([{0}])([{0}])".format(_words()["chinese-digits"])
+    numerals = [numeral] if "点" in numeral else [re.sub(choice, digit, numeral) for digit in (r"\1", r"\2")]
+    with suppress(ValueError, IndexError):
+        return tuple(map(cn2num, dict.fromkeys(numerals)))
+    return ()

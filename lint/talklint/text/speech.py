@@ -1,13 +1,17 @@
-"""Telling speech from silence, by what is left of substance. All of it works on folded text."""
+"""Telling speech from silence, by what is left when the words that say nothing are taken out. All text is folded."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from talklint.text.sentences import split_sentences
-from talklint.text.substance import Word, classified_words, size, without_names
-from talklint.text.vocabulary import Vocabulary
+from talklint.text.vocabulary import Vocabulary, find_words
+from talklint.text.words import WORD
+from talklint.text.words import count_words as count_words
+from talklint.text.words import has_words as has_words
 
 # The kinds of silence
 BLANK = "blank"
@@ -20,20 +24,16 @@ ASSENT = "assent"
 REPEAT = "repeat"
 
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
-_MARKS_BUT_QUESTION = MARKS.replace("?", "")
 _QUOTES = ' \t\n*_`「」"“”'
-_LETTER = re.compile(r"[^\W_]")
 # (挠挠头), [sighs], *nods*
 _STAGE_DIRECTION = re.compile(
     r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|〔[^〔〕]{0,200}〕|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
 )
 # [To be completed after the final round], 〈请填入观点〉: in brackets, but no stage direction
 _BRACKETED = re.compile(r"[\[【〈<][^\[\]【】〈〉<>]*[\]】〉>]")
-# The "As I said," before a sentence
-_LEAD_IN = re.compile(r"([^,:]*)[,:] ?(.*)")
-# ${name}, $name, {{ name }}, {name}, <core_view>, %s, %name%, <<name>>
+# ${name}, $name, {{ name }}, {name}, <core view>, %s, %name%, <<name>>
 _VARIABLE = re.compile(
-    r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[a-z]+[_-][\w-]+>|%s|%\w+%|<<[^<>]*>>"
+    r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[^<>/@=]{4,}>|%s|%\w+%|<<[^<>]*>>"
 )
 # The TODO of `TODO(ivo): answer` or `TBD - ask Ivo`
 _LABEL = re.compile(r"\W*+([^:(]{1,20}?)(?:\([^()]*\))?(?::| [-–—])")
@@ -41,15 +41,28 @@ _LABEL = re.compile(r"\W*+([^:(]{1,20}?)(?:\([^()]*\))?(?::| [-–—])")
 _PROGRAM_ERROR = re.compile(
     r"""\W*+(?:(?:api |http |tool |type":\s?")?[a-z_.]*(?:error|[a-z]exception)(?: \d{3})?[:>"]|traceback \(most)"""
 )
+# Not a number or a file name
+_SPELLED = re.compile(r"(?:[^\W\d_]|[ '])+")
+# An English word, or each two Chinese characters in a row
+_TERM = re.compile(r"(?=(\b[a-z]{3,}|[^\W\x00-\x7f]{2}))")
 # Sizes in words
 _LONGEST_SILENCE = 24
 _LEEWAY_IN_BRACKETS = 3
-_SHORTEST_REPEAT = 2
+_SHORTEST_STATEMENT = 2
+_SURELY_SUBSTANCE = 4
+# Shares of all the words
+_LOST_IN_SMALL_TALK = 0.25
+_LOST_IN_ENDLESS_ASSENT = 0.5
+# In turns
+_ENDLESS = 3
 
 # Groups of the lists in rules/vocabulary/speech.toml
 _NEUTRAL = {"around-nothing", "interjection", "honorific"}
 _SMALL_TALK = {"agreeing", "nothing-to-add", "pointing", "asserting", "silence", "not-done", "speaking", *_NEUTRAL}
 _NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing", "reply-slot", "form-part", *_NEUTRAL}
+
+Word = tuple[str, frozenset[str]]
+"""A word, and the lists of empty words that hold it. A word of substance is in none."""
 
 
 class _Sign(NamedTuple):
@@ -64,14 +77,13 @@ class _Sign(NamedTuple):
     """Whether it may have nothing else at all, not even a number or a file name."""
 
     def fits(self, words: list[Word], leeway: float) -> bool:
-        if not all(any(name in lists for _, lists in words) for name in self.needed):
-            return False
-        if "asserting" not in self.allowed and any("asserting" in lists for _, lists in words):
+        present = {name for _, lists in words for name in lists}
+        if not present >= self.needed or "asserting" in present - self.allowed:
             return False
         others = [word for word, lists in words if lists.isdisjoint(self.needed | self.allowed)]
         if self.strict:
             return not others
-        return sum(size(word) for word in others if _is_word(word)) <= self.other_words + leeway
+        return sum(count_words(word) for word in others if _SPELLED.fullmatch(word)) <= self.other_words + leeway
 
 
 # The first that fits decides.
@@ -89,15 +101,34 @@ _SIGNS = (
     *(_Sign(ASSENT, {name}, _SMALL_TALK) for name in ("nothing-to-add", "pointing")),
     _Sign(ASSENT, {"interjection"}, set()),
 )
-_MOST_OTHER_WORDS = max(sign.other_words for sign in _SIGNS)
+
+
+@cache
+def _empty_words(vocabulary: Vocabulary) -> dict[str, frozenset[str]]:
+    lists: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for name in {name for sign in _SIGNS for name in sign.needed | sign.allowed}:
+        for word in vocabulary.words[name]:
+            lists[word] |= {name}
+    return lists
+
+
+def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[Word]:
+    lists = _empty_words(vocabulary)
+    ends = dict(find_words(folded, lists))
+    at = 0
+    while token := WORD.search(folded, at):
+        at = max(token.end(), ends.get(token.start(), 0))
+        yield folded[token.start() : at], lists.get(folded[token.start() : at], frozenset())
+
+
+def without_names(folded: str, names: Iterable[str]) -> str:
+    for name in names:
+        folded = folded.replace(name, " ")
+    return folded
 
 
 def without_stage_directions(folded: str) -> str:
     return _STAGE_DIRECTION.sub("", folded)
-
-
-def has_words(text: str) -> bool:
-    return _LETTER.search(text) is not None
 
 
 def has_emoji(text: str) -> bool:
@@ -167,49 +198,58 @@ def _is_template(text: str, vocabulary: Vocabulary) -> bool:
     return bool(_VARIABLE.fullmatch(text.rstrip(".。")))
 
 
-def _is_word(token: str) -> bool:
-    return token.replace(" ", "").replace("'", "").isalpha()
-
-
 def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> str:
-    words = []
-    substance = 0.0
-    for word, lists in classified_words(" ".join(text.split()), vocabulary):
-        words.append((word, lists))
-        substance += size(word) if not lists and _is_word(word) else 0
-        if substance > _MOST_OTHER_WORDS + leeway:
-            return ""
+    words = list(classified_words(" ".join(text.split()), vocabulary))
     return next((sign.kind for sign in _SIGNS if sign.fits(words, leeway)), "")
 
 
 def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
     """The sentences of a text, in the form in which a repeat is recognised. A question and its answer differ."""
-    return {" ".join(it.split()).strip(_MARKS_BUT_QUESTION) for it in split_sentences(folded, vocabulary)} - {""}
+    return {" ".join(it.split()).strip(MARKS.replace("?", "")) for it in split_sentences(folded, vocabulary)} - {""}
 
 
 def is_repeat(own: set[str], earlier: Collection[str], vocabulary: Vocabulary) -> bool:
     """Whether the sentences of one `sentence_set` have no substance beyond those of an earlier one."""
-    repeated = {
-        sentence for sentence in own if sentence in earlier or _repeats_after_lead_in(sentence, vocabulary, earlier)
-    }
-    if count_words(" ".join(repeated)) <= _SHORTEST_REPEAT:
+    repeated = {sentence for sentence in own if sentence in earlier}
+    if count_words(" ".join(repeated)) <= _SHORTEST_STATEMENT:
         return False
-    return all(_is_empty(sentence, vocabulary) for sentence in own - repeated)
+    return all(lists for _, lists in classified_words(" ".join(own - repeated), vocabulary))
 
 
-def _repeats_after_lead_in(sentence: str, vocabulary: Vocabulary, earlier: Collection[str]) -> bool:
-    parts = _LEAD_IN.match(sentence)
-    return parts is not None and parts[2] in earlier and _is_empty(parts[1], vocabulary)
+def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str) -> bool:
+    """Whether several speeches together say next to nothing. They are parts of `whole_text`.
+
+    No list has every empty word. So a few words of substance don't count where they are lost in small talk, or where
+    the rest of the text never has them. A short answer on the subject does count.
+    """
+    classified = [list(classified_words(" ".join(speech.split()), vocabulary)) for speech in speeches]
+    words = [word for speech in classified for word in speech]
+    substance = _substance(words)
+    if substance >= _SURELY_SUBSTANCE:
+        return False
+    if substance <= _share_to_overlook(classified) * sum(count_words(word) for word, _ in words):
+        return True
+    terms = Counter(term for speech in classified for term in _terms(speech))
+    return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
 
 
-def _is_empty(folded: str, vocabulary: Vocabulary) -> bool:
-    return all(lists for _, lists in classified_words(folded, vocabulary))
+def _substance(words: list[Word]) -> float:
+    """How many different words of substance there are."""
+    return count_words(" ".join({word for word, lists in words if not lists}))
 
 
-def count_words(folded: str) -> int:
-    """About how many words: a Chinese word has about two characters, of three bytes each."""
-    wide = (len(folded.encode()) - len(folded)) // 2
-    return wide // 2 + (len(folded.split()) if wide < len(folded) // 2 else 0)
+def _share_to_overlook(speeches: list[list[Word]]) -> float:
+    """Where someone assents turn after turn, the other words mostly say to whom."""
+    others = [speech for speech in speeches if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech)]
+    if not others and len(speeches) >= _ENDLESS:
+        return _LOST_IN_ENDLESS_ASSENT
+    return 0 if any(_substance(speech) >= _SHORTEST_STATEMENT for speech in others) else _LOST_IN_SMALL_TALK
+
+
+def _terms(speech: list[Word]) -> list[str]:
+    """What to look for in the rest of the text."""
+    kept = (" " if lists else f" {word} " if word.isascii() else word for word, lists in speech)
+    return _TERM.findall("".join(kept))
 
 
 def count_sentences(folded: str, vocabulary: Vocabulary) -> int:

@@ -1,5 +1,6 @@
 """Who has been heard in which phase, and what comes next."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,6 +17,8 @@ SPEAK = "speak"
 ASK = "ask"
 ANSWER = "answer"
 CONCLUDE = "conclude"
+# A blank line, or the start of a list item. A line wrap means nothing.
+_NEXT_BLOCK = re.compile(r"\n[\s>]*(?:\n|[-*+] |\d+[.、)])")
 
 
 class Step(NamedTuple):
@@ -54,13 +57,16 @@ class Attendance:
         if not phase.silent and not all(turn.by_host for turn in phase.turns):
             self.held.add(phase.kind)
         for turn in phase.turns:
-            name = turn.speaker.name
-            self.turns_by[name].append(turn)
-            if turn.spoken and turn.speaker.known:
-                self.turns[phase.kind][name] += 1
-                self.total[name] += not turn.silence
-            elif turn.spoken:
-                self.doubtful[phase.kind].update(turn.speaker.candidates)
+            self.add_turn(phase.kind, turn)
+
+    def add_turn(self, kind: str, turn: Turn) -> None:
+        name = turn.speaker.name
+        self.turns_by[name].append(turn)
+        if turn.spoken and turn.speaker.known:
+            self.turns[kind][name] += 1
+            self.total[name] += not turn.silence
+        elif turn.spoken:
+            self.doubtful[kind].update(turn.speaker.candidates)
 
     @cached_property
     def heard_before_encore(self) -> set[str]:
@@ -101,11 +107,6 @@ class Attendance:
         """The host's follow-up questions."""
         return [it for phase in self.record.phases for it in (*self._asked_in(phase), *self._implied_in(phase))]
 
-    @cached_property
-    def follow_ups(self) -> Counter[str]:
-        """By kind of phase, how many were asked."""
-        return Counter(follow_up.phase for follow_up in self.questions)
-
     def _asked_in(self, phase: Phase) -> Iterator[FollowUp]:
         # What the host asks before anyone has spoken follows up on nothing.
         turns = dropwhile(lambda turn: turn.by_host, phase.turns) if phase.kind == OPENING else phase.turns
@@ -125,32 +126,24 @@ class Attendance:
                 yield FollowUp(part, phase.kind, any(turn.spoken for turn in turns_under[part]))
 
     def questions_in(self, turn: Turn) -> int:
-        """One for each line that asks something."""
-        speech = turn.speech.folded
-        if not turn.spoken:
-            return 0
-        questions = sum("?" in line for line in speech.split("\n"))
-        return questions or int(turn.follow_up or self._vocabulary.has("request", speech))
+        """One for each paragraph or list item that asks something."""
+        questions = sum("?" in block for block in _NEXT_BLOCK.split(turn.speech.folded))
+        return turn.spoken and (questions or turn.follow_up or self._vocabulary.has("request", turn.speech.folded))
 
     def next_step(self, min_turns: int) -> Step:
         return Schedule(self, min_turns).next_step()
 
 
 class Schedule:
-    """How far the protocol has got. A writer adds its turns one by one, without reading the record again."""
+    """How far the protocol has got. A writer adds its turns one by one, and they are counted in the attendance."""
 
     def __init__(self, attendance: Attendance, min_turns: int) -> None:
         record = attendance.record
         self._attendance = attendance
         self._min_turns = min_turns
         self._guests = [person.name for person in record.guests]
-        self._hosts = record.header.hosts
-        self._roster = {person.name for person in record.header.participants}
         self._begun = {phase.kind for phase in record.phases if phase.turns or phase.skips}
-        self._asked = {kind for kind, count in attendance.follow_ups.items() if count}
-        self._held = set(attendance.held)
-        self._total = Counter(attendance.total)
-        self._added: set[tuple[str, str]] = set()
+        self._asked = {follow_up.phase for follow_up in attendance.questions}
         self._stated: set[tuple[str, str]] = set()
         self._last_turns: dict[str, Turn] = {}
         for phase in record.phases:
@@ -167,20 +160,19 @@ class Schedule:
 
     def add_skip(self, kind: str, name: str) -> None:
         self._begun.add(kind)
-        self._added.add((kind, name))
+        self._attendance.skips[kind].add(name)
 
     def add_turn(self, kind: str, turn: Turn) -> None:
         self._begun.add(kind)
-        self._added.add((kind, turn.speaker.name))
-        self._total[turn.speaker.name] += 1
+        self._attendance.add_turn(kind, turn)
         self._note(kind, turn)
         if self._is_question(turn):
             self._asked.add(kind)
         elif not turn.by_host:
-            self._held.add(kind)
+            self._attendance.held.add(kind)
 
     def has_heard(self, name: str, kind: str) -> bool:
-        return (kind, name) in self._added or self._attendance.accounted_for(name, kind)
+        return self._attendance.accounted_for(name, kind)
 
     def _latest_phase(self) -> str:
         return next((kind for kind in reversed(REQUIRED_PHASES) if kind in self._begun), OPENING)
@@ -192,7 +184,8 @@ class Schedule:
         such a host may still have their say in the last one.
         """
         latest = self._latest_phase()
-        if name in self._roster and name not in self._guests and (latest, name) not in self._stated:
+        on_roster = [person.name for person in self._attendance.record.header.participants]
+        if name in on_roster and name not in self._guests and (latest, name) not in self._stated:
             is_statement = turn is not None and not self._is_question(turn)
             if is_statement or not self.has_heard(name, latest):
                 return latest
@@ -203,9 +196,10 @@ class Schedule:
         for kind in ROUNDS[REQUIRED_PHASES.index(self._latest_phase()) :]:
             if step := self._step_in(kind):
                 return step
-        short = [name for name in self._guests if self._total[name] < self._min_turns]
-        if FREE not in self._held or short:
-            return Step(SPEAK, FREE, min(short or self._guests, key=self._total.__getitem__, default=""))
+        total = self._attendance.total
+        short = [name for name in self._guests if total[name] < self._min_turns]
+        if FREE not in self._attendance.held or short:
+            return Step(SPEAK, FREE, min(short or self._guests, key=total.__getitem__, default=""))
         return Step(CONCLUDE, FREE)
 
     def _step_in(self, kind: str) -> Step | None:
@@ -214,7 +208,7 @@ class Schedule:
         if kind == OPENING:
             return None
         if kind not in self._asked:
-            return Step(ASK, kind, self._hosts[0] if self._hosts else "")
+            return Step(ASK, kind, next(iter(self._attendance.record.header.hosts), ""))
         last = self._last_turns.get(kind)
         if last and self._is_question(last):
             return Step(ANSWER, kind, next((name for name in self._guests if name in last.speech.text), ""))

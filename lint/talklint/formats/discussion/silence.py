@@ -1,7 +1,7 @@
 """The last stage of reading: which turns add nothing, and whether the user ended the discussion early."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby
 
 from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
 from talklint.model.span import Located, Span
@@ -10,19 +10,17 @@ from talklint.text.sentences import clauses
 from talklint.text.speech import (
     ASIDE,
     REPEAT,
-    has_words,
     is_brief,
     is_repeat,
     is_speech,
+    say_nothing,
     sentence_set,
     silence,
+    without_names,
     without_stage_directions,
 )
-from talklint.text.substance import say_nothing, without_names
-from talklint.text.vocabulary import Vocabulary
-from talklint.text.words import occurrences
-
-_MOST_MENTIONS = 20
+from talklint.text.vocabulary import Vocabulary, find_words
+from talklint.text.words import has_words
 
 
 def with_silence_marked(record: Discussion, vocabulary: Vocabulary) -> Discussion:
@@ -81,20 +79,20 @@ def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary
 def _is_silent(phase: Phase, record: Discussion, vocabulary: Vocabulary) -> bool:
     """A round may be brief, but the free discussion must have substance."""
     turns = [turn for turn in phase.turns if not turn.by_host]
-    if not turns:
-        return False
-    return are_silent(turns, record, vocabulary) if phase.kind == FREE else not any(turn.spoken for turn in turns)
+    if not turns or phase.kind != FREE:
+        return bool(turns) and not any(turn.spoken for turn in turns)
+    # A host who is also a participant takes part, unless the others only agree.
+    roster = {person.name for person in record.header.participants}
+    hosts_turns = [turn for turn in phase.turns if turn.by_host and turn.speaker.name in roster]
+    return all(turn.silence for turn in turns) or are_silent(turns + hosts_turns, record, vocabulary)
 
 
 def _early_mark(record: Discussion, vocabulary: Vocabulary) -> Span | None:
     status = record.header.fields.get("status")
     if status and vocabulary.find(status.folded, "ended-early", "ended-early-note"):
         return record.header.lines["status"]
-    for mark in vocabulary.words["ended-early-note"]:
-        for start in islice(occurrences(record.folded, mark), _MOST_MENTIONS):
-            if _is_note(record, start):
-                return Span(start, start + len(mark))
-    return None
+    marks = find_words(record.folded, vocabulary.words["ended-early-note"])
+    return next((mark for mark in marks if _is_note(record, mark.start)), None)
 
 
 def _is_note(record: Discussion, start: int) -> bool:

@@ -1,6 +1,6 @@
 """Checks on how much is said."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -8,8 +8,8 @@ from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import ROUND_1, Turn
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
-from talklint.text.speech import count_sentences, count_words
-from talklint.text.words import clip
+from talklint.text.speech import count_sentences
+from talklint.text.words import clip, count_words
 
 
 def long_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -41,14 +41,14 @@ def short_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 def dominant_speaker(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     guests = {person.name: person for person in context.record.guests}
-    words: Counter[str] = Counter()
+    words: dict[str, float] = defaultdict(float)
     for turn in (turn for phase in context.record.phases for turn in phase.turns):
         if turn.speaker.name in guests and not turn.by_host:
             words[turn.speaker.name] += count_words(turn.speech.folded)
     # Where the others are silent, that is the fault.
-    if len(words) >= rule.options["min-participants"] and words.total():
-        [(name, most)] = words.most_common(1)
-        if (percent := 100 * most / words.total()) > rule.options["max-percent"]:
+    if len(words) >= rule.options["min-participants"] and (total := sum(words.values())):
+        name = max(words, key=words.__getitem__)
+        if (percent := 100 * words[name] / total) > rule.options["max-percent"]:
             yield Problem(guests[name], name, percent=round(percent))
 
 

@@ -1,20 +1,41 @@
-"""Checks on wording that dodges the question."""
+"""Checks on wording that dodges the question.
 
-from collections.abc import Iterator
+Whether a passage is mud depends on its role, on the kinds of its stock phrases, and on the rest of it.
+"""
+
+from collections.abc import Container, Iterable, Iterator
 
 from talklint.engine.phrases import find_phrases
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.mud.passages import Role, Wording
-from talklint.formats.discussion.mud.phrases import IDIOM, WEAK_KINDS, Phrase, is_meant
-from talklint.formats.discussion.mud.verdicts import empty_words, mud_in
+from talklint.formats.discussion.mud.classifier import classifier
+from talklint.formats.discussion.mud.phrases import (
+    APPROVAL,
+    IDIOM,
+    NEUTRALITY,
+    SIGN,
+    WEAK_KINDS,
+    Phrase,
+    Role,
+    Wording,
+    announces_position,
+    follows_thanks,
+    is_meant,
+)
 from talklint.model.finding import ERROR, OFF, WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Span
 from talklint.text.markdown import covering
+from talklint.text.sentences import clauses, sentences
 from talklint.text.speech import silence
 from talklint.text.words import clip
 
 _WIDTH_SHOWN = 60
+# The kinds of phrase that count in a role besides idioms and approval. Signs in a consensus are left to its classifier.
+_WEAK_KINDS_IN = {Role.HOST: (SIGN,), Role.REASON: (SIGN,), Role.PARTICIPANT: (SIGN, NEUTRALITY)}
+# A verdict has no excuse for an idiom, or for approving of every side.
+_VERDICTS = (Role.CONSENSUS, Role.SUMMARY, Role.REMARK)
+# These count even at the end of a concrete passage, since to sum up the sides is not to take one.
+_COUNT_AFTER_SUMMING_UP = ((Role.HOST, IDIOM), (Role.HOST, APPROVAL), (Role.VIEW, IDIOM), (Role.REASON, IDIOM))
 
 
 def mud_mixing(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -32,36 +53,15 @@ def fence_sitting_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 
 def empty_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    mixing = context.rules["mud-mixing"]
     for wording in context.wording:
-        if wording.role in (Role.CONSENSUS, Role.SUMMARY):
-            words = _empty_words(context, rule, wording)
-            if words and not _has_other_finding(context, wording):
+        if wording.role in (Role.CONSENSUS, Role.SUMMARY) and (words := _empty_words(context, rule, wording)):
+            is_mud = mixing.level != OFF and _mud(context, mixing, wording)
+            # `mud-mixing` or `placeholder` may report the passage already.
+            if not (is_mud or silence(wording.view.folded, context.vocabulary)):
                 shown = clip(wording.view.text[words.start : words.end], _WIDTH_SHOWN)
                 case = "summary" if wording.role is Role.SUMMARY else ""
                 yield Problem(wording.view.span(*words), shown, case=case, words=shown)
-
-
-def _mud(context: RecordContext, rule: Rule, wording: Wording) -> Phrase | None:
-    if not (wording.phrases or rule.options["extra-phrases"]):
-        return None
-    return mud_in(wording._replace(phrases=_phrases(context, rule, wording)))
-
-
-def _phrases(context: RecordContext, rule: Rule, wording: Wording) -> list[Phrase]:
-    """The stock phrases of a passage outside code, with the user's additions and without their exceptions."""
-    view = wording.view
-    extra = [Phrase(*span, IDIOM) for span in _option_spans(rule, "extra-phrases", view.folded)]
-    allowed = _option_spans(rule, "allowed-phrases", view.folded)
-    return [
-        phrase
-        for phrase in sorted(wording.phrases + extra)
-        if not (covering(allowed, phrase.start) or covering(allowed, phrase.end - 1))
-        and not covering(context.record.fences, view.span(phrase.start, phrase.end).start)
-    ]
-
-
-def _option_spans(rule: Rule, option: str, folded: str) -> list[Span]:
-    return list(find_phrases(folded, tuple(rule.options[option])))
 
 
 def _mud_problem(wording: Wording, mud: Phrase) -> Problem:
@@ -77,18 +77,72 @@ def _mud_problem(wording: Wording, mud: Phrase) -> Problem:
     )
 
 
-def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span | None:
-    """The classifier is not shown allowed wording, nor stock phrases that are denied or only quoted."""
+def _mud(context: RecordContext, rule: Rule, wording: Wording) -> Phrase | None:
+    """The phrase that makes a passage mud, if one does. The first of the gravest kind decides."""
+    if not (wording.phrases or rule.options["extra-phrases"]):
+        return None
+    kinds = [IDIOM, APPROVAL]
+    if wording.role in _WEAK_KINDS_IN and classifier("talk").is_empty(wording.view.folded):
+        kinds += _WEAK_KINDS_IN[wording.role]
+    phrases = _meant_phrases(context, rule, wording, kinds)
+    phrase = min(phrases, key=lambda it: kinds.index(it.kind), default=None)
+    return phrase if phrase and (wording.role in _VERDICTS or not _is_excused(wording, phrase)) else None
+
+
+def _meant_phrases(context: RecordContext, rule: Rule, wording: Wording, kinds: Container[str]) -> list[Phrase]:
+    """The stock phrases of a passage outside code, with the user's additions and without their exceptions."""
+    view = wording.view
+    extra = [Phrase(*span, IDIOM) for span in _option_spans(rule, "extra-phrases", view.folded)]
+    allowed = _option_spans(rule, "allowed-phrases", view.folded)
+    return [
+        phrase
+        for phrase in sorted(wording.phrases + extra)
+        if phrase.kind in kinds
+        and not (covering(allowed, phrase.start) or covering(allowed, phrase.end - 1))
+        and not covering(context.record.fences, view.span(phrase.start, phrase.end).start)
+        and is_meant(view.folded, phrase)
+    ]
+
+
+def _option_spans(rule: Rule, option: str, folded: str) -> list[Span]:
+    return list(find_phrases(folded, tuple(rule.options[option])))
+
+
+def _is_excused(wording: Wording, phrase: Phrase) -> bool:
+    """Whether a phrase is a courtesy, a concession before a position, or a small part of something concrete."""
     folded = wording.view.folded
-    phrases = [it for it in _phrases(context, context.rules["mud-mixing"], wording) if is_meant(folded, it)]
-    unmeant = [Span(start, end) for start, end, _ in set(wording.phrases).difference(phrases)]
-    hidden = {at for span in _option_spans(rule, "allowed-phrases", folded) + unmeant for at in range(*span)}
-    shown = "".join(" " if at in hidden else character for at, character in enumerate(folded))
-    return empty_words(shown, phrases, context.vocabulary)
+    if wording.role is Role.HOST and phrase.kind != IDIOM and follows_thanks(folded, phrase):
+        return True
+    later = [clause for clause in clauses(folded) if clause.start >= phrase.end]
+    # A clause with a stock phrase takes no position. Each of the others keeps the mark that ends it.
+    others = [folded[start : end + 1] for start, end in sorted(set(later) - set(_holding(later, wording.phrases)))]
+    talk = classifier("talk")
+    if any(map(announces_position, others)) or (others and not talk.seems_empty(folded[later[0].start :])):
+        return True
+    if wording.role is Role.PARTICIPANT:
+        return not talk.is_empty(folded)
+    return (wording.role, phrase.kind) not in _COUNT_AFTER_SUMMING_UP and not talk.seems_empty(folded)
 
 
-def _has_other_finding(context: RecordContext, wording: Wording) -> bool:
-    """Whether `placeholder` or `mud-mixing` reports the passage already."""
-    mixing = context.rules["mud-mixing"]
-    is_mud = mixing.level != OFF and _mud(context, mixing, wording) is not None
-    return is_mud or bool(silence(wording.view.folded, context.vocabulary))
+def _holding(parts: list[Span], phrases: Iterable[Phrase]) -> list[Span]:
+    """Those of the sorted `parts` in which a phrase ends."""
+    return sorted({part for phrase in phrases if (part := covering(parts, phrase.end - 1))})
+
+
+def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span | None:
+    """If a consensus or a part of it decides nothing, the clause that weighs most."""
+    folded = wording.view.folded
+    phrases = _meant_phrases(context, context.rules["mud-mixing"], wording, (IDIOM, APPROVAL, *WEAK_KINDS))
+    # The classifiers are not shown allowed wording, nor stock phrases that are denied or only quoted.
+    for start, end, *_ in (*_option_spans(rule, "allowed-phrases", folded), *set(wording.phrases) - set(phrases)):
+        folded = folded[:start] + " " * (end - start) + folded[end:]
+    # The suspects: the whole, each sentence with a stock phrase, and an ending with several
+    parts = [Span(0, len(folded)), *_holding(list(sentences(folded, context.vocabulary)), phrases)]
+    suspects = [(part, "consensus") for part in parts]
+    if len(stock := _holding(list(clauses(folded)), phrases)) > 1:
+        suspects.append((Span(stock[0].start, len(folded)), "talk"))
+    for (start, end), name in suspects:
+        if classifier(name).is_empty(folded[start:end]):
+            clause = classifier(name).emptiest_clause(folded[start:end])
+            return Span(start + clause.start, start + clause.end)
+    return None

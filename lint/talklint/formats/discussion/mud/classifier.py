@@ -5,15 +5,13 @@ A feature is a run of one to three tokens. A token is a Chinese character, a mar
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from functools import cache
-from itertools import chain
 from math import fsum, sqrt
 from typing import NamedTuple
 
 from talklint.catalogue import data_path
 from talklint.model.span import Span
-from talklint.text.fold import is_han
 from talklint.text.sentences import clauses
 
 # "won't", "2026", "衡" or ",". Quotation marks and brackets are a writer's habit, and are left out.
@@ -25,8 +23,6 @@ _LONGEST_RUN = 3
 _UNKNOWN = "<unknown>"
 # It occurs many times in a text, so each time counts for little.
 _UNKNOWN_VALUE = 0.1
-# A token stands out if it weighs this share of the heaviest.
-_NOTABLE_SHARE = 0.4
 
 
 class Classifier(NamedTuple):
@@ -43,32 +39,12 @@ class Classifier(NamedTuple):
         """Whether a text is empty by a margin that honest text seldom reaches."""
         return self._log_odds(folded) > self.threshold
 
-    def emptiest_words(self, folded: str) -> Span:
-        """The words of a text that weigh most toward empty: the heavy part of its heaviest clause."""
-        loads = {clause: self._token_loads(folded[clause.start : clause.end]) for clause in clauses(folded)}
-        heaviest = max(loads, key=lambda clause: sum(loads[clause]), default=None)
-        return _notable_words(folded, heaviest, loads[heaviest]) if heaviest else Span(0, len(folded))
+    def emptiest_clause(self, folded: str) -> Span:
+        return max(clauses(folded), key=lambda it: self._log_odds(folded[it.start : it.end]), default=Span(0, 0))
 
     def _log_odds(self, folded: str) -> float:
         values = feature_values(features(folded), self.weights.keys())
         return fsum(self.weights[feature] * value for feature, value in values.items())
-
-    def _token_loads(self, folded: str) -> list[float]:
-        """For each token, the weight of the features that it is part of."""
-        loads = [0.0 for _ in _TOKEN.finditer(folded)]
-        for length, runs in enumerate(_runs(folded), 1):
-            for first, run in enumerate(runs):
-                for index in range(first, first + length):
-                    loads[index] += self.weights.get(run, 0)
-        return loads
-
-
-def _notable_words(folded: str, clause: Span, loads: list[float]) -> Span:
-    """A clause from its first heavy word to its last. Chinese stays whole, since its words have no edges to cut at."""
-    least = max(loads, default=0) * _NOTABLE_SHARE
-    notable = [token for token, load in zip(_TOKEN.finditer(folded, *clause), loads, strict=True) if load >= least]
-    is_chinese = any(map(is_han, folded[clause.start : clause.end]))
-    return clause if is_chinese or not notable else Span(notable[0].start(), notable[-1].end())
 
 
 def weights_file(name: str) -> str:
@@ -83,7 +59,9 @@ def classifier(name: str) -> Classifier:
 
 
 def features(folded: str) -> set[str]:
-    return set(chain.from_iterable(_runs(folded)))
+    stems = [token[:_STEM_LENGTH] for token in _TOKEN.findall(folded)]
+    lengths = range(1, _LONGEST_RUN + 1)
+    return {" ".join(stems[at : at + length]) for length in lengths for at in range(len(stems) - length + 1)}
 
 
 def feature_values(present: Set[str], known: Set[str]) -> dict[str, float]:
@@ -91,13 +69,3 @@ def feature_values(present: Set[str], known: Set[str]) -> dict[str, float]:
     scale = 1 / sqrt(len(present) or 1)
     values = dict.fromkeys(known & present, scale)
     return values | {_UNKNOWN: (len(present) - len(values)) * _UNKNOWN_VALUE * scale}
-
-
-def _runs(folded: str) -> Iterator[list[str]]:
-    """The runs of one token, then those of two, and so on, each in the order of the text."""
-    stems = [token[:_STEM_LENGTH] for token in _TOKEN.findall(folded)]
-    runs = stems
-    yield runs
-    for length in range(1, _LONGEST_RUN):
-        runs = [f"{run} {stem}" for run, stem in zip(runs, stems[length:], strict=False)]
-        yield runs

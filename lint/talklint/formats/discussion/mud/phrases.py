@@ -1,16 +1,23 @@
-"""The stock phrases of mud. rules/discussion/wording/mud.toml lists them, and explains their kinds."""
+"""The stock phrases of mud in each passage of a record.
+
+rules/discussion/wording/mud.toml lists them, and explains their kinds.
+"""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from talklint.catalogue import data_file
-from talklint.model.span import Span
+from talklint.formats.discussion.model import CONSENSUS, Conclusion, Discussion
+from talklint.model.span import Located, Span, gaps
+from talklint.text.plain import PlainText, PlainViews
 from talklint.text.quotation import quotation_around
-from talklint.text.words import occurrences
+from talklint.text.vocabulary import find_words
+from talklint.text.words import has_words
 
 IDIOM = "idiom"
 APPROVAL = "approval"
@@ -21,12 +28,36 @@ WEAK_KINDS = (SIGN, NEUTRALITY)
 
 # How many characters on each side of a phrase can change its meaning
 _REACH = 80
+# Lines up to a blank one
+_PARAGRAPH = re.compile(r".+(?:\n.+)*")
+
+
+class Role(Enum):
+    HOST = auto()
+    PARTICIPANT = auto()
+    CONSENSUS = auto()
+    SUMMARY = auto()
+    """Of an encore."""
+    VIEW = auto()
+    """What a conclusion says that someone holds."""
+    REASON = auto()
+    """Why a disagreement is unresolved."""
+    REMARK = auto()
+    """The host's other words in a conclusion."""
 
 
 class Phrase(NamedTuple):
     start: int
     end: int
     kind: str
+
+
+class Wording(NamedTuple):
+    role: Role
+    speaker: str
+    """Empty outside a turn."""
+    view: PlainText
+    phrases: list[Phrase]
 
 
 class Pattern(NamedTuple):
@@ -40,12 +71,10 @@ class Pattern(NamedTuple):
 
     def matches(self, folded: str, characters: set[str]) -> Iterator[Phrase]:
         """`characters` are those of `folded`. Most words have some other, and need no search."""
-        for word in filter(folded.__contains__, filter(characters.issuperset, self.words)):
-            for start in occurrences(folded, word):
-                rest = _match_after(self.after, folded, start + len(word))
-                lead = rest and _match_before(self.before, folded, start)
-                if lead and rest:
-                    yield Phrase(lead.start(), rest.end(), self.kind)
+        for start, end in find_words(folded, filter(characters.issuperset, self.words)):
+            rest = _match_after(self.after, folded, end)
+            if rest and (lead := _match_before(self.before, folded, start)):
+                yield Phrase(lead.start(), rest.end(), self.kind)
 
 
 def _wording() -> dict[str, Any]:
@@ -75,17 +104,51 @@ def _match_after(expression: str, folded: str, start: int) -> re.Match[str] | No
     return _compiled(expression).match(folded, start, start + _REACH)
 
 
-def stock_phrases(passages: Sequence[str]) -> list[list[Phrase]]:
-    """The phrases in each of some folded passages. They are searched as one text, since there are many words."""
-    text = "\n".join(passages)
-    starts = [0, *accumulate(len(passage) + 1 for passage in passages)]
-    found: list[list[Phrase]] = [[] for _ in passages]
+def read_wording(record: Discussion, plain: PlainViews) -> list[Wording]:
+    """The passages that can hold mud. They are searched as one text, since there are many words to look for."""
+    passages = [Wording(role, speaker, plain(place), []) for place, role, speaker in _places(record)]
+    text = "\n".join(passage.view.folded for passage in passages)
+    starts = [0, *accumulate(len(passage.view.folded) + 1 for passage in passages)]
     characters = set(text)
     for pattern in patterns():
         for start, end, kind in pattern.matches(text, characters):
             index = bisect_right(starts, start) - 1
-            found[index].append(Phrase(start - starts[index], end - starts[index], kind))
-    return found
+            passages[index].phrases.append(Phrase(start - starts[index], end - starts[index], kind))
+    return passages
+
+
+def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
+    for phase in (*record.phases, *record.encores):
+        for turn in phase.turns:
+            yield turn.speech, Role.HOST if turn.by_host else Role.PARTICIPANT, turn.speaker.name
+        if phase.summary:
+            yield phase.summary, Role.SUMMARY, ""
+    for conclusion in record.conclusions:
+        for place, role in _conclusion_places(conclusion):
+            # Citation marks are blank in the folded text.
+            if has_words(words := record.folded[place.start : place.end].lstrip(" ")):
+                yield Span(place.end - len(words), place.end), role, ""
+    for note in record.notes:
+        # A note's paragraphs may be in different voices.
+        for paragraph in _PARAGRAPH.finditer(record.text, note.start, note.end):
+            yield Span(*paragraph.span()), Role.HOST, ""
+
+
+def _conclusion_places(conclusion: Conclusion) -> Iterator[tuple[Located, Role]]:
+    """All the text of a conclusion's layers, in parts."""
+    roles = {cell: Role.VIEW for view in conclusion.views for cell in (view.view, view.dissent)}
+    for disagreement in conclusion.disagreements:
+        roles |= {position.claim: Role.VIEW for position in disagreement.positions}
+        if disagreement.reason:
+            roles[disagreement.reason] = Role.REASON
+    yield from roles.items()
+    parts = sorted(Span(part.start, part.end) for part in roles)
+    for kind, layer in conclusion.layers.items():
+        if kind == CONSENSUS:
+            yield layer.content, Role.REMARK if conclusion.no_consensus else Role.CONSENSUS
+        else:
+            inside = [part for part in parts if layer.content.start <= part.start < layer.content.end]
+            yield from ((gap, Role.REMARK) for gap in gaps(layer.content.start, layer.content.end, inside))
 
 
 def is_meant(folded: str, phrase: Phrase) -> bool:
@@ -105,10 +168,6 @@ def _is_adopted(folded: str, quote: Span) -> bool:
 
 def follows_thanks(folded: str, phrase: Phrase) -> bool:
     return _match_before(_wording()["thanks"], folded, phrase.start) is not None
-
-
-def makes_demand(folded: str) -> bool:
-    return _compiled(_wording()["demand"]).search(folded) is not None
 
 
 def announces_position(folded: str) -> bool:

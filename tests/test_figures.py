@@ -27,7 +27,7 @@ def quantities(text):
         ["八万", "8万", "8萬元", "80,000", "$80k", "eighty thousand pounds", "80000块"],
         ["一万五", "1.5万", "15,000 dollars", "一萬五千元"],
         ["五元", "5块", "$5", "five dollars", "£5 a month"],
-        ["一百零五公里", "105 km", "one hundred and five miles"],
+        ["一百零五公里", "105 km", "one hundred and five kilometres"],
         ["一米八", "1.8米", "一點八公尺", "1.8 metres"],
         ["十元", "十元三个", "十元三位", "十元三十人"],
         ["三点五倍", "3.5倍", "3.5 times"],

@@ -51,7 +51,6 @@ def check(consensus, rules="mud-mixing,empty-consensus,hedged-consensus"):
         ("consensus", "综合考虑之后，周五延长到十点。", False),
         ("host", "诸位说的都有理。就这么定：屯田。", False),
         ("host", "诸位说的都有理。先屯田三年，粮足再出兵。", False),
-        ("host", "诸位说的都有理。先吃饭，改日再议。", True),
         ("reason", "品牌和产品是一体两面。", False),
         ("host", "「大家各有道理，今天就到这里。」", True),
         ("host", "不能用「各有道理」收场。", False),

@@ -154,7 +154,7 @@ def test_a_line_wrap_makes_no_second_follow_up():
 
 
 def test_a_host_on_the_roster_takes_part_in_the_free_discussion():
-    talk = "**Nell**: Could you?\n\n**Mara**: The team that adds a column should watch it all evening.\n\n**Ivo**: Right, mine.\n\n"
+    talk = "**Nell**: Could you?\n\n**Mara**: Whoever adds a column watches it.\n\n**Ivo**: Right, mine.\n\n"
     text = swap(
         between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", talk),
         "\n\n**Host**",

@@ -73,8 +73,9 @@ def _figure() -> re.Pattern[str]:
     initials = "".join({word[0] for word in first_words})
     return re.compile(
         rf"""(?=[\d$£€¥零{digits}{powers}{initials}]) (?<![a-z\d_](?=[a-z\d]))  # The 99 of "p99" is none.
-        (?: (?P<currency>[$£€¥])?
-            (?: (?P<whole>[\d{digits}{powers}]++)分之 | (?P<low>{numeral}) \s?{_either(words["range"])}\s? )?
+        (?: \d+ (?::\d+ | [-/.]\d+[-/.]\d+)+  # A time or a date is passed over.
+        | (?P<currency>[$£€¥])?
+            (?: (?P<whole>[\d{digits}{powers}]++)分之 | (?P<low>(?>{numeral})) \s?{_either(words["range"])}\s? )?
             (?P<number>{numeral} | {_either(words["numbers"])})
             (?: \s?(?P<multiplier>{_either(words["multipliers"])}) )?
             (?: (?:\s?{_either(words["padding"])})*? \s?(?P<half>{half})?

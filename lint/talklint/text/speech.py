@@ -50,11 +50,8 @@ _LONGEST_SILENCE = 24
 _LEEWAY_IN_BRACKETS = 3
 _SHORTEST_STATEMENT = 2
 _SURELY_SUBSTANCE = 4
-# Shares of all the words
+# A share of all the words
 _LOST_IN_SMALL_TALK = 0.25
-_LOST_IN_ENDLESS_ASSENT = 0.5
-# In turns
-_ENDLESS = 3
 
 # Groups of the lists in rules/vocabulary/speech.toml
 _NEUTRAL = {"around-nothing", "interjection", "honorific"}
@@ -169,10 +166,9 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
 
 
 def _is_program_error(folded: str, vocabulary: Vocabulary) -> bool:
-    """A program's error is known by how it starts, unless the same line goes on to discuss it."""
-    if not _PROGRAM_ERROR.match(folded):
-        return False
-    return not any("asserting" in lists for _, lists in classified_words(folded.partition("\n")[0], vocabulary))
+    """A program's error is known by how it starts, unless the same paragraph goes on to discuss it."""
+    words = classified_words(folded.partition("\n\n")[0], vocabulary)
+    return bool(_PROGRAM_ERROR.match(folded)) and not any("asserting" in lists for _, lists in words)
 
 
 def _short_silence(folded: str, vocabulary: Vocabulary, names: Iterable[str]) -> str:
@@ -227,7 +223,10 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
     substance = _substance(words)
     if substance >= _SURELY_SUBSTANCE:
         return False
-    if substance <= _share_to_overlook(classified) * sum(count_words(word) for word, _ in words):
+    # A statement is never lost in small talk. Where someone assents, the other words mostly say to whom.
+    others = (speech for speech in classified if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech))
+    share = 0 if any(_substance(speech) >= _SHORTEST_STATEMENT for speech in others) else _LOST_IN_SMALL_TALK
+    if substance <= share * sum(count_words(word) for word, _ in words):
         return True
     terms = Counter(term for speech in classified for term in _terms(speech))
     return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
@@ -236,14 +235,6 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
 def _substance(words: list[Word]) -> float:
     """How many different words of substance there are."""
     return count_words(" ".join({word for word, lists in words if not lists}))
-
-
-def _share_to_overlook(speeches: list[list[Word]]) -> float:
-    """Where someone assents turn after turn, the other words mostly say to whom."""
-    others = [speech for speech in speeches if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech)]
-    if not others and len(speeches) >= _ENDLESS:
-        return _LOST_IN_ENDLESS_ASSENT
-    return 0 if any(_substance(speech) >= _SHORTEST_STATEMENT for speech in others) else _LOST_IN_SMALL_TALK
 
 
 def _terms(speech: list[Word]) -> list[str]:

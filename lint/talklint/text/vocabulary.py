@@ -56,21 +56,16 @@ class Vocabulary:
         return alternatives(self._words_of(names))
 
     def denies_consensus(self, sentence: str) -> bool:
-        return any(_has_gapped_phrase(sentence, phrase) for phrase in self.words["no-consensus"])
-
-
-def _has_gapped_phrase(text: str, phrase: str) -> bool:
-    """The `~` of `no ~consensus` stands for a few words of the same clause."""
-    before, _, after = phrase.partition("~")
-    if before not in text or after not in text:
+        """The `~` of `no ~consensus` stands for a few words of the same clause."""
+        for phrase in self.words["no-consensus"]:
+            gap = _ENGLISH_GAP if phrase.isascii() else _CHINESE_GAP
+            parts = phrase.split("~")
+            if parts[0] in sentence and re.search(f"[^,;]{{0,{gap}}}".join(map(re.escape, parts)), sentence):
+                return True
         return False
-    gap = _ENGLISH_GAP if phrase.isascii() else _CHINESE_GAP
-    return re.search(f"{re.escape(before)}[^,;]{{0,{gap}}}{re.escape(after)}", text) is not None
 
 
-@cache
-def _vocabulary(additions: Additions) -> Vocabulary:
-    return Vocabulary(additions)
+_vocabulary = cache(Vocabulary)
 
 
 def vocabulary(additions: Mapping[str, Sequence[str]] | None = None) -> Vocabulary:

@@ -41,19 +41,16 @@ def _marked(turns: Iterable[Turn], earlier: set[str], record: Discussion, vocabu
         repeats = is_repeat(own, earlier, vocabulary)
         earlier |= own
         for turn in sharing:
-            kind = "" if turn.by_host else _kind_of_silence(turn, repeats, record, vocabulary)
-            yield _with_spoken(turn._replace(silence=kind), vocabulary) if kind or turn.by_host else turn
+            kind = "" if turn.by_host else _kind_of_silence(turn, record, vocabulary) or (REPEAT if repeats else "")
+            # The reader leaves `spoken` true for every turn but a skip.
+            spoken = turn.spoken and (not (kind or turn.by_host) or is_speech(turn.speech.folded, vocabulary))
+            yield turn._replace(silence=kind, spoken=spoken)
 
 
-def _with_spoken(turn: Turn, vocabulary: Vocabulary) -> Turn:
-    """The reader leaves `spoken` true for every turn but a skip."""
-    return turn._replace(spoken=turn.spoken and is_speech(turn.speech.folded, vocabulary))
-
-
-def _kind_of_silence(turn: Turn, repeats: bool, record: Discussion, vocabulary: Vocabulary) -> str:
+def _kind_of_silence(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> str:
     if _is_narration(turn, record, vocabulary):
         return ASIDE
-    return silence(turn.speech.folded, vocabulary, record.names.exact) or (REPEAT if repeats else "")
+    return silence(turn.speech.folded, vocabulary, record.names.exact)
 
 
 def _is_narration(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> bool:

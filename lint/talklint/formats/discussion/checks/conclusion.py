@@ -9,10 +9,7 @@ from talklint.formats.discussion.model import CONSENSUS, VIEWS, Conclusion, Ment
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.text.speech import MARKS
-from talklint.text.words import clip, nearest
-
-# How like a roster name a mistyped one is, from 0 to 1
-_LIKENESS_OF_A_TYPO = 0.65
+from talklint.text.words import clip
 
 
 def incomplete_conclusion(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -27,7 +24,8 @@ def incomplete_conclusion(context: RecordContext, rule: Rule) -> Iterator[Proble
 def _missing_rows(context: RecordContext, conclusion: Conclusion) -> Iterator[Problem]:
     holders = [view.holder for view in conclusion.views]
     header = context.record.header
-    excused = {*header.hosts, *map(_name_meant, holders)}
+    # A mistyped name is reported by `unknown-speaker`, and not again as a missing row.
+    excused = {*header.hosts, *(it.candidates[0] if len(it.candidates) == 1 else it.name for it in holders)}
     owed = context.attendance.heard_before_encore - excused
     missing = [person.name for person in header.participants if person.name in owed]
     # Where the header names no host, that is the fault, and the one without a row is presumably the host.
@@ -37,12 +35,6 @@ def _missing_rows(context: RecordContext, conclusion: Conclusion) -> Iterator[Pr
     for name in missing:
         case = "ambiguous-row" if name in ambiguous else "missing-row"
         yield Problem(conclusion.layers[VIEWS].title, name, case=case, label=ambiguous.get(name))
-
-
-def _name_meant(holder: Mention) -> str:
-    """A mistyped name is reported by `unknown-speaker`, and not again as a missing row."""
-    is_typo = len(holder.candidates) == 1 and nearest(holder.name, holder.candidates, cutoff=_LIKENESS_OF_A_TYPO)
-    return holder.candidates[0] if is_typo else holder.name
 
 
 def incomplete_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
@@ -17,6 +17,8 @@ from talklint.text.words import clip
 _ROUNDING = 1.075
 # Many sums can be made of a few figures, so one that is worked out must be almost exact.
 _WORKED_OUT_ROUNDING = 1.01
+# In characters
+_SAME_PHRASE = 20
 # In minutes: a month and a year
 _RATE_PERIODS = (43200, 518400)
 # The marks in **3**个月
@@ -61,22 +63,18 @@ def _worked_out(given: list[Figure]) -> Iterator[tuple[str, float]]:
     yield from ((SHARE, 100 - share) for share in shares)
     yield from ((SHARE, abs(first - second)) for first, second in pairwise(shares))
     numbers = [figure for figure in given if figure.quantity.kind == AMOUNT]
-    for small, large in _neighbours([figure.quantity.value for figure in numbers], reach=1):
+    for first, second in pairwise(numbers):
+        small, large = sorted((first.quantity.value, second.quantity.value))
         # "Six of the nine", and twelve places at $90. One and two stand beside other numbers too often to count.
-        if small > 2 or large % 10 == 0:
+        if second.start - first.end <= _SAME_PHRASE and (small > 2 or large % 10 == 0):
             yield from ((SHARE, 100 * small / large), (AMOUNT, small * large))
     amounts = list(dict.fromkeys(figure.quantity.value for figure in numbers if figure.is_measure))
     yield from ((AMOUNT, amount / 2) for amount in amounts)
-    for small, large in _neighbours(amounts, reach=2):
+    for small, large in map(sorted, chain(pairwise(amounts), zip(amounts, amounts[2:], strict=False))):
         yield from ((AMOUNT, large + small), (AMOUNT, large - small))
         yield from ((SHARE, 100 * small / large), (SHARE, 100 * (large - small) / small))
         # At $500 a month, $2,000 is four months.
         yield from ((PERIOD, large / small * unit) for unit in _RATE_PERIODS)
-
-
-def _neighbours(values: list[float], reach: int) -> Iterator[list[float]]:
-    """Each value with each of the next few, the smaller first."""
-    return (sorted((value, other)) for at, value in enumerate(values, 1) for other in values[at : at + reach])
 
 
 def _is_among(figure: Figure, others: Sequence[tuple[str, float]], rounding: float) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
-from talklint.model import finding
-from talklint.model.finding import Problem
+from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Located, Passage, Span
 from talklint.text.markdown import covering
@@ -25,9 +24,13 @@ from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip, count_words
 
 _NOTE = re.compile(
-    r"""`[^`]*` | [“"「\\][\[【({$]+                                # In code or quotation marks, it is being talked about.
-    | (?P<variable> \{\{[^{}]+\}\} | \$\{\w+\} )                    # {{name}}, ${NAME}
-    | (?:[\[【] | \((?![ -~])) \ ?(?P<word>[^\[\]【】()]+) [\]】)] (?!\()  # [todo], (待补充); not a link, or 待办(todo)
+    r"""
+    # In code or in quotation marks, a placeholder is being talked about.
+    `[^`]*` | [“"「\\][\[【({$]+
+    # {{name}}, ${NAME}
+    | (?P<variable> \{\{[^{}]+\}\} | \$\{\w+\} )
+    # [todo] and (待补充), but not a link, nor the gloss in 待办(todo)
+    | (?:[\[【] | \((?![ -~])) \ ?(?P<word>[^\[\]【】()]+) [\]】)] (?!\()
     """,
     re.VERBOSE,
 )
@@ -49,20 +52,23 @@ _NO_RESULT = (*_NO_CLAIM, ABSENCE, ASSENT)
 def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     record = context.record
     talk = " ".join(word for turn in context.turns if turn.spoken for word in turn.speech.folded.split())
-    parts = [(part, kinds) for part, kinds in _parts(record) if part]
-    certain: list[Located] = [part for part, kinds in parts if _stands_in(part.folded, kinds, talk, context.vocabulary)]
-    certain += [*_empty_lines(context), *_notes_to_self(context)]
-    claims = (part for part, kinds in parts if POINTER in kinds)
-    suspect: list[Located] = [part for part in claims if _is_about_the_writing(part.folded, talk, context.vocabulary)]
-    levels = dict.fromkeys(suspect, finding.WARNING) | dict.fromkeys(certain, finding.ERROR)
+    parts = (
+        part for part, kinds in _parts(record) if part and _stands_in(part.folded, kinds, talk, context.vocabulary)
+    )
+    places = [*parts, *_empty_lines(context), *_notes_to_self(context)]
     # A phase that has only a placeholder is reported as not held.
     not_held = set() if record.draft else set(REQUIRED_PHASES) - context.attendance.held
     reported_phases = [Span(phase.start, phase.end) for phase in record.phases if phase.kind in not_held]
     reported_until = 0
-    for place in sorted(levels, key=lambda place: (place.start, -place.end)):
+    for place in sorted(places, key=lambda place: (place.start, -place.end)):
         if place.start >= reported_until and not covering(reported_phases, place.start):
             reported_until = place.end
-            yield Problem(place, clip(record.text[place.start : place.end]), at_most=levels[place])
+            yield Problem(place, clip(record.text[place.start : place.end]))
+    claims = [claim for it in record.conclusions for claim in (it.consensus, *(view.view for view in it.views))]
+    for claim in filter(None, (*claims, *(encore.summary for encore in record.encores))):
+        is_suspect = _is_about_the_writing(claim.folded, talk, context.vocabulary)
+        if is_suspect and not any(claim.start <= place.start < claim.end for place in places):
+            yield Problem(claim, clip(claim.text), at_most=WARNING)
 
 
 def _parts(record: Discussion) -> Iterator[tuple[Passage | None, tuple[str, ...]]]:

@@ -119,7 +119,7 @@ def _is_excused(wording: Wording, phrase: Phrase) -> bool:
     talk = classifier("talk")
     if any(map(announces_position, others)) or (others and not talk.seems_empty(folded[later[0].start :])):
         return True
-    if wording.role is Role.PARTICIPANT:
+    if wording.role is Role.PARTICIPANT and others:
         return not talk.is_empty(folded)
     return (wording.role, phrase.kind) not in _COUNT_AFTER_SUMMING_UP and not talk.seems_empty(folded)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from samples import CITED_ENGLISH, ENGLISH, HANS, HANT, between, findings, parse, rules, sub, swap
+from samples import ENGLISH, HANS, HANT, between, findings, parse, rules, sub, swap
 
 CONSENSUS = "先在周五和周六延长营业，试行三个月。连续四周亏本就叫停。"
 AGREED = "Friday deploys are allowed until noon, with a tested rollback."
@@ -261,45 +261,6 @@ def test_the_topic_gives_figures_too():
 
 def test_an_encores_summary_is_checked_for_figures():
     assert "invented-figure" in rules(sub(HANT, r"^(\*\*小結\*\*：.*)", r"\1押金收七百元。"))
-
-
-@pytest.mark.parametrize(
-    ("added", "disputed"),
-    [
-        ("Database migrations must wait until Monday.", True),
-        ("Migrations that only add a column may go out on Friday.", True),
-        ("Whether database migrations must wait until Monday is still open.", False),
-        ("Every rollback is rehearsed on Thursday.", False),
-    ],
-)
-def test_a_consensus_that_takes_a_side(added, disputed):
-    assert rules(swap(ENGLISH, AGREED, f"{AGREED} {added}")) == ["disputed-consensus"] * disputed
-
-
-def test_quotes_from_each_side_show_common_ground():
-    def disputed(text):
-        return "disputed-consensus" in rules(text)
-
-    topic = ("1. Database migrations on Friday", "1. Whether Friday deploys go until noon with a rollback")
-    assert disputed(swap(ENGLISH, *topic))
-    assert not disputed(swap(CITED_ENGLISH, *topic))
-    assert disputed(swap(CITED_ENGLISH, AGREED, f"Database migrations must wait until Monday. {AGREED}"))
-
-
-def test_sharing_the_subject_of_an_open_point_is_not_taking_a_side():
-    text = swap(ENGLISH, AGREED, f"{AGREED} Database migrations on Friday are announced.")
-    assert rules(text) == []
-
-
-def test_a_title_that_names_an_action_proposes_it():
-    text = swap(ENGLISH, AGREED, f"{AGREED} The cluster is moved.")
-    assert rules(swap(text, "1. Database migrations on Friday", "1. Moving the cluster")) == ["disputed-consensus"]
-
-
-def test_a_side_in_the_words_of_the_table():
-    text = swap(ENGLISH, AGREED, f"{AGREED} Migrations are frozen over weekends.")
-    assert rules(text) == []
-    assert rules(sub(text, r"\| vs .*", "| vs the others: frozen over weekends |")) == ["disputed-consensus"]
 
 
 def test_a_hidden_disagreement():

@@ -80,8 +80,8 @@ def _is_silent(phase: Phase, record: Discussion, vocabulary: Vocabulary) -> bool
         return bool(turns) and not any(turn.spoken for turn in turns)
     # A host who is also a participant takes part, unless the others only agree.
     roster = {person.name for person in record.header.participants}
-    hosts_turns = [turn for turn in phase.turns if turn.by_host and turn.speaker.name in roster]
-    return all(turn.silence for turn in turns) or are_silent(turns + hosts_turns, record, vocabulary)
+    on_roster = [turn for turn in phase.turns if not turn.by_host or turn.speaker.name in roster]
+    return all(turn.silence for turn in turns) or all(are_silent(it, record, vocabulary) for it in (turns, on_roster))
 
 
 def _early_mark(record: Discussion, vocabulary: Vocabulary) -> Span | None:

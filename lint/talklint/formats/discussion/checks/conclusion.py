@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.model import CONSENSUS, VIEWS, Conclusion, Mention
+from talklint.formats.discussion.model import CONSENSUS, VIEWS, Conclusion
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.text.speech import MARKS

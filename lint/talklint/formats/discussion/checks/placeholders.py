@@ -64,8 +64,9 @@ def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         if place.start >= reported_until and not covering(reported_phases, place.start):
             reported_until = place.end
             yield Problem(place, clip(record.text[place.start : place.end]))
-    claims = [claim for it in record.conclusions for claim in (it.consensus, *(view.view for view in it.views))]
-    for claim in filter(None, (*claims, *(encore.summary for encore in record.encores))):
+    claims = [view.view for conclusion in record.conclusions for view in conclusion.views]
+    results = [conclusion.consensus for conclusion in record.conclusions if not conclusion.no_consensus]
+    for claim in filter(None, (*claims, *results, *(encore.summary for encore in record.encores))):
         is_suspect = _is_about_the_writing(claim.folded, talk, context.vocabulary)
         if is_suspect and not any(claim.start <= place.start < claim.end for place in places):
             yield Problem(claim, clip(claim.text), at_most=WARNING)
@@ -121,7 +122,7 @@ def _notes_to_self(context: RecordContext) -> Iterator[Span]:
             yield Span(*note.span())
     for conclusion in record.conclusions:
         for piece in _PIECE.finditer(record.folded, conclusion.start, conclusion.end):
-            is_slot = piece["slot"] and is_placeholder(piece["slot"], context.vocabulary)
+            is_slot = piece["slot"] and is_placeholder(piece["slot"][1:-1], context.vocabulary)
             if is_slot or piece["gap"] or piece["sentence"] in words:
                 yield Span(*piece.span(piece.lastgroup or 0))
 
@@ -133,5 +134,6 @@ def _is_template_field(context: RecordContext, note: re.Match[str]) -> bool:
         return False
     if word in lists["host"] and note.start() > record.header.end:
         return False
-    titles = [part.title for it in record.conclusions for part in (it, *it.layers.values())]
+    titles = [conclusion.title for conclusion in record.conclusions]
+    titles += [layer.title for conclusion in record.conclusions for layer in conclusion.layers.values()]
     return not any(title.start <= note.start() < title.end for title in titles)

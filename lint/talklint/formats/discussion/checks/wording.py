@@ -134,7 +134,8 @@ def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span |
     folded = wording.view.folded
     phrases = _meant_phrases(context, context.rules["mud-mixing"], wording, (IDIOM, APPROVAL, *WEAK_KINDS))
     # The classifiers are not shown allowed wording, nor stock phrases that are denied or only quoted.
-    for start, end, *_ in (*_option_spans(rule, "allowed-phrases", folded), *set(wording.phrases) - set(phrases)):
+    unmeant = [Span(start, end) for start, end, _ in set(wording.phrases) - set(phrases)]
+    for start, end in _option_spans(rule, "allowed-phrases", folded) + unmeant:
         folded = folded[:start] + " " * (end - start) + folded[end:]
     # The suspects: the whole, each sentence with a stock phrase, and an ending with several
     parts = [Span(0, len(folded)), *_holding(list(sentences(folded, context.vocabulary)), phrases)]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -40,11 +40,6 @@ class Skill(NamedTuple):
     @property
     def names(self) -> tuple[str, str, str]:
         return self.name, self.folder, self.persona
-
-    @property
-    def is_persona(self) -> bool:
-        words = {*self.name.split("-"), *self.folder.split("-")}
-        return bool(words.intersection(data_file(_WORDING)["generic"]) or self.core_traits or self.speech_dna)
 
 
 def _name_words(name: str) -> frozenset[str]:
@@ -85,7 +80,8 @@ def _section(body: str, headings: Sequence[re.Match[str]], titles: Sequence[str]
     return ""
 
 
-def read_skill(workspace: Workspace, path: str) -> Skill | None:
+def _read_skill(workspace: Workspace, path: str) -> Skill | None:
+    """The skill in a SKILL.md, if it is a persona's."""
     try:
         text = Source(workspace.read(path)).text
     except Unreadable:
@@ -102,23 +98,21 @@ def read_skill(workspace: Workspace, path: str) -> Skill | None:
     folder = os.path.basename(os.path.dirname(path))
     name = _as_text(keys.get("name")) or folder
     title = next((it["text"] for it in headings[:1] if it["marks"] == "#"), "")
-    persona = _SUBTITLE.split(title)[0].strip() or name
-    return Skill(name, folder, path, persona, _as_text(keys.get("description")), **sections)
+    skill = Skill(
+        name, folder, path, _SUBTITLE.split(title)[0].strip() or name, _as_text(keys.get("description")), **sections
+    )
+    is_named_so = any(word in f"{name}-{folder}".split("-") for word in data_file(_WORDING)["generic"])
+    return skill if is_named_so or skill.core_traits or skill.speech_dna else None
 
 
-def read_skills(workspace: Workspace, folder: str) -> list[Skill]:
-    """The persona skills in a `.claude/skills` folder."""
-    skills = (read_skill(workspace, os.path.join(folder, name, "SKILL.md")) for name in workspace.folders(folder))
-    return [skill for skill in skills if skill and skill.is_persona]
+def read_skills(workspace: Workspace, folders: Iterable[str]) -> list[Skill]:
+    """The persona skills in these `.claude/skills` folders."""
+    paths = (os.path.join(folder, name, "SKILL.md") for folder in folders for name in workspace.folders(folder))
+    return [skill for path in paths if (skill := _read_skill(workspace, path))]
 
 
 class ProjectSkills:
     """The persona skills that records can use. Each folder is read once."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self.around = cache(self._read_around)
-
-    def _read_around(self, folder: str) -> list[Skill]:
-        places = skill_folders(os.path.join(folder, "record.md"))
-        return [skill for place in places for skill in read_skills(self._workspace, place)]
+        self.around = cache(lambda folder: read_skills(workspace, skill_folders(os.path.join(folder, "record.md"))))

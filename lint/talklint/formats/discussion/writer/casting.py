@@ -39,9 +39,8 @@ class Skills:
 
     @cached_property
     def all(self) -> list[Skill]:
-        workspace = Workspace()
-        own = ProjectSkills(workspace).around(self._folder)
-        in_home = read_skills(workspace, os.path.expanduser(os.path.join("~", SKILLS_FOLDER)))
+        own = ProjectSkills(Workspace()).around(self._folder)
+        in_home = read_skills(Workspace(), [os.path.expanduser(os.path.join("~", SKILLS_FOLDER))])
         return own + [skill for skill in in_home if all(skill.name != it.name for it in own)]
 
     def get(self, name: str) -> Skill:

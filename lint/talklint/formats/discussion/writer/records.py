@@ -87,12 +87,11 @@ class Records:
         """Start a draft. One that takes up the record `after` has its topic, people and host unless given."""
         skills = Skills(self.folder)
         earlier = record_data(after.record) if after else {}
-        data: Data = {"topic": topic or earlier.get("topic", ""), "participants": earlier.get("participants", [])}
-        hosts = earlier.get("hosts")
-        if participants:
-            data["participants"], hosts = [skills.participant(it, force) for it in participants], None
-        if data["participants"]:
-            data["hosts"] = [host] if host else hosts or [skills.host_for(data["topic"], data["participants"])]
+        people = [skills.participant(it, force) for it in participants] or earlier.get("participants", [])
+        data: Data = {"topic": topic or earlier.get("topic", ""), "participants": people}
+        if people:
+            hosts = [host] if host else None if participants else earlier.get("hosts")
+            data["hosts"] = hosts or [skills.host_for(data["topic"], people)]
         if after:
             data["continues"] = os.path.basename(after.path)
         return self.write(data, force=force, source="record new", slug=slug)

@@ -179,11 +179,14 @@ class _Revision:
 
     def _extents(self, items: Sequence[View | Disagreement]) -> list[Span]:
         """The lines of each item, with those that hang on it."""
-        text, spans = self._record.text, []
-        for item, limit in zip(items, [*(it.start - 1 for it in items[1:]), len(text)], strict=False):
-            hanging = _HANGING_LINES.match(text, line_end(text, item.end), limit)
-            spans.append(Span(item.start, hanging.end() if hanging else item.end))
-        return spans
+        text = self._record.text
+        limits = [*(it.start - 1 for it in items[1:]), len(text)]
+        hanging = (
+            _HANGING_LINES.match(text, line_end(text, it.end), limit) for it, limit in zip(items, limits, strict=False)
+        )
+        return [
+            Span(item.start, lines.end() if lines else item.end) for item, lines in zip(items, hanging, strict=True)
+        ]
 
     def _give_up(self, span: Span, items: Sequence[View | Disagreement]) -> None:
         """Note that these lines go, with their items and citations. Refuse if they hold a remark."""

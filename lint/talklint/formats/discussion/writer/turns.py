@@ -1,6 +1,7 @@
 """Adding to the talk: turns and skip notes, each at the end of its phase, and encore rounds."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from talklint.engine.config import Config
 from talklint.engine.format import Data
@@ -11,7 +12,7 @@ from talklint.formats.discussion.writer.people import People
 from talklint.formats.discussion.writer.record_text import RecordText, end_of_talk, insertion
 from talklint.formats.discussion.writer.review import Attempt, Entry, without_evidence
 from talklint.model.errors import Refused, TalklintError, UsageError
-from talklint.model.span import Passage
+from talklint.model.span import Located, Passage
 from talklint.text.fold import fold
 from talklint.text.speech import is_speech
 from talklint.text.words import clip, has_words
@@ -39,14 +40,16 @@ class _Planner:
 
     def is_retry(self, items: Sequence[Data]) -> bool:
         """Whether the record has the whole list already. One turn, or skips alone, may come again later on."""
-        may_recur = len(items) == 1 or not any("text" in item for item in items)
-        return all(self._is_saved(item, may_recur) for item in items) and not self._is_due_skip(items)
-
-    def _is_due_skip(self, items: Sequence[Data]) -> bool:
-        """Whoever skips one round last may be the first to be called in the next, and skip that too."""
-        item, *others = items
-        is_called = self._people.find(item["speaker"]) == self._schedule.next_step().speaker
-        return is_called and not others and "text" not in item and not item["phase"]
+        first, are_skips = items[0], not any("text" in item for item in items)
+        if (
+            are_skips
+            and len(items) == 1
+            and not first["phase"]
+            and self._people.find(first["speaker"]) == self._schedule.next_step().speaker
+        ):
+            # Whoever skips one round last may be the first to be called in the next.
+            return False
+        return all(self._is_saved(item, are_skips or len(items) == 1) for item in items)
 
     def _is_saved(self, item: Data, must_be_last: bool) -> bool:
         name = self._people.find(item["speaker"])
@@ -152,14 +155,11 @@ def add_encore(given: Data, record: Discussion, text: RecordText) -> Attempt:
     if index >= (most := text.config.rules["long-encore"].options["max-rounds"]):
         raise Refused("record.encore-over", count=most)
     meant["encores"].append(encore)
-    end = max(record.conclusions[-1].end, _end_of_encore(record))
-    written = text.encore(encore, index, opens=end == record.conclusions[-1].end)
+    # The round goes below the last one, or else below the encore's title and an invitation right under it.
+    parts: list[Located] = [record.conclusions[-1], *record.encores]
+    if title := record.encore_title:
+        below = (it for it in record.notes if it.start > title.end and not has_words(record.text[title.end : it.start]))
+        parts += [title, *islice(below, 1)]
+    end = max(part.end for part in parts)
+    written = text.encore(encore, index, opens=end == parts[0].end)
     return Attempt([insertion(record, end, written)], meant, report={"round": index + 1})
-
-
-def _end_of_encore(record: Discussion) -> int:
-    """Where the last round ends, or else the encore's title and an invitation right under it."""
-    if record.encores or not (title := record.encore_title):
-        return max((encore.end for encore in record.encores), default=0)
-    below = (it.end for it in record.notes if it.start > title.end and not has_words(record.text[title.end : it.start]))
-    return max(below, default=title.end)

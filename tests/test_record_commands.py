@@ -275,9 +275,9 @@ def test_any_record_is_listed_resumed_and_continued(passing):
 
 
 def test_someone_known_only_by_a_nickname_can_speak_again():
-    write(CITED_HANS.replace("**顾明**", "**铁算盘**"))
+    write(CITED_HANS.replace("**顾明**", "**明算盘**"))
     assert record("say", turns("顾明: 电费也要算进去。"), "--phase", "free").code == 0
-    assert "**铁算盘**：电费也要算进去。" in text_of()
+    assert "**明算盘**：电费也要算进去。" in text_of()
     assert talklint("selfcheck", RECORD).code == 0
 
 

@@ -54,6 +54,12 @@ def test_a_stretch_is_reported_at_its_first_sender():
     assert [(it["line"], "basecamp" in it["message"]) for it in errors()] == [(INBOX.count("\n") + 4, True)]
 
 
+@pytest.mark.parametrize("head", ["| # | From | Message | Replied |", "| 編號 | **寄件人** | 內容 | 狀態 |"])
+def test_a_table_of_dings_is_reported_once(head):
+    write(f"{INBOX}\n{head}\n|---|---|---|---|\n" + "| 1 | basecamp | Why? | no |\n" * 7)
+    assert [it["rule"] for it in errors()] == ["malformed-ding"]
+
+
 def test_a_literal_newline_is_named():
     write(INBOX + ding().replace("\n", "\\n"))
     assert ["`\\n`" in it["message"] for it in errors()] == [True]

@@ -23,10 +23,9 @@ from talklint.formats.discussion.worksheet import self_check_lines
 from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.edit import Saved
 from talklint.formats.discussion.writer.records import Records
-from talklint.formats.inbox.data import inbox_data
 from talklint.formats.inbox.inboxes import Sent
 from talklint.formats.inbox.letters import Dialogue
-from talklint.formats.inbox.model import Inbox
+from talklint.formats.inbox.model import Inbox, inbox_data
 from talklint.formats.inbox.status import DingStatus, InboxSummary
 from talklint.formats.inbox.writer.dings import Dings, Receipt
 from talklint.model.errors import Refused, TalklintError, UsageError

@@ -141,6 +141,12 @@ def labelled_fields(text: str, vocabulary: Vocabulary) -> list[re.Match[str]]:
     return list(_labelled_field(vocabulary).finditer(plain))
 
 
+def table_of_dings(text: str, vocabulary: Vocabulary) -> re.Match[str] | None:
+    """A table with a column of senders and one of messages. One that only lists the dings has no messages."""
+    columns = (rf"(?=.*\|[ *]*+(?:{vocabulary.either(it)})[ *]*+\|)" for it in ("ding-sender", "ding-text"))
+    return re.search(rf"(?m)^(?=\|){''.join(columns)}.*(?:\n\|.*){{2,}}", fold(text)) if "|" in text else None
+
+
 def missing_block(text: str, first_line: Line, end: int, vocabulary: Vocabulary) -> Block:
     """What stands from a marker, or from the start of stray text, to `end` in place of a YAML block."""
     source = text[first_line.start : end]

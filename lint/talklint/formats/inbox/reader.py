@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from talklint.formats.inbox.block import labelled_fields, missing_block, read_block, salvage
+from talklint.formats.inbox.block import labelled_fields, missing_block, read_block, salvage, table_of_dings
 from talklint.formats.inbox.lines import structure_lines
 from talklint.formats.inbox.model import (
     MARKER,
@@ -209,7 +209,9 @@ def _stray_texts(text: str, dings: list[Ding], owner: str, vocabulary: Vocabular
     """Each stretch outside the dings that gives a sender and another of a ding's fields."""
     for start, end in gaps(0, len(text), (span for ding in dings for span in _own_text(text, ding))):
         gap = text[start:end]
-        if fields := gap.strip("-\n ") and labelled_fields(gap, vocabulary):
+        if table := table_of_dings(gap, vocabulary):
+            yield Span(start + table.start(), start + table.end())
+        elif fields := gap.strip("-\n ") and labelled_fields(gap, vocabulary):
             fences = closed_fences(gap)
             hidden = comments(gap, fences)
             if sum(it.lastgroup == "from_persona" for it in fields) <= _MOST_EXAMPLES:

@@ -1,5 +1,6 @@
 """Several processes give what one process gives a file at a time."""
 
+import pickle
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from conftest import talklint
 from samples import HANS, many
 from talklint import api
 from talklint.engine import run
+from talklint.formats import FORMATS
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
@@ -35,3 +37,7 @@ def test_a_folder_with_nothing_of_ours_may_be_skipped():
 def test_a_record_in_its_folder_is_checked_once(folder, top):
     many(2, "output/discussions")
     assert talklint("check", top.format(here=folder), "--jobs", "2", "--format", "json").json["files"] == 2
+
+
+def test_the_formats_can_be_sent_to_a_worker():
+    assert pickle.loads(pickle.dumps(FORMATS)) == FORMATS

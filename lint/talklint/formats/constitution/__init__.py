@@ -23,11 +23,15 @@ def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bo
     return is_our_name(path) and actor_folder(folder) != folder and vocabulary.has("constitution-title", title)
 
 
+def _surroundings(path: str) -> list[str]:
+    return [folder_around(path)]
+
+
 CONSTITUTION = Format(
     "constitution",
     _handler,
     _claims_path,
     claims_text=_claims_text,
-    surroundings=lambda path: [folder_around(path)],
+    surroundings=_surroundings,
     suffixes=(".jsonl",),
 )

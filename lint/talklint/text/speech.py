@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from talklint.text.sentences import split_sentences
-from talklint.text.vocabulary import Vocabulary, find_words
-from talklint.text.words import WORD
+from talklint.text.vocabulary import Vocabulary
+from talklint.text.words import WORD, stands_alone
 from talklint.text.words import count_words as length
 from talklint.text.words import has_words as has_words
 
@@ -101,21 +101,25 @@ _SIGNS = (
 
 
 @cache
-def _empty_words(vocabulary: Vocabulary) -> dict[str, frozenset[str]]:
-    lists: dict[str, frozenset[str]] = defaultdict(frozenset)
+def _empty_words(vocabulary: Vocabulary) -> dict[str, dict[str, frozenset[str]]]:
+    """The lists that hold each word, under the word's first character."""
+    groups: dict[str, dict[str, frozenset[str]]] = defaultdict(lambda: defaultdict(frozenset))
     for name in {name for sign in _SIGNS for name in sign.needed | sign.allowed}:
         for word in vocabulary.words[name]:
-            lists[word] |= {name}
-    return lists
+            groups[word[0]][word] |= {name}
+    return groups
 
 
 def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[Word]:
-    lists = _empty_words(vocabulary)
-    ends = dict(find_words(folded, lists))
+    """Each word, or the longest listed phrase that starts with it."""
     at = 0
     while token := WORD.search(folded, at):
-        at = max(token.end(), ends.get(token.start(), 0))
-        yield folded[token.start() : at], lists.get(folded[token.start() : at], frozenset())
+        start = token.start()
+        listed = _empty_words(vocabulary).get(folded[start], {})
+        phrases = [it for it in listed if folded.startswith(it, start) and stands_alone(folded, start, start + len(it))]
+        word = max((token[0], *phrases), key=len)
+        at = start + len(word)
+        yield word, listed.get(word, frozenset())
 
 
 def without_names(folded: str, names: Iterable[str]) -> str:
@@ -195,7 +199,12 @@ def _is_template(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> str:
-    words = list(classified_words(" ".join(text.split()), vocabulary))
+    words, substance = [], 0.0
+    for word, lists in classified_words(" ".join(text.split()), vocabulary):
+        words.append((word, lists))
+        # Most texts show their substance within a few words, and no sign allows more than one of those.
+        if not lists and _SPELLED.fullmatch(word) and (substance := substance + length(word)) > 1 + leeway:
+            return ""
     return next((sign.kind for sign in _SIGNS if sign.fits(words, leeway)), "")
 
 

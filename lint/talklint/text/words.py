@@ -9,6 +9,7 @@ _UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff\uf900-\ufaff\U00020000-\U00
 _SPELLED = rf"[^\W_{_UNSPACED}]+"
 # The one tokeniser: "won't", "3.5", "ivo-perspective", "skill.md", or one Chinese character
 WORD = re.compile(rf"{_SPELLED}(?:['_./-]{_SPELLED})*|\w(?<!_)")
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 _SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
 
@@ -19,7 +20,8 @@ def has_words(text: str) -> bool:
 
 def count_words(text: str) -> float:
     """The one measure of length. A Chinese word has about two characters."""
-    return sum(0.5 if len(word) == 1 and word >= _UNSPACED[0] else 1 for word in WORD.findall(text))
+    spelled = _UNSPACED_RUN.sub(" ", text)
+    return len(WORD.findall(spelled)) + len("".join(_UNSPACED_RUN.findall(text))) / 2
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:

@@ -14,6 +14,8 @@ SHARE = "share"
 PERIOD = "period"
 # A summariser may count a few things unaided: "two options", 三个方面.
 _LARGEST_TALLY = 10
+# In characters. A longer run of numerals is no number that anyone means, and is slow to convert.
+_LONGEST_NUMERAL = 100
 _SMALLEST_ROUND_SUM = 1000
 
 
@@ -137,6 +139,8 @@ def _values(numeral: str) -> tuple[float, ...]:
     """One number, two for a rough one such as 三四十, or none if it is ill-formed."""
     if numeral in _words()["numbers"]:
         return (_words()["numbers"][numeral],)
+    if len(numeral) > _LONGEST_NUMERAL:
+        return ()
     with suppress(ValueError):
         return (float(numeral.replace(",", "")),)
     if numeral.isascii():

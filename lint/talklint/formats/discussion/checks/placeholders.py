@@ -26,7 +26,7 @@ from talklint.text.words import clip, count_words
 _NOTE = re.compile(
     r"""
     # In code or in quotation marks, a placeholder is being talked about.
-    `[^`]*` | [“"「\\][\[【({$]+
+    `(?:[^`\n]|\n(?!\n))*+` | [“"「\\][\[【({$]+
     # {{name}}, ${NAME}
     | (?P<variable> \{\{[^{}]+\}\} | \$\{\w+\} )
     # [todo] and (待补充), but not a link, nor the gloss in 待办(todo)

@@ -32,8 +32,9 @@ from constitutions import (
 from samples import swap
 from talklint import api
 from talklint.engine.schema import validator
+from talklint.engine.workspace import Workspace
 from talklint.formats.constitution.diff import is_same
-from talklint.formats.constitution.status import summarize
+from talklint.formats.constitution.folder import Folder
 from talklint.text.vocabulary import vocabulary
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
@@ -354,7 +355,8 @@ def test_an_amendment_in_place_needs_an_entry_of_its_own(repository, entry):
     save(LOG, LOG.read_text("utf-8") + line)
     assert gate() == []
     commit()
-    assert summarize(str(CORE), vocabulary())[1:] == ("demo", None, 2, 1)
+    folder = Folder(Workspace(), str(CORE.absolute()), vocabulary())
+    assert (folder.newest, folder.explanations.in_place) == (2, 1)
     save(LATEST, swap(V2, "at ten", "at noon"))
     assert gate() == [at]
     save(LOG, LOG.read_text("utf-8") + line)

@@ -9,7 +9,7 @@ from talklint.engine.config import Settings
 from talklint.engine.discovery import Target
 from talklint.engine.linter import Linter
 from talklint.formats import FORMATS
-from talklint.formats.constitution.data import constitution_data
+from talklint.formats.constitution.handler import HANDLER as CONSTITUTIONS
 from talklint.formats.constitution.model import AmendmentLog, Constitution
 from talklint.formats.constitution.writer.amend import Amendment, amend
 from talklint.formats.discussion.data import record_data
@@ -90,7 +90,7 @@ def parse(path: Path = "<text>", text: str | None = None, settings: Settings | N
 def to_data(document: Document) -> dict[str, Any]:
     """The document as `talklint parse` prints it."""
     if isinstance(document, Constitution | AmendmentLog):
-        return constitution_data(document)
+        return CONSTITUTIONS.to_data(document)
     return inbox_data(document) if isinstance(document, Inbox) else record_data(document) | notes_data(document)
 
 

@@ -58,7 +58,7 @@ def rewrite(path: str, change: Callable[[bytes | None], tuple[bytes, _Result]]) 
 def locked(path: str) -> Iterator[str]:
     """Hold the file's lock, and give a temporary path for `replace`.
 
-    An OSError meanwhile becomes a refusal. After any failure, what was made for the lock is removed.
+    An OSError meanwhile becomes a refusal. If saving fails, what was made for the lock is removed.
     """
     from filelock import FileLock
 
@@ -88,12 +88,14 @@ def _refusing(path: str) -> Iterator[None]:
 
 @contextmanager
 def _on_failure(undo: Callable[[], object]) -> Iterator[None]:
-    """Call `undo` on any exception, Ctrl-C included. The first failure is the one to report."""
+    """Call `undo` if saving fails, or on Ctrl-C. The first failure is the one to report."""
     try:
         yield
-    except BaseException:
-        with suppress(OSError):
-            undo()
+    except BaseException as error:
+        # The rules refuse a change under the lock only if other writers are at work, and they need the lock's folder.
+        if not isinstance(error, Refused) or error.key == "save.failed":
+            with suppress(OSError):
+                undo()
         raise
 
 

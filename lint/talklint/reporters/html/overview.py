@@ -13,7 +13,7 @@ from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.paths import shown
 from talklint.engine.run import combined
 from talklint.formats.constitution import CONSTITUTION
-from talklint.formats.constitution import status as constitution_status
+from talklint.formats.constitution.folder import Folder
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.selfcheck import SelfCheck, self_check
@@ -140,10 +140,10 @@ class Overview:
         self._constitutions[folder].findings.extend(findings)
 
     @property
-    def constitutions(self) -> list[tuple[Entry, constitution_status.ConstitutionSummary]]:
+    def constitutions(self) -> list[tuple[Entry, Folder]]:
         configs = self._linter.configs
         return [
-            (entry, constitution_status.summarize(folder, configs.for_folder(folder).vocabulary))
+            (entry, Folder(self._linter.workspace, folder, configs.for_folder(folder).vocabulary))
             for folder, entry in self._constitutions.items()
         ]
 

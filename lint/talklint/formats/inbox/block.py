@@ -39,9 +39,6 @@ _PATH_BACKSLASH = re.compile(
 _PATH_OR_LINE_END = re.compile(rf"{_PATH_START}\\n[aeiouy]")
 # src\tests
 _PATH_OR_TAB = re.compile(r"\w\\t[a-z]")
-# Both writers lay out a ding alike. Only the preamble shows which of them began the inbox.
-_OUR_PREAMBLE = "`talklint ding list`"
-_SCRIPTS_PREAMBLE = "ucl-persona-ding"
 # \n in "one\ntwo"
 _ESCAPE = re.compile(r"\\.")
 _HEX_ESCAPES = {r"\b": r"\x08", r"\t": r"\x09", r"\n": r"\x0a", r"\f": r"\x0c"}
@@ -62,11 +59,12 @@ def quoted_context(context: str) -> str:
 
 
 def _is_unescaped_path(context: str, preamble: str) -> bool:
-    if _PATH_OR_LINE_END.search(context) and _OUR_PREAMBLE not in preamble:
-        return True
-    if _PATH_OR_TAB.search(context) and _SCRIPTS_PREAMBLE in preamble:
-        return True
-    return _PATH_BACKSLASH.search(context) is not None
+    """Both writers lay out a ding alike. Only the preamble shows which of them began the inbox."""
+    return bool(
+        _PATH_BACKSLASH.search(context)
+        or (_PATH_OR_LINE_END.search(context) and "`talklint ding list`" not in preamble)
+        or (_PATH_OR_TAB.search(context) and "ucl-persona-ding" in preamble)
+    )
 
 
 def read_block(text: str, span: Span) -> Block:

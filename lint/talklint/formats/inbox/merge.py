@@ -3,8 +3,8 @@
 import os
 import re
 from contextlib import suppress
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import count, pairwise
+from typing import Literal, NamedTuple
 
 from talklint.engine.git import git
 from talklint.formats.inbox.model import Ding, Inbox
@@ -18,9 +18,6 @@ from talklint.writing.save import replace
 _CONFLICT = "<<<<<<< ours\n{}=======\n{}>>>>>>> theirs\n"
 # `git merge-file` exits with the number of conflicts, up to this, and with more if it fails.
 _MOST_CONFLICTS = 127
-PREAMBLE = "preamble"
-DING = "ding"
-NOTE = "note"
 # The `---` that closes a ding, if it has one, and the end of that line
 _CLOSING = re.compile(r"[ \t]*(?:\s*\n---[ \t]*(?![^\n]))?\n?")
 # <!-- talklint-ignore long-ding: a quoted log -->, which belongs to the ding below it
@@ -30,7 +27,7 @@ _IGNORE_COMMENT = re.compile(r"\s*<!--\s*talklint-ignore\s.*-->\s*")
 class Key(NamedTuple):
     """What makes a piece the same one in two versions of an inbox."""
 
-    kind: str
+    kind: Literal["preamble", "ding", "note", "end"]
     ding_id: str = ""
     """The ding's own id, or that of the ding above a note."""
     repeat: int = 0
@@ -66,25 +63,19 @@ def pieces_of(inbox: Inbox, note_keys: dict[str, Key]) -> dict[Key, Piece]:
     """
     limits = [*(ding.start for ding in inbox.dings), len(inbox.text)]
     last = _text_piece(inbox, 0, limits[0])
-    pieces = {Key(PREAMBLE): last}
+    pieces = {Key("preamble"): last}
     for ding, limit in zip(inbox.dings, limits[1:], strict=True):
-        key = _free(Key(DING, ding.id), pieces)
-        last = pieces[key] = _ding_piece(inbox, ding, last.end, limit)
+        last = pieces[_free(Key("ding", ding.id), pieces)] = _ding_piece(inbox, ding, last.end, limit)
         note = _text_piece(inbox, last.end, limit)
         if words := note.text.strip():
-            note_key = note_keys.get(words)
-            if note_key is None or note_key in pieces:
-                note_key = _free(key._replace(kind=NOTE), pieces)
-            note_keys.setdefault(words, note_key)
-            last = pieces[note_key] = note
-    return pieces
+            key = note_keys.setdefault(words, _free(Key("note", ding.id), pieces))
+            last = pieces[_free(key, pieces)] = note
+    return pieces | {Key("end"): Piece(last.end, inbox.text[last.end :])}
 
 
 def _free(key: Key, pieces: dict[Key, Piece]) -> Key:
     """`key`, or a later repeat of it that is not in use."""
-    while key in pieces:
-        key = key._replace(repeat=key.repeat + 1)
-    return key
+    return next(it for repeat in count(key.repeat) if (it := key._replace(repeat=repeat)) not in pieces)
 
 
 def _text_piece(inbox: Inbox, start: int, limit: int) -> Piece:
@@ -119,8 +110,8 @@ def _changed_side(base: str, ours: str, theirs: str) -> str | None:
 
 
 def _merged_replies(base: tuple[str, ...], ours: tuple[str, ...], theirs: tuple[str, ...]) -> list[str] | None:
-    both_changed_a_reply = any(reply not in ours and reply not in theirs for reply in base)
-    if both_changed_a_reply and ours != theirs:
+    """None if both sides changed one reply."""
+    if ours != theirs and set(base) - {*ours, *theirs}:
         return None
     kept = [reply for reply in ours if reply in theirs or reply not in base]
     return kept + [reply for reply in theirs if reply not in ours and reply not in base]
@@ -144,9 +135,9 @@ def _merged_piece(key: Key, base: Piece, ours: Piece, theirs: Piece) -> str | No
     whole = _changed_side(base.text, ours.text, theirs.text)
     if whole is not None or _ABSENT in (ours, theirs):
         return whole
-    if key.kind == DING:
+    if key.kind == "ding":
         return _merged_ding(base, ours, theirs)
-    if key.kind == PREAMBLE and not base.text:
+    if key.kind == "preamble" and not base.text:
         # Each branch began the inbox, perhaps with the same title.
         return ours.text + "".join(line for line in theirs.text.splitlines(True) if line not in ours.text)
     both_only_added = ours.text.startswith(base.text) and theirs.text.startswith(base.text)
@@ -157,53 +148,35 @@ def _ended(text: str) -> str:
     return text if text.endswith("\n") or not text else text + "\n"
 
 
-def _edited(file: Source, ours: dict[Key, Piece], texts: dict[Key, str]) -> bytes:
-    """Our file with the merged `texts`. A new note goes below the ding that it followed, and a new ding at the end."""
-    end = len(file.text)
-    edits = []
-    added = []
-    for key, text in texts.items():
-        piece = ours.get(key)
-        above = ours.get(key._replace(kind=DING)) if key.kind == NOTE else None
-        if piece is None and above and above.end < end:
-            edits.append(Edit(above.end, above.end, _ended(text)))
-        elif piece is None:
-            added.append(_ended(text))
-        elif text != piece.text:
-            edits.append(Edit(piece.start, piece.end, _ended(text)))
-    ends_mid_line = _ended(file.text) != file.text and all(edit.end < end for edit in edits)
-    line_end = "\n" if ends_mid_line and any(added) else ""
-    return file.edited([*edits, Edit(end, end, line_end + "".join(added))])
-
-
-def merge_inboxes(files: list[Source], vocabulary: Vocabulary) -> tuple[bytes, int]:
-    """Merge base, ours and theirs, and count the conflicts. `Unreadable` if that would lose or gain a ding."""
+def merge_inboxes(files: list[Source], vocabulary: Vocabulary) -> tuple[bytes, bool]:
+    """Merge base, ours and theirs, and say if that left no conflict. `Unreadable` if it would lose or gain a ding."""
     note_keys: dict[str, Key] = {}
     base, ours, theirs = (pieces_of(read_inbox(file.text, vocabulary), note_keys) for file in files)
-    texts = {}
-    conflicts = 0
-    for key in ours | theirs:
-        our_piece, their_piece = ours.get(key, _ABSENT), theirs.get(key, _ABSENT)
-        text = _merged_piece(key, base.get(key, _ABSENT), our_piece, their_piece)
-        if text is None:
-            conflicts += 1
-            text = _CONFLICT.format(_ended(our_piece.text), _ended(their_piece.text))
-        texts[key] = text
-    data = _edited(files[1], ours, texts)
-    ding_count = sum(1 for key, text in texts.items() if key.kind == DING and text)
-    if not conflicts and len(read_inbox(Source(data).text, vocabulary).dings) != ding_count:
+    merged = {key: _merged_piece(key, *(it.get(key, _ABSENT) for it in (base, ours, theirs))) for key in ours | theirs}
+    texts = dict.fromkeys(ours, "")
+    for key, text in merged.items():
+        sides = (_ended(it.get(key, _ABSENT).text) for it in (ours, theirs))
+        # A new note goes below the ding that it followed, and a new ding at the end.
+        place = next(
+            it for it in (key, Key("ding", key.ding_id) if key.kind == "note" else key, Key("end")) if it in ours
+        )
+        texts[place] += _CONFLICT.format(*sides) if text is None else _ended(text)
+    data = files[1].edited([Edit(it.start, it.end, texts[key]) for key, it in ours.items() if it.text != texts[key]])
+    is_clean = None not in merged.values()
+    ding_count = sum(1 for key, text in merged.items() if key.kind == "ding" and text)
+    if is_clean and len(read_inbox(Source(data).text, vocabulary).dings) != ding_count:
         raise Unreadable("merge")
-    return data, conflicts
+    return data, is_clean
 
 
 def merge_files(base: str, ours: str, theirs: str, vocabulary: Vocabulary) -> bool:
     """Merge into `ours`, and say whether that left no conflict. What can't be read as dings is merged by lines."""
     try:
-        data, conflicts = merge_inboxes([Source(read_bytes(path)) for path in (base, ours, theirs)], vocabulary)
+        data, is_clean = merge_inboxes([Source(read_bytes(path)) for path in (base, ours, theirs)], vocabulary)
     except Unreadable:
         return merge_lines(base, ours, theirs)
     _save(ours, data)
-    return not conflicts
+    return is_clean
 
 
 def merge_lines(base: str, ours: str, theirs: str) -> bool:

@@ -9,7 +9,7 @@ from talklint.formats.inbox.letters import Letters
 from talklint.formats.inbox.model import Ding, Inbox, Reply, age_seconds, composed
 from talklint.formats.inbox.places import root_of
 from talklint.formats.inbox.replies import is_misplaced, is_written_by, pointer_in, says_something
-from talklint.formats.tree import place_of
+from talklint.formats.tree import Place, place_of
 from talklint.text.vocabulary import Vocabulary
 
 # A ding that can't be read is never counted as read.
@@ -71,11 +71,11 @@ class InboxStatus:
     """Works out the status of an inbox's dings. `files` are where it looks for dialogues."""
 
     def __init__(self, path: str, inbox: Inbox, vocabulary: Vocabulary, files: Workspace | None = None) -> None:
-        self._path, self._inbox, self._vocabulary = path, inbox, vocabulary
-        self._letters = Letters(root_of(path), files)
-        self._place = place_of(path)
-        # The folder names an inbox's owner. Outside a constitution tree, the title does.
-        self.owner = composed(self._place.persona if self._place else inbox.persona)
+        self.path, self._inbox, self._vocabulary = shown(path), inbox, vocabulary
+        # The folders name an inbox's owner. Outside a constitution tree, the title does.
+        self.place = place_of(path) or Place(root_of(path), "", inbox.persona)
+        self.owner = composed(self.place.persona)
+        self._letters = Letters(self.place.root, files)
 
     def of(self, ding: Ding) -> DingStatus:
         in_place = (it for it in ding.replies if not is_misplaced(it, ding))
@@ -94,5 +94,4 @@ class InboxStatus:
         ages = [age_seconds(it.ding.at) for it in self.dings if it.state in _UNREAD]
         oldest = max((age for age in ages if age is not None), default=None)
         faults = ([it.ding.id for it in self.dings if it.state == state] for state in _FAULTY)
-        actor = self._place.actor if self._place else ""
-        return InboxSummary(shown(self._path), actor, self.owner, len(self.dings), len(ages), oldest, *faults)
+        return InboxSummary(self.path, self.place.actor, self.owner, len(self.dings), len(ages), oldest, *faults)

@@ -4,17 +4,16 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from itertools import count
 
 from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.linter import Linter
 from talklint.engine.paths import shown
-from talklint.formats.inbox.inboxes import ALREADY_REPLIED, UNKNOWN_ID, load_inbox
+from talklint.formats.inbox.inboxes import ALREADY_REPLIED, UNKNOWN_ID
 from talklint.formats.inbox.letters import Dialogue, Letters, is_structure, letter_of, response_path
 from talklint.formats.inbox.lines import signature_line
-from talklint.formats.inbox.model import Ding, Inbox, composed, is_among, same_name
+from talklint.formats.inbox.model import Ding, composed, is_among, same_name
 from talklint.formats.inbox.places import DIALOGUES, letters_folder
 from talklint.formats.inbox.replies import says_something
 from talklint.formats.inbox.writer.edit import InboxEdit, checked_out, edit_inbox, timestamp, yaml_name
@@ -28,10 +27,9 @@ from talklint.writing.language import language_for
 from talklint.writing.save import create, locked, rewrite
 
 
-def _letter(kind: str, author: Place, parts: Sequence[str], **more_fields: str) -> bytes:
+def _letter(kind: str, author: Place, parts: Sequence[str], more_keys: str = "") -> bytes:
     now = timestamp(datetime.now(UTC))
-    fields = {"type": kind, "actor": yaml_name(author.actor), **more_fields, "written_at": now}
-    front_matter = "\n".join(("---", *(f"{key}: {value}" for key, value in fields.items()), "---"))
+    front_matter = f"---\ntype: {kind}\nactor: {yaml_name(author.actor)}\n{more_keys}written_at: {now}\n---"
     return encode("\n\n".join(filter(None, (front_matter, *parts, signature_line(author.persona, now)))) + "\n")
 
 
@@ -99,8 +97,8 @@ def write_response(dialogue: Dialogue, author: Place, body: str, config: Config)
     if not says_something(body, config.vocabulary, author.persona, question=dialogue.body):
         raise Refused("ding.empty-response")
     path = checked_out(response_path(dialogue.path))
-    letter_name = yaml.quoted(os.path.basename(dialogue.path))
-    letter = _letter("dialogue_response", author, [escape(body, is_structure)], in_reply_to=letter_name)
+    about = f"in_reply_to: {yaml.quoted(os.path.basename(dialogue.path))}\n"
+    letter = _letter("dialogue_response", author, [escape(body, is_structure)], about)
 
     def change(old: bytes | None) -> tuple[bytes, str]:
         if old and says_something(letter_of(old)[1], config.vocabulary):
@@ -111,53 +109,37 @@ def write_response(dialogue: Dialogue, author: Place, body: str, config: Config)
     return rewrite(path, change)
 
 
-def _unread(inbox: Inbox) -> list[Ding]:
-    return [ding for ding in inbox.dings if ding.unread and ding.fault is None]
-
-
-def _point_to_dialogues(replies: dict[tuple[str, str], str], edit: InboxEdit) -> bool:
-    """Give each ding its reply, by its heading and text, unless another writer has answered one in the meantime."""
-    dings = [ding for ding in _unread(edit.inbox) if (_heading(ding), ding.body) in replies]
-    if len(dings) < len(replies):
-        return False
-    for ding in dings:
-        if edit.status.of(ding).is_answered:
-            edit.mark_replied(ding)
-        else:
-            edit.reply(ding, replies[_heading(ding), ding.body])
-    return True
-
-
-def move_to_dialogues(linter: Linter, path: str, owner: Place, body: str) -> tuple[list[str], list[str], list[Finding]]:
+def move_to_dialogues(
+    linter: Linter, path: str, owner: Place, body: str
+) -> tuple[list[tuple[str, str]], list[Finding]]:
     """Quote an inbox's unread dings in one dialogue for each sender, so that each sender gets a response.
 
-    Return the dialogues' paths, the dings' ids and the findings that this adds. The dialogues are written first, so
+    Return each ding's id with its dialogue's path, and the findings that this adds. The dialogues are written first, so
     that no reply ever points to nothing, and are removed if the replies don't follow.
     """
-    config = linter.configs.for_file(path)
-    while _unread(load_inbox(linter, path)):
-        # With this lock, a dialogue that quotes an unread ding can only be left from a run that was killed.
-        with locked(f"{path}.escalate"), ExitStack() as undo:
-            unread, replies, paths = _unread(load_inbox(linter, path)), {}, []
-            left = [it for it in _opened_by(owner, config) if body in it.body]
-            quoted = {line: it.path for it in left for line in it.body.split("\n")}
-            for ding in unread:
-                if _heading(ding) not in quoted:
-                    dings = [it for it in unread if it.sender == ding.sender and _heading(it) not in quoted]
-                    undo.callback(os.remove, new := _write_dialogue(owner, ding.sender, body, dings, config))
-                    quoted |= dict.fromkeys(map(_heading, dings), new)
-                paths.append(shown(quoted[_heading(ding)]))
-                pointer = os.path.relpath(paths[-1], os.path.dirname(owner.root)).replace(os.sep, "/")
-                lang = language_for(body or ding.body, config)
-                replies[_heading(ding), ding.body] = say("written.escalated", lang, path=pointer)
-            # An interrupt may come after the inbox is saved, so only a refusal undoes the dialogues from here on.
-            written = undo.pop_all()
-            try:
-                is_moved, added = edit_inbox(linter, path, partial(_point_to_dialogues, replies))
-            except TalklintError:
-                written.close()
-                raise
-            if is_moved and unread:
-                return list(dict.fromkeys(paths)), [ding.id for ding in unread], added
+    config, written = linter.configs.for_file(path), ExitStack()
+
+    def plan(edit: InboxEdit) -> list[tuple[str, str]]:
+        # The plan runs again if another writer changes the inbox first.
+        written.close()
+        unread = [ding for ding in edit.inbox.dings if ding.unread and ding.fault is None]
+        if not unread:
+            raise Refused("ding.nothing-unread", path=shown(path))
+        quoted = {line: it.path for it in _opened_by(owner, config) if body in it.body for line in it.body.split("\n")}
+        for ding in unread:
+            if _heading(ding) not in quoted:
+                dings = [it for it in unread if it.sender == ding.sender and _heading(it) not in quoted]
+                written.callback(os.remove, new := _write_dialogue(owner, ding.sender, body, dings, config))
+                quoted |= dict.fromkeys(map(_heading, dings), shown(new))
+            pointer = os.path.relpath(quoted[_heading(ding)], os.path.dirname(owner.root)).replace(os.sep, "/")
+            edit.settle(ding, say("written.escalated", language_for(body or ding.body, config), path=pointer))
+        return [(ding.id, quoted[_heading(ding)]) for ding in unread]
+
+    # With this lock, a dialogue that quotes an unread ding can only be left from a run that was killed.
+    with locked(f"{path}.escalate"):
+        try:
+            return edit_inbox(linter, path, plan)
+        except TalklintError:
+            # An interrupt may come after the inbox is saved, so only a refusal undoes the dialogues.
             written.close()
-    raise Refused("ding.nothing-unread", path=shown(path))
+            raise

@@ -11,8 +11,8 @@ from talklint.engine.config import Config, Configs
 from talklint.engine.paths import shown
 from talklint.formats.inbox.inboxes import Inboxes, checked_name
 from talklint.formats.inbox.writer.dialogue import find_dialogue, move_to_dialogues, open_dialogue, write_response
-from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox, inbox_text
-from talklint.formats.tree import Place, place_of
+from talklint.formats.inbox.writer.edit import InboxEdit, edit_inbox
+from talklint.formats.tree import Place
 from talklint.model.errors import Refused, UsageError
 from talklint.model.finding import Finding
 from talklint.text.words import clip, shell_word
@@ -111,7 +111,8 @@ class Dings(Inboxes):
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
         if context := storable(session_context):
             ding["session_context"] = context
-        blank = inbox_text(recipient, language_for(body, linter.configs.for_file(place.inbox)))
+        lang = language_for(body, linter.configs.for_file(place.inbox))
+        blank = f"# Persona Inbox: {recipient}\n\n> {say('written.preamble', lang)}\n\n---\n"
         try:
             ding_id, added = edit_inbox(linter, place.inbox, lambda edit: edit.add(ding), force, blank)
         except Refused as refusal:
@@ -148,16 +149,18 @@ class Dings(Inboxes):
         linter, path = self._linter(), self._inbox_path(persona, must_exist=True)
         announcer = Announcer(linter.configs, path, broadcast, commit)
 
-        def plan(edit: InboxEdit) -> tuple[str, str, str]:
+        def plan(edit: InboxEdit) -> tuple[str, str, str, str]:
             ding = edit.find(ding_id)
-            text = edit.acknowledge(ding) if body is None else edit.reply(ding, body, again=force)
-            return ding.id, edit.signer(ding), text
+            text = say("written.ack", language_for(ding.body, linter.configs.for_file(path))) if body is None else body
+            if body is None:
+                edit.settle(ding, text, ding.owes_reply)
+            else:
+                edit.reply(ding, text, again=force)
+            return ding.id, edit.signer(ding), text, edit.status.place.actor
 
-        (found_id, by, text), added = edit_inbox(linter, path, plan, force)
-        place = place_of(path)
-        values = {"actor": place.actor if place else "", "persona": by, "body": text}
-        meta = f"tag:self-ding-reply;ding-id:{found_id}"
-        warnings = announcer.announce([path], f"{by} replies to {found_id}", meta=meta, **values)
+        (found_id, by, text, actor), added = edit_inbox(linter, path, plan, force)
+        subject, meta = f"{by} replies to {found_id}", f"tag:self-ding-reply;ding-id:{found_id}"
+        warnings = announcer.announce([path], subject, actor=actor, persona=by, body=text, meta=meta)
         return Receipt(shown(path), [found_id], added, warnings)
 
     def escalate(self, persona: str | None, body: str = "", *, commit: bool = False) -> Receipt:
@@ -165,9 +168,10 @@ class Dings(Inboxes):
         linter, path = self._linter(), self._inbox_path(persona, must_exist=True)
         announcer = Announcer(linter.configs, path, commit=commit)
         author = self._author(path)
-        dialogues, ding_ids, added = move_to_dialogues(linter, path, author, storable(body))
+        moved, added = move_to_dialogues(linter, path, author, storable(body))
+        ding_ids, dialogues = [ding_id for ding_id, _ in moved], tuple(dict.fromkeys(it for _, it in moved))
         warnings = announcer.announce([path, *dialogues], f"{author.persona} escalates {len(ding_ids)} dings")
-        return Receipt(shown(path), ding_ids, added, warnings, dialogues[0], tuple(dialogues))
+        return Receipt(shown(path), ding_ids, added, warnings, dialogues[0], dialogues)
 
     def open_dialogue(
         self, sender: str, recipient: str, body: str, *, force: bool = False, commit: bool = False

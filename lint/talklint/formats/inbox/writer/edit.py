@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Container
-from datetime import UTC, datetime, timedelta
+from datetime import MAXYEAR, UTC, datetime, timedelta
 from typing import Any, TypeVar, cast
 
-from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.git import output
 from talklint.engine.linter import Linter
@@ -25,10 +24,8 @@ from talklint.text import yaml
 from talklint.text.escape import escape
 from talklint.text.markdown import FENCE_LINE, conflict_marker
 from talklint.text.source import encode
-from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip, nearest, shell_word
 from talklint.writing.gate import admitted, differences, linted
-from talklint.writing.language import language_for
 from talklint.writing.save import rewrite
 
 _Result = TypeVar("_Result")
@@ -54,46 +51,10 @@ def yaml_name(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) else yaml.quoted(name)
 
 
-def _signed(body: str, persona: str, at: str, vocabulary: Vocabulary) -> str:
-    def is_structure(line: str) -> bool:
-        return bool(structure_lines(line, vocabulary) or FENCE_LINE.match(line) or conflict_marker(line))
-
-    return f"{escape(body, is_structure)}\n\n{signature_line(persona, at)}"
-
-
-def inbox_text(persona: str, lang: str) -> str:
-    return f"# Persona Inbox: {persona}\n\n> {say('written.preamble', lang)}\n\n---\n"
-
-
-def ding_text(ding: dict[str, Any], vocabulary: Vocabulary) -> str:
-    """`ding` has the keys of its schema."""
-    context = [f"session_context: {quoted_context(ding['session_context'])}"] if "session_context" in ding else []
-    lines = (
-        marker_line(ding["ding_id"]),
-        "---",
-        f"from_persona: {yaml_name(ding['from_persona'])}",
-        f"to_persona: {yaml_name(ding['to_persona'])}",
-        f"ding_id: {ding['ding_id']}",
-        f"ding_at: {ding['ding_at']}",
-        *context,
-        f"expects_reply: {str(ding['expects_reply']).lower()}",
-        "replied: false",
-        "---",
-        "",
-        _signed(ding["body"], ding["from_persona"], ding["ding_at"], vocabulary),
-    )
-    return "\n" + "\n".join(lines) + "\n\n---\n"
-
-
-def reply_text(by: str, at: str, body: str, vocabulary: Vocabulary) -> str:
-    return f"\n\n### reply by {by} @ {at}\n\n{_signed(body, by, at, vocabulary)}"
-
-
 class InboxEdit:
     """The edits to an inbox, and the dings that it must hold after them."""
 
     def __init__(self, path: str, inbox: Inbox, config: Config) -> None:
-        self._path = path
         self.inbox = inbox
         self._config = config
         self.status = InboxStatus(path, inbox, config.vocabulary)
@@ -108,53 +69,74 @@ class InboxEdit:
     def find(self, ding_id: str) -> Ding:
         wanted = ding_id.strip().lower().removeprefix("ding-")
         found = [ding for ding in self.inbox.dings if ding.id.lower() == wanted]
-        path = shown(self._path)
         if not found:
             close = nearest(wanted, (ding.id for ding in self.inbox.dings)) or "-"
-            raise Refused("ding.unknown-id", exit_code=UNKNOWN_ID, id=clip(ding_id), path=path, nearest=close)
+            raise Refused(
+                "ding.unknown-id", exit_code=UNKNOWN_ID, id=clip(ding_id), path=self.status.path, nearest=close
+            )
         # Of two with one id, take the one that waits.
         ding = min(found, key=lambda it: (it.fault is not None, not it.unread, self.status.of(it).is_answered))
         if ding.fault:
-            raise Refused("ding.malformed", id=ding.id, path=path)
+            raise Refused("ding.malformed", id=ding.id, path=self.status.path)
         return ding
 
+    def _signed(self, body: str, persona: str, at: str) -> str:
+        def is_structure(line: str) -> bool:
+            return bool(
+                structure_lines(line, self._config.vocabulary) or FENCE_LINE.match(line) or conflict_marker(line)
+            )
+
+        return f"{escape(body, is_structure)}\n\n{signature_line(persona, at)}"
+
     def add(self, ding: dict[str, Any]) -> str:
-        """Append `ding` with a new id and the time, and return the id. The same unread ding is not added again."""
+        """Append `ding`, which has keys of the schema, and return its id. The same unread ding is not added again."""
         for earlier in self.inbox.dings:
             if earlier.unread and ding.items() <= self.meant[earlier.start].items():
                 return earlier.id
-        ding_id = new_id({it.id.lower() for it in self.inbox.dings})
-        ding = {**ding, "ding_id": ding_id, "ding_at": timestamp(datetime.now(UTC))}
+        ding_id, at = new_id({it.id.lower() for it in self.inbox.dings}), timestamp(datetime.now(UTC))
+        context = [f"session_context: {quoted_context(ding['session_context'])}"] if "session_context" in ding else []
+        lines = (
+            "" if self.inbox.text.endswith("\n") else "\n",
+            marker_line(ding_id),
+            "---",
+            f"from_persona: {yaml_name(ding['from_persona'])}",
+            f"to_persona: {yaml_name(ding['to_persona'])}",
+            f"ding_id: {ding_id}",
+            f"ding_at: {at}",
+            *context,
+            f"expects_reply: {str(ding['expects_reply']).lower()}",
+            "replied: false",
+            "---\n",
+            self._signed(ding["body"], ding["from_persona"], at),
+            "\n---\n",
+        )
         end = len(self.inbox.text)
-        line_end = "" if self.inbox.text.endswith("\n") else "\n"
-        self.edits.append(Edit(end, end, line_end + ding_text(ding, self._config.vocabulary)))
-        self.meant[end] = {**ding, "replied": False, "replies": []}
+        self.edits.append(Edit(end, end, "\n".join(lines)))
+        self.meant[end] = {**ding, "ding_id": ding_id, "ding_at": at, "replied": False, "replies": []}
         return ding_id
 
-    def reply(self, ding: Ding, body: str, again: bool = False) -> str:
+    def reply(self, ding: Ding, body: str, again: bool = False) -> None:
         status = self.status.of(ding)
         if status.is_answered and not again:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
         by, at = self.signer(ding), _reply_time(ding)
         if not says_something(body, self._config.vocabulary, by, question=ding.body):
             raise Refused("ding.empty-reply")
-        self.mark_replied(ding)
+        self._mark_replied(ding)
         if all(answer.body != body for answer in status.answers[-1:]):
-            self.edits.append(Edit(ding.end, ding.end, reply_text(by, at, body, self._config.vocabulary)))
+            self.edits.append(Edit(ding.end, ding.end, f"\n\n### reply by {by} @ {at}\n\n{self._signed(body, by, at)}"))
             self.meant[ding.start]["replies"].append({"by": by, "at": at, "body": body})
-        return body
 
-    def acknowledge(self, ding: Ding) -> str:
-        """Return the words of acknowledgement, which go into the file only if the ding lacks its answer."""
-        words = say("written.ack", language_for(ding.body, self._config))
-        if ding.owes_reply and not self.status.of(ding).is_answered:
-            return self.reply(ding, words)
-        if ding.marked_replied:
+    def settle(self, ding: Ding, words: str, needs_answer: bool = True) -> None:
+        """Mark `ding` replied. The `words` go into the file only if it lacks an answer that it needs."""
+        if needs_answer and not self.status.of(ding).is_answered:
+            self.reply(ding, words)
+        elif ding.marked_replied:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
-        self.mark_replied(ding)
-        return words
+        else:
+            self._mark_replied(ding)
 
-    def mark_replied(self, ding: Ding) -> None:
+    def _mark_replied(self, ding: Ding) -> None:
         if "replied" not in ding.fields:
             self.edits.append(Edit(ding.block.end, ding.block.end, "replied: true\n"))
         elif not ding.marked_replied:
@@ -164,10 +146,8 @@ class InboxEdit:
 
 def _reply_time(ding: Ding) -> str:
     """Now, or the ding's own time rounded up to a second if the sender's clock was ahead of ours."""
-    now = datetime.now(UTC)
-    sent = moment(ding.at) or now
-    is_ahead = now < sent and sent.year < datetime.max.year
-    return timestamp(sent + timedelta(microseconds=999_999) if is_ahead else now)
+    now, sent = datetime.now(UTC), moment(ding.at)
+    return timestamp(sent + timedelta(microseconds=999_999) if sent and now < sent and sent.year < MAXYEAR else now)
 
 
 def checked_out(path: str) -> str:

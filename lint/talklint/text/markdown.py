@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from talklint.model.span import Span
 
-MAX_COLUMNS = 12
 # A line that may open or close a fence, which a writer must escape: ```python, also in a list item or a block quote
 FENCE_LINE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:```|~~~)")
 
@@ -63,9 +62,9 @@ def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
 def table_cells(text: str, rows: Sequence[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     """Where each row's cells start and end. Hand-written rows are ragged, so short ones are filled up."""
     table = [_cells(text[start:end], start) for start, end in rows]
-    width = min(MAX_COLUMNS, max(map(len, table), default=1))
+    width = len(table[0]) if table else 0
     for cells in table:
-        if len(cells) != width:
+        if len(cells) < width:
             cells[width:] = [(cells[-1][1], cells[-1][1])] * (width - len(cells))
     return table
 

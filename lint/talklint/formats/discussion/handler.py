@@ -23,7 +23,7 @@ from talklint.formats.discussion.checks.structure import worded
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.data import locate, record_data
 from talklint.formats.discussion.model import Discussion
-from talklint.formats.discussion.reader.document import read_record
+from talklint.formats.discussion.reader import read_record
 from talklint.formats.discussion.silence import with_silence_marked
 from talklint.model.finding import Problem
 from talklint.model.span import Located

@@ -1,9 +1,46 @@
-"""From a record's text to its typed document, in stages. Each is a function of those before it.
+"""The record reader: lines, then sections, then the header, the talk and the conclusions."""
 
-1. Blocks (`source`, on `text.blocks`): the Markdown structure.
-2. Labels (`labels`, `titles`): the name or title that starts each line, out of its decoration.
-3. Header (`header`, `roster`, `people`, `nicknames`): the fields, the people and their short names.
-4. Roles (`roles`, `speakers`, `skips`): whether a line is a title, a speaker's, a skip note or a detail.
-5. Sections (`sections`), from the roles alone.
-6. The document (`document`), with its `phases` and `turns`, and its `conclusion`, `disagreements` and `positions`.
-"""
+from talklint.formats.discussion.footnotes import read_with_citations
+from talklint.formats.discussion.model import ENCORE, Discussion
+from talklint.formats.discussion.reader.conclusion import group_conclusions, read_conclusion
+from talklint.formats.discussion.reader.header import read_header
+from talklint.formats.discussion.reader.lines import RecordSource
+from talklint.formats.discussion.reader.sections import CONCLUSION, DISCUSSION, FOOTER, NOTES, TALK, cut_sections
+from talklint.formats.discussion.reader.speakers import Speakers
+from talklint.formats.discussion.reader.talk import TalkReader
+from talklint.model.span import Span
+from talklint.text.vocabulary import Vocabulary
+
+
+def read_record(text: str, vocabulary: Vocabulary) -> Discussion:
+    return read_with_citations(text, vocabulary, lambda hidden: _read(RecordSource(text, vocabulary, hidden)))
+
+
+def _read(source: RecordSource) -> Discussion:
+    head, *sections = cut_sections(source)
+    header = read_header(source, head.lines)
+    talk = [section for section in sections if section.kind in TALK]
+    speakers = Speakers(source, header, talk)
+    reader = TalkReader(source, speakers)
+    phases = tuple(reader.phases(talk))
+    encores = [(section, reader.encore(section)) for section in sections if section.kind == ENCORE]
+    conclusions = [read_conclusion(source, speakers, group) for group in group_conclusions(sections)]
+
+    unspoken = [it for it in sections if it.kind in (CONCLUSION, NOTES, FOOTER)] + [it for it, held in encores if not held]
+    notes = [source.whole(it.lines) for it in unspoken if it.lines] + [it for _, notes in conclusions for it in notes]
+    titles = {section.kind: Span(section.title.start, section.title.end) for section in reversed(sections)}
+    return Discussion(
+        text=source.text,
+        folded=source.folded,
+        header=header,
+        discussion_title=titles.get(DISCUSSION),
+        phases=phases,
+        conclusions=tuple(conclusion for conclusion, _ in conclusions),
+        encores=tuple(held for _, held in encores if held),
+        encore_title=titles.get(ENCORE),
+        notes=tuple(sorted(note for note in notes if note.text)),
+        comments=tuple(source.comments),
+        fences=tuple(source.fences),
+        names=speakers.names,
+        unplaced=tuple(reader.unplaced),
+    )

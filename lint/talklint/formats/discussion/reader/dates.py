@@ -4,9 +4,10 @@ import re
 import unicodedata
 from datetime import date
 
-from talklint.formats.discussion.reader.patterns import pattern, wording
+from talklint.formats.discussion.reader.lines import pattern
 
 _FORMS = ("year-first", "month-first", "day-first", "spelled-out")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # 23/04/2026, 04/23/2026
 _YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})")
 
@@ -14,7 +15,7 @@ _YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})")
 def iso_date(folded: str) -> str | None:
     """None if there is no date, or if it could be two, as 03/04/2026 could."""
     try:
-        parts = _year_month_day(folded[:100])
+        parts = _year_month_day(folded)
         return date(*parts).isoformat() if parts else None
     except ValueError:
         return None
@@ -35,7 +36,7 @@ def _number(written: str) -> int:
     if written.isdigit():
         return int(written)
     if written.isascii():
-        return int(wording("months").index(written)) + 1
+        return _MONTHS.index(written) + 1
     digits = [int(unicodedata.numeric(character, 0)) for character in written]
     if 10 not in digits:
         return int("".join(map(str, digits)))

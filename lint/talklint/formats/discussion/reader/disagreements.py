@@ -1,249 +1,199 @@
-"""The third layer: each disagreement's topic, positions and reason."""
+"""The third layer of a conclusion: each disagreement's topic, sides and reason."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from itertools import pairwise
 
-from talklint.formats.discussion.model import Disagreement, Position
-from talklint.formats.discussion.reader.labels import (
-    BARE,
+from talklint.formats.discussion.model import Disagreement, Mention, Position
+from talklint.formats.discussion.reader.lines import (
     BOLD,
     BRACKET,
     BREAK,
-    CLEAR_LABELS,
     HEADING,
     LITERAL,
-    PLAIN,
-    TABLE,
-    TEXT,
+    ROW,
     Line,
+    RecordSource,
+    pattern,
     undecorated,
 )
-from talklint.formats.discussion.reader.patterns import pattern
-from talklint.formats.discussion.reader.positions import PositionReader
-from talklint.formats.discussion.reader.roles import POSITIONS, REASON, Role, disagreement_detail
-from talklint.formats.discussion.reader.source import RecordSource
 from talklint.formats.discussion.reader.speakers import Speakers
-from talklint.model.span import Passage
-from talklint.text.speech import has_words
-from talklint.text.vocabulary import Vocabulary
+from talklint.model.span import Passage, Span
+from talklint.text.words import has_words
 
+_POSITIONS, _REASON = "positions", "reason"
 # How a line is set out, besides HEADING and BOLD
-_NUMBER = "number"
-_BULLET = "bullet"
-_PROSE = "prose"
-_DETAILS = (POSITIONS, REASON)
-# What ends a topic that has its sides on the same line
-_TOPIC_END = re.compile(r":|\?(?![^:]*:)")
-# The sides in parentheses that close a topic: `Tickets (Ada agrees; Ben objects)`
-_CLOSING_PARENTHESES = re.compile(r"\(([^()]+)\)[ *。.]*$")
-
-
-class _Part(NamedTuple):
-    kind: str
-    start: int
-    end: int
+_NUMBER, _BULLET, _PROSE = "number", "bullet", "prose"
+# One side in brackets: [Ada …], 〔Ada …〕, 「Ada …」, or \[Ada …\] after a formatter
+_BRACKETED = re.compile(r"[\s,;、]*+(?:\[((?:[^\[\]\\]|\\.)*+)\]|〔([^〔〕]*+)〕|「([^「」]*+)」|\\\[([^\[\]]*?)\\?\])", re.DOTALL)
+# A label inside a line: the `Why unresolved:` of `…; Ben objects. Why unresolved: …`
+_INNER_LABEL = re.compile(r"(?<=[。.;,)\]?!:—\s])\*{0,2}([^\W\d][\w\s]{1,32}+)\*{0,2}:")
+# The sides on a topic's own line: `Tickets: Ada agrees; Ben objects`, `Tickets (Ada agrees; Ben objects)`
+_SIDES_IN_TOPIC = re.compile(r"\(([^()]+)\)[ *。.]*$|(?::|(?<=\?))(.+)", re.DOTALL)
 
 
 class DisagreementReader:
     def __init__(self, source: RecordSource, speakers: Speakers) -> None:
         self._source = source
-        self._positions = PositionReader(source, speakers)
+        self._folded = source.folded
+        self._speakers = speakers
 
-    def read(self, roles: Sequence[Role]) -> tuple[list[Disagreement], list[list[Role]]]:
+    def afterword(self, lines: Sequence[Line]) -> Line | None:
+        """Where the layer ends: at prose below a rule or below a reason, or at a title below a numbered list."""
+        is_numbered = False
+        for above, line in pairwise(lines):
+            is_numbered = is_numbered or above.marker[:1].isdigit()
+            layout = self._layout(line)
+            if line.follows_on or self._folded[line.start] == " " or layout in (_NUMBER, _BULLET) or not self._is_topic(line):
+                continue
+            is_title = line.style in (HEADING, BOLD, BRACKET) and line.rest == line.end
+            if is_title and is_numbered:
+                return line
+            has_reason = self._detail(above.words) == _REASON and above.rest < above.end
+            if layout == _PROSE and line.style != ROW and (above.style == BREAK or (has_reason and lines[0] is not above and self._layout(lines[0]) != _PROSE)):
+                return line
+        return None
+
+    def read(self, lines: Sequence[Line]) -> tuple[list[Disagreement], list[list[Line]]]:
         """The disagreements, and the lines of each remark among them."""
-        roles = [role for role in roles if role.line.style != BREAK]
-        if roles and roles[-1].line.style in TABLE:
-            return self._from_table([role.line for role in roles]), []
-        disagreements, remarks = [], []
-        for item in self._items(roles[self._first_item(roles) :]):
-            end = self._item_end(item)
-            disagreements.append(self._disagreement(item[0].line, item[1:end]))
-            remarks.append(item[end:])
-        return disagreements, remarks
-
-    def _items(self, roles: Sequence[Role]) -> list[list[Role]]:
-        items: list[list[Role]] = []
-        for role in roles:
-            if not items or self._starts_item(role, items[0][0].line):
+        lines = [line for line in lines if line.style != BREAK]
+        if lines and lines[-1].style == ROW:
+            return list(self._from_table(lines)), []
+        # Prose may introduce the list.
+        first = next((it for it in lines if self._layout(it) != _PROSE and it.words not in self._source.vocabulary.sets["remark"]), None)
+        lines = lines[lines.index(first) :] if first and self._is_topic(first) else lines
+        items: list[list[Line]] = []
+        for line in lines:
+            if not items or self._starts_item(line, lines[0]):
                 items.append([])
-            items[-1].append(role)
-        return items
+            items[-1].append(line)
+        read = [self._disagreement(item) for item in items]
+        return [disagreement for disagreement, _ in read], [remark for _, remark in read]
 
-    def split_off_afterword(self, roles: list[Role]) -> tuple[list[Role], list[Role]]:
-        """The layer's own lines, and a sign-off or another topic below them."""
-        first = self._first_item(roles)
-        is_numbered = bool(roles) and roles[first].line.marker[:1].isdigit()
-        for index in range(first + 1, len(roles)):
-            above, role = roles[index - 1], roles[index]
-            is_prose = role.line.style in (TEXT, BARE) and _layout(role.line) == _PROSE
-            if is_prose and above.line.style == BREAK and index > 1:
-                return roles[: index - 1], roles[index - 1 :]
-            if is_numbered and self._is_other_title(role):
-                return roles[:index], roles[index:]
-        end = self._sign_off_start(roles)
-        return roles[:end], roles[end:]
+    def _layout(self, line: Line) -> str:
+        if line.marker and line.style != HEADING:
+            return _NUMBER if line.marker[0].isdigit() else _BULLET
+        if line.style == HEADING:
+            return HEADING
+        if line.style != LITERAL and pattern("numbered-topic").match(self._folded, line.body, line.end):
+            return _NUMBER
+        return BOLD if line.style == BOLD and line.rest == line.end else _PROSE
 
-    def _is_side(self, role: Role) -> bool:
-        return self._positions.starts_with_side(role.line.body, role.line.end)
+    def _detail(self, words: str) -> str:
+        """Whether a label's `words` head the positions of a disagreement, or its reason."""
+        vocabulary = self._source.vocabulary
+        if words in vocabulary.sets[_POSITIONS]:
+            return _POSITIONS
+        return _REASON if len(words) <= (32 if words.isascii() else 12) and vocabulary.has(_REASON, words) else ""
 
-    def _is_other_title(self, role: Role) -> bool:
-        """`### Next steps`, below a numbered list of disagreements."""
-        line = role.line
-        if line.style not in (HEADING, BOLD, BRACKET) or not line.stands_apart:
+    def _is_topic(self, line: Line) -> bool:
+        return not self._detail(line.words) and not self._holders(line.body, line.end)[0]
+
+    def _starts_item(self, line: Line, first: Line) -> bool:
+        layout, is_alike = self._layout(line), self._layout(line) == self._layout(first)
+        if line.indent > first.indent + 1 or (line.follows_on and layout == _PROSE):
             return False
-        is_ours = line.part or role.detail in _DETAILS or pattern("numbered-topic").match(line.text)
-        return not is_ours and not self._is_side(role)
-
-    def _sign_off_start(self, roles: Sequence[Role]) -> int:
-        """Where the closing prose starts, if a blank line parts it from the last reason."""
-        start = len(roles)
-        while start and self._is_outer_prose(roles[start - 1].line):
-            start -= 1
-        prose = next((role for role in roles[start:] if role.line.style != BREAK), None)
-        if start == 0 or prose is None or prose.detail in _DETAILS or self._is_side(prose):
-            return len(roles)
-        return start if _is_below_reason(prose.line, roles[start - 1]) else len(roles)
-
-    def _is_outer_prose(self, line: Line) -> bool:
-        return self._source.folded[line.start] not in " \t" and _layout(line) == _PROSE
-
-    def _first_item(self, roles: Sequence[Role]) -> int:
-        """A line of prose may introduce the list, or a remark such as `#### Note` stand above it."""
-        if roles and roles[0].line.words in self._source.vocabulary.sets["remark"]:
-            return next((at for at in range(1, len(roles)) if _layout(roles[at].line) not in (_PROSE, _BULLET)), 0)
-        is_introduction = len(roles) > 1 and _layout(roles[0].line) == _PROSE
-        return int(is_introduction and _layout(roles[1].line) in (HEADING, _NUMBER, BOLD))
-
-    def _starts_item(self, role: Role, first: Line) -> bool:
-        line = role.line
-        if line.indent > first.indent + 1:
-            return False
-        layout, is_alike = _layout(line), _layout(line) == _layout(first)
         if layout == HEADING:
             return first.style != HEADING or line.level <= first.level
-        if layout != _NUMBER:
-            return is_alike and role.detail not in _DETAILS and not self._is_side(role)
-        return (is_alike and bool(line.marker) == bool(first.marker)) or not self._is_side(role)
+        if layout == _NUMBER:
+            return (is_alike and bool(line.marker) == bool(first.marker)) or self._is_topic(line)
+        return is_alike and self._is_topic(line)
 
-    def _item_end(self, item: Sequence[Role]) -> int:
-        """An item with another label beside the reason's, such as `- Owner: Ada`, starts a remark."""
-        reason = next((role.line for role in item if role.detail == REASON), None)
-        if reason is None or not reason.marker or reason.rest == reason.end:
-            return len(item)
-        for index, role in enumerate(item):
-            line = role.line
-            is_sibling = line.start > reason.start and (line.marker, line.indent) == (reason.marker, reason.indent)
-            if is_sibling and self._has_other_label(role):
-                return index
-        return len(item)
-
-    def _has_other_label(self, role: Role) -> bool:
-        return role.line.style in (PLAIN, BOLD) and not role.detail and not self._is_side(role)
-
-    def _detail(self, role: Role, is_last: bool) -> str:
-        """An unknown label is over the positions if names follow it, and on an item's last line over the reason."""
-        line = role.line
-        if role.detail in _DETAILS:
-            return role.detail
-        if line.style not in CLEAR_LABELS or (line.style == PLAIN and not line.marker) or self._is_side(role):
-            return ""
-        return POSITIONS if self._positions.starts_with_side(line.rest, line.end) else REASON if is_last else ""
-
-    def _parts(self, details: Sequence[Role]) -> Iterator[_Part]:
-        """The text of the positions and of the reason. A line with no label goes on with what is above it."""
-        kind = POSITIONS
-        for role in details:
-            line = role.line
-            if named := self._detail(role, role is details[-1]):
-                kind = named
-            elif line.indent <= details[0].line.indent and self._is_side(role):
-                kind = POSITIONS
-            part = _Part(kind, line.rest if named else line.body, line.end)
-            is_whole = kind == REASON or self._positions.is_bracketed(part.start, part.end)
-            yield from [part] if is_whole else self._split(part)
-
-    def _split(self, part: _Part) -> Iterator[_Part]:
-        """Take apart a line that holds several details."""
-        kind, start, end = part
-        vocabulary, text = self._source.vocabulary, self._source.folded[start:end]
-        if ":" in text or vocabulary.has("unresolved", text):
-            for label in _inline_labels(vocabulary).finditer(self._source.folded, start, end):
-                yield _Part(kind, start, label.start())
-                kind, start = POSITIONS if label[POSITIONS] else REASON, label.end()
-        yield _Part(kind, start, end)
-
-    def _disagreement(self, first: Line, details: Sequence[Role]) -> Disagreement:
+    def _disagreement(self, item: Sequence[Line]) -> tuple[Disagreement, list[Line]]:
+        """A line with no label goes on with the one above. After the reason, another label starts a remark."""
         source = self._source
-        topic = _Part("", first.body, first.end)
-        topic, *parts = [topic, *self._parts(details)] if details else self._split(topic)
-        positions = [
-            it for part in parts if part.kind == POSITIONS for it in self._positions.read(part.start, part.end)
-        ]
-        if not positions:
-            topic, positions = self._sides_in_topic(topic)
-        end = details[-1].line.end if details else first.end
-        reason = self._reason([part for part in parts if part.kind == REASON])
-        return Disagreement(first.start, end, source.field(topic.start, topic.end), tuple(positions), reason)
+        topic, *lines = [piece for line in item for piece in source.split(line, self._inner_labels(line, item))]
+        parts, remark = [("", Span(topic.body, topic.end))], []
+        for index, line in enumerate(lines):
+            kind, above = parts[-1]
+            named, is_side = self._detail(line.words), bool(self._holders(line.body, line.end)[0])
+            if is_side and line.words not in source.vocabulary.sets.get(named, ()):
+                named = ""
+            elif not named and line.marker and line.words and line.style != BRACKET:
+                if kind == _REASON and line.indent <= lines[0].indent:
+                    remark = lines[index:]
+                    break
+                # An unknown label is over the sides if a name follows it, and on the last line over the reason.
+                named = _POSITIONS if self._holders(line.rest, line.end)[0] else _REASON if line is lines[-1] else ""
+            goes_on = line.follows_on and not (is_side and not kind)
+            if not named and (goes_on or (kind == _REASON and not (is_side and line.indent <= lines[0].indent))):
+                parts[-1] = kind, Span(above.start if above.start < above.end else line.body, line.end)
+            else:
+                parts.append((named or _POSITIONS, Span(line.rest if named else line.body, line.end)))
+        title = parts[0][1]
+        sides = [side for kind, span in parts if kind == _POSITIONS for side in self._sides(*span)]
+        if not sides:
+            title, sides = self._sides_in_topic(title)
+        reasons = [span for kind, span in parts if kind == _REASON]
+        reason = source.field(reasons[0].start, reasons[-1].end) if reasons else None
+        return Disagreement(topic.start, parts[-1][1].end, source.field(*title), tuple(sides), reason), remark
 
-    def _reason(self, parts: Sequence[_Part]) -> Passage | None:
-        if not parts:
-            return None
-        first = next((part for part in parts if self._source.folded[part.start : part.end].strip()), parts[-1])
-        return self._source.field(first.start, parts[-1].end)
+    def _inner_labels(self, line: Line, item: Sequence[Line]) -> list[int]:
+        """Where a detail that has no line of its own starts inside this one."""
+        starts = []
+        for label in _INNER_LABEL.finditer(self._folded, line.body + 1, line.end):
+            found = self._source.vocabulary.find(" ".join(label[1].split()), _POSITIONS, _REASON)
+            if found and found[1] <= (0 if label[1].isascii() else 4) and label.start() >= min(line.rest, label.start()):
+                is_own = line.words and label.end() <= line.rest and self._detail(line.words) and not line.marker[:1].isdigit()
+                if not is_own and not any(self._detail(it.words) == found[0] for it in item[1:4]):
+                    starts.append(label.start())
+        return starts
 
-    def _sides_in_topic(self, topic: _Part) -> tuple[_Part, list[Position]]:
-        """`Tickets: Ada holds that …; Ben holds that …`, or the same in parentheses."""
-        folded = self._source.folded
-        remark = _CLOSING_PARENTHESES.search(folded, topic.start + 1, topic.end)
-        if remark and len(positions := self._named_sides(*remark.span(1))) > 1:
-            return topic._replace(end=remark.start()), positions
-        mark = _TOPIC_END.search(folded, topic.start, topic.end)
-        if mark and (positions := self._named_sides(mark.end(), topic.end)):
-            return topic._replace(end=mark.start() + (mark[0] == "?")), positions
-        return topic, []
+    def _sides_in_topic(self, topic: Span) -> tuple[Span, list[Position]]:
+        found = _SIDES_IN_TOPIC.search(self._folded, topic.start + 1, topic.end)
+        sides = [it for it in self._sides(*found.span(found.lastindex or 0)) if it.holder and it.claim.text] if found else []
+        return (Span(topic.start, found.start()) if found and sides else topic), sides
 
-    def _named_sides(self, start: int, end: int) -> list[Position]:
-        return [side for side in self._positions.read(start, end) if side.holder and has_words(side.claim.folded)]
+    def _from_table(self, lines: Sequence[Line]) -> Iterator[Disagreement]:
+        (_, titles), *rows = self._source.table(lines)
+        topic = int(len(titles) > 1 and titles[0].folded in self._source.vocabulary.sets["number-column"])
+        kinds = [self._detail(undecorated(title.folded)[0]) for title in titles]
+        for line, cells in rows:
+            details = list(zip(kinds, cells, strict=False))[topic + 1 :]
+            sides = tuple(side for kind, cell in details if kind != _REASON for side in self._sides(cell.start, cell.end))
+            reason = next((cell for kind, cell in details if kind == _REASON), None)
+            yield Disagreement(line.start, line.end, cells[topic], sides, reason)
 
-    def _from_table(self, lines: Sequence[Line]) -> list[Disagreement]:
-        vocabulary = self._source.vocabulary
-        rows = self._source.table(lines)
-        titles = [cell.folded for cell in rows[0][1]] if rows else []
-        kinds = [disagreement_detail(undecorated(title).words, vocabulary) for title in titles]
-        topic = int(len(titles) > 1 and titles[0] in vocabulary.sets["number-column"])
-        return [self._from_row(line, cells[topic:], kinds[topic:]) for line, cells in rows[1:]]
+    def _sides(self, start: int, end: int) -> Iterator[Position]:
+        """A side is in brackets, or starts at a name: after a full stop or a semicolon, or before a verb of stance."""
+        bracketed, at = [], start
+        while side := _BRACKETED.match(self._folded, at, end):
+            bracketed.append(side.span(side.lastindex or 0))
+            at = side.end()
+        if bracketed and not self._folded[at:end].strip(" \n。."):
+            for first, last in bracketed:
+                holders, claim = self._holders(first, last)
+                yield from _shared(holders, self._source.field(claim, last, escaped="[]\\"))
+            return
+        holders, claim = self._holders(start, end)
+        for boundary in pattern("between-sides").finditer(self._folded, start, end):
+            following, after = self._holders(boundary.end(), end) if boundary.start() >= claim else ([], 0)
+            if following and (boundary["strong"] or self._has_stance(following[-1].end, end)):
+                yield from _shared(holders, self._source.field(claim, boundary.start(), ";,:—[]"))
+                holders, claim = following, after
+        yield from _shared(holders, self._source.field(claim, end, ";,:—[]"))
 
-    def _from_row(self, line: Line, cells: Sequence[Passage], kinds: Sequence[str]) -> Disagreement:
-        """`kinds` tells which detail each cell holds. The first cell is the topic."""
-        sides = (cell for cell, kind in zip(cells[1:], kinds[1:], strict=True) if kind != REASON)
-        positions = tuple(position for cell in sides for position in self._positions.read(cell.start, cell.end))
-        reason = cells[kinds.index(REASON)] if REASON in kinds else None
-        return Disagreement(line.start, line.end, cells[0], positions, reason)
+    def _has_stance(self, name_end: int, end: int) -> bool:
+        gap = pattern("before-stance").match(self._folded, name_end, end)
+        return self._folded.startswith((":", *self._source.vocabulary.words["stance"]), gap.end() if gap else name_end, end)
+
+    def _holders(self, start: int, end: int) -> tuple[list[Mention], int]:
+        """Who holds the side that starts here, and where their claim starts."""
+        folded, holders, at = self._folded, [], start
+        while markup := pattern("before-holder").match(folded, at, end):
+            found, stop = self._speakers.names.leading(folded, markup.end(), end)
+            if not found and not holders and (subject := pattern("subject").match(folded, markup.end(), end)):
+                # An unknown name is known as one by the `holds that` after it.
+                stop = stop if self._source.vocabulary.has("unnamed-side", subject[0]) else subject.end()
+            if stop == markup.end():
+                break
+            holders.append(Mention(markup.end(), stop, found[0], True) if len(found) == 1 else self._speakers.mention(markup.end(), stop))
+            if not (conjunction := pattern("between-names").match(folded, stop, end)):
+                break
+            at = conjunction.end()
+        lead = pattern("after-holder").match(folded, holders[-1].end, end) if holders else None
+        return holders, lead.end() if lead else start
 
 
-def _is_below_reason(line: Line, above: Role) -> bool:
-    """Whether `above` is a whole reason, with a blank line between it and `line`."""
-    return above.detail == REASON and above.line.rest < above.line.end < line.start - 1
-
-
-def _layout(line: Line) -> str:
-    if line.style == HEADING:
-        return HEADING
-    if line.marker:
-        return _NUMBER if line.marker[0].isdigit() else _BULLET
-    if line.style != LITERAL and pattern("numbered-topic").match(line.text):
-        return _NUMBER
-    return BOLD if line.style == BOLD and line.alone else _PROSE
-
-
-@cache
-def _inline_labels(vocabulary: Vocabulary) -> re.Pattern[str]:
-    """The labels in `… Positions: …; Why unresolved: …`, and the start of `It is unresolved because …`."""
-    return re.compile(
-        rf"(?:(?<=[。.;,)\]?!*:—])|(?<=\s))[ *]{{0,4}}(?:(?P<{POSITIONS}>{vocabulary.either(POSITIONS)})"
-        rf"|[^\W\d]{{0,4}}(?:{vocabulary.either(REASON)})[^\n:。.,;]{{0,16}})\**:\**"
-        rf"|(?<=[。.;]) ?[^。.;,\n]{{0,12}}(?:{vocabulary.either('unresolved')})[, ]{{0,2}}"
-        rf"(?:{vocabulary.either('because')})"
-    )
+def _shared(holders: Sequence[Mention], claim: Passage) -> list[Position]:
+    return [Position(it, claim) for it in holders] or ([Position(None, claim)] if has_words(claim.folded) else [])

@@ -1,229 +1,217 @@
-"""A record's title, date, topic, roster and host."""
+"""Stage 3: the header, with its title, date, topic, roster and hosts."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import islice
 
-from talklint.formats.discussion.model import CONSENSUS, OPENING, REQUIRED_PHASES, Header
+from talklint.formats.discussion.model import Header, Participant
+from talklint.formats.discussion.names import Names, notes_on
 from talklint.formats.discussion.reader.dates import iso_date
-from talklint.formats.discussion.reader.labels import (
-    BARE,
-    BOLD,
-    BRACKET,
-    BREAK,
-    CLEAR_LABELS,
-    DELIMITER,
-    HEADING,
-    TABLE,
-    Line,
-    is_wrapped_in_bold,
-    undecorated,
-)
-from talklint.formats.discussion.reader.patterns import pattern
-from talklint.formats.discussion.reader.roster import marked_hosts, read_hosts, read_roster
-from talklint.formats.discussion.reader.source import RecordSource
-from talklint.formats.discussion.reader.titles import CONCLUDING, DISCUSSION, FOOTER, bare_title
-from talklint.model.span import Passage, Span
+from talklint.formats.discussion.reader.lines import BOLD, BREAK, DELIMITER, HEADING, ROW, TEXT, Line, RecordSource, pattern
+from talklint.formats.discussion.reader.sections import FIELDS, FOOTER, Section
+from talklint.model.errors import Unreadable
+from talklint.model.span import Passage, Span, gaps
+from talklint.text.fold import fold
 from talklint.text.titles import first_heading, title_suffix
 from talklint.text.vocabulary import Vocabulary
 
-_REQUIRED_FIELDS = ("date", "topic", "host", "participants")
-_FIELDS = (*_REQUIRED_FIELDS, "status", "continues")
-_LATEST_HEADER_LINE = 30
+MAX_PARTICIPANTS = 1000
 _NO_VALUE = Passage(0, 0, "", "")
+# A label inside a line: the `**Host**:` of `**Date**: 2026-03-24 | **Host**: Ada`
+_INNER_LABEL = re.compile(r"(?:\*\*|(?<=[\s|·;,。?]))([^\W\d]{2,12}+)\*{0,2}:")
+# The name of `**Ada** (ada-perspective) - accountant`, also in a link or a tag. A hyphen may be a part of it.
+_NAME = re.compile(
+    r"""(?: [^\w\[{<] | _ )*+
+    (?: \[([^\[\]]++)\]\([^()\s./\#]*+[./\#][^()\s]*+\) | \[\[([^\[\]]++)\]\] | <\w++>([^<(]++)</\w++>
+      | ( (?: [^(:,—–―|「*`\s-] | \s(?!-) | (?<=[^\W_])-(?=[^\W_]) | \*(?!\*) )*+ ) `? )""",
+    re.VERBOSE,
+)
+_PARENTHESES = re.compile(r"[\s*]*+\(([^()]*)\)")
+# ada-perspective, with any note after it
+_SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,，;；] *(.*))?")
+# What stands before the description
+_SEPARATOR = re.compile(r"\**\s*(?:[:,—–―|-]{1,2}|(?=\S))")
 
 
-class _Field(NamedTuple):
-    """A field's own line, its value on that line, and the lines below it. Any other heading has no `name`."""
-
-    name: str
-    line: Line
-    value: Passage
-    below: list[Line]
-
-
-def read_header(source: RecordSource, lines: Sequence[Line]) -> tuple[Header, Sequence[Line]]:
-    """The header, and the lines of the body."""
+def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
     title, topic_in_title = _title(source, lines)
-    above = lines[: bisect_right(lines, title.start, key=lambda line: line.start)] if title else []
-    fields_above = _fields(source, above[:-1])
-    found, body = _fields_and_body(source, lines[len(above) :], has_front_matter=len(fields_above) > 1)
-    chosen = _chosen(source, [*found, *fields_above])
-    values = {name: _value(source, field) for name, field in chosen.items()}
+    fields = _fields(source, [it for it in lines if not (title and it.start <= title.start < it.end)])
+    values = {name: _value(source, field) for name, field in fields.items()}
     if topic_in_title:
         values.setdefault("topic", topic_in_title)
-    roster, host = chosen.get("participants"), chosen.get("host")
+    people = _roster(source, fields["participants"]) if "participants" in fields else ()
+    if len(people) > MAX_PARTICIPANTS:
+        raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
     date, status = values.get("date", _NO_VALUE), values.get("status", _NO_VALUE)
-    people = read_roster(source, roster.line, roster.value, roster.below) if roster else ()
-    below = lines[len(above) : len(lines) - len(body)]
-    header = Header(
-        end=below[-1].end if below else (title or _NO_VALUE).end,
+    return Header(
+        end=lines[-1].end if lines else 0,
         title=title,
         fields=values,
-        lines={name: Span(field.line.start, field.line.end) for name, field in chosen.items()},
+        lines={name: Span(field.title.start, field.title.end) for name, field in fields.items()},
         date=iso_date(date.folded) or date.text,
         participants=people,
-        hosts=read_hosts(source, values["host"], host.below, people) if host else marked_hosts(source, people),
+        hosts=_hosts(source, fields["host"], people) if "host" in fields else _marked_hosts(source, people),
         in_progress=source.vocabulary.has("in-progress", status.folded),
     )
-    return header, _after_recap(source, body)
 
 
 def _title(source: RecordSource, lines: Sequence[Line]) -> tuple[Passage | None, Passage | None]:
     """The title, and the topic if that follows it after a colon."""
     span = first_heading(source.text)
-    if span is None:
+    if span is None or not lines or span[0] > lines[-1].end:
         return None, None
-    title = source.passage(*span)
-    words = source.vocabulary.words
+    title, words = source.passage(*span), source.vocabulary.words
     suffix = title_suffix(title.folded, words["record-title"], words["before-topic"])
-    if suffix is None:
-        line = next((line for line in lines if line.end >= title.start), None)
-        return None if line and _starts_body(line, source.vocabulary) else title, None
-    has_topic = title.folded.startswith(":", suffix)
-    return title, source.field(title.start + suffix + 1, title.end) if has_topic else None
+    has_topic = suffix and title.folded.startswith(":", suffix)
+    return title, source.field(title.start + suffix + 1, title.end) if suffix and has_topic else None
 
 
 @lru_cache(maxsize=1024)
-def _field_named(label: str, vocabulary: Vocabulary) -> str:
-    """`Date of meeting` and `Participant list` name fields. A sentence with such a word in it does not."""
-    bare = bare_title(undecorated(label.partition("(")[0] or label).words)
-    found = vocabulary.find(bare, *_FIELDS)
-    if found is None or bare.startswith(vocabulary.words[FOOTER]) or pattern("count-label").search(bare):
+def _field_named(words: str, vocabulary: Vocabulary) -> str:
+    """`Date of meeting` and `日期 / Date` name a field. A sentence with such a word in it does not."""
+    words = pattern("numbering").sub("", words, 1)
+    name, start, end = vocabulary.find(words, *FIELDS) or ("", 0, 0)
+    if not name or words.startswith(vocabulary.words[FOOTER]) or words.endswith(("人数", "count")):
         return ""
-    name, start, end = found
-    others = bare[:start] + bare[end:]
-    is_bilingual = others.strip(" /|·") in vocabulary.sets[name]
-    return name if is_bilingual or len(others) <= (12 if bare.isascii() else 4) else ""
+    others = (words[:start] + words[end:]).strip(" /|·")
+    return name if others in vocabulary.sets[name] or len(others) <= (12 if words.isascii() else 4) else ""
 
 
-def _starts_body(line: Line, vocabulary: Vocabulary) -> bool:
-    if line.part not in (DISCUSSION, *REQUIRED_PHASES, *CONCLUDING) or line.level == 1 or not line.alone:
-        return False
-    return (line.style == HEADING and line.part != DISCUSSION) or not _field_named(line.label, vocabulary)
-
-
-def _fields_and_body(
-    source: RecordSource, lines: Sequence[Line], has_front_matter: bool
-) -> tuple[list[_Field], Sequence[Line]]:
-    end = _body_start(source, lines, 0)
-    fields = _fields(source, lines[:end])
-    if not fields and not has_front_matter:
-        end = _body_start(source, lines, _first_late_field(source, lines))
-        fields = _fields(source, lines[:end])
-    # Titles of no known kind after the last field may be the first phases.
-    last_field = max((field.line.start for field in fields if field.name), default=0)
-    unknown = next((field.line for field in fields if field.line.start > last_field), None)
-    return fields, lines[lines.index(unknown) if unknown else end :]
-
-
-def _body_start(source: RecordSource, lines: Sequence[Line], first: int) -> int:
-    return next((at for at in range(first, len(lines)) if _starts_body(lines[at], source.vocabulary)), len(lines))
-
-
-def _first_late_field(source: RecordSource, lines: Sequence[Line]) -> int:
-    """A subtitle or a table of contents above the fields may look like the body."""
-    named = [field for field in _fields(source, lines[:_LATEST_HEADER_LINE]) if field.name]
-    return lines.index(named[0].line) if len({field.name for field in named}) > 1 else 0
-
-
-def _fields(source: RecordSource, lines: Sequence[Line]) -> list[_Field]:
-    fields: list[_Field] = []
-    rows = {line.start: cells for line, cells in source.table(lines)}
-    heads = {above.start for above, line in pairwise(lines) if line.style == DELIMITER}
-    for line in lines:
-        cells = rows.get(line.start, [])
-        is_roster = line.start in heads and _are_roster_columns(source, cells)
-        field = _Field("participants", line, _NO_VALUE, [line]) if is_roster else _field_at(source, line, cells)
-        if fields and (field is None or _is_in_roster(source, field, fields[-1])):
-            fields[-1].below.append(line)
-        elif field and (fields or field.name):
-            fields.append(field)
-    return fields
-
-
-def _are_roster_columns(source: RecordSource, cells: Sequence[Passage]) -> bool:
-    """`| Participant | Skill |` starts the roster, even with no label above it."""
-    titles = [cell.folded for cell in cells]
-    if source.column(titles, "holder-column") != 0:
-        return False
-    return len(titles) > 2 or source.column(titles, "skill-column") is not None
-
-
-def _field_at(source: RecordSource, line: Line, cells: Sequence[Passage]) -> _Field | None:
+def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:
+    """The first field of each name, with the lines below it."""
     vocabulary = source.vocabulary
-    if len(cells) > 1:
-        name = _field_named(cells[0].folded, vocabulary)
-        return _Field(name, line, cells[1], []) if name else None
-    name = _field_named(line.label, vocabulary) if line.style in (*CLEAR_LABELS, BARE) else ""
-    if name and (line.style != BARE or line.label in vocabulary.sets[name]):
-        left_open = is_wrapped_in_bold(line.label, source.folded[line.rest : line.end])
-        return _Field(name, line, source.field(line.rest, line.end - 2 * left_open), [])
-    return _Field("", line, _NO_VALUE, []) if line.style == HEADING else None
+    fields = [Section("", Line(0, 0, 0, 0, BREAK), [])]
+    for line in _one_field_each(source, lines):
+        last, content = fields[-1], source.content(line)
+        if line.style == TEXT and any(content in vocabulary.sets[name] for name in FIELDS):
+            line = line._replace(words=content, rest=line.end)
+        name = _field_named(line.words, vocabulary)
+        if line.style == ROW and name == "participants" and vocabulary.find(content, "skill-column", "note-column"):
+            # The roster's table needs no label above it.
+            fields.append(Section(name, line._replace(rest=line.end), [line]) if last.kind != name else last)
+            last.lines.extend([line] if last.kind == name else [])
+        elif (name or line.style == HEADING) and not _is_on_roster(line, last, line.words in vocabulary.sets.get(name, ())):
+            fields.append(Section(name, line, []))
+        else:
+            last.lines.append(line)
+    # Of `Time: 8 pm` and `Date: …`, the date is the one that holds a date.
+    fields.sort(key=lambda it: it.kind == "date" and not iso_date(_value(source, it).folded))
+    return {field.kind: field for field in reversed(fields) if field.kind}
 
 
-def _is_in_roster(source: RecordSource, field: _Field, last: _Field) -> bool:
-    """Below the roster's label, `- Ada (host): …`, a table's rows and lower headings are people."""
-    line, roster = field.line, last.line
-    if last.name != "participants" or last.value.text:
+def _one_field_each(source: RecordSource, lines: Sequence[Line]) -> Iterator[Line]:
+    """A formatter joins the header's lines. So a field that has no line of its own may start inside another's."""
+    placed = {"", *(_field_named(line.words, source.vocabulary) for line in lines if line.style != TEXT)}
+    for line in lines:
+        labels = _INNER_LABEL.finditer(source.folded, line.rest + 1, line.end)
+        names = set(FIELDS) - placed
+        starts = [it.start() for it in labels if any(it[1] in source.vocabulary.sets[name] for name in names)]
+        yield from source.split(line, starts)
+
+
+def _is_on_roster(line: Line, last: Section, is_key_word: bool) -> bool:
+    """Below the roster's label, a table's rows, lower headings and `- Host Ada: …` are people."""
+    roster = last.title
+    if last.kind != "participants" or roster.rest < roster.end:
         return False
-    if not field.name:
-        return line.level > roster.level > 0
-    if not line.marker or line.label.strip("* ") in source.vocabulary.sets[field.name]:
-        return line.style in TABLE
-    return line.marker != roster.marker or line.indent > roster.indent
+    is_item = line.marker and (line.marker != roster.marker or line.indent > roster.indent)
+    return line.style == ROW or line.level > roster.level > 0 or bool(is_item and not is_key_word)
 
 
-def _chosen(source: RecordSource, fields: Sequence[_Field]) -> dict[str, _Field]:
-    """The first field of each name. Of `Time: 8 pm` and `Date: …`, it is the one that holds a date."""
-    chosen: dict[str, _Field] = {}
-    for field in fields:
-        if field.name:
-            chosen.setdefault(field.name, field)
-    dates = [field for field in fields if field.name == "date"]
-    if len(dates) > 1:
-        chosen["date"] = next((it for it in dates if iso_date(_value(source, it).folded)), dates[0])
-    for field in list(chosen.values()):
-        chosen |= {part.name: part for part in _sharing_a_line(source, field, chosen)}
-    return chosen
+def _value(source: RecordSource, field: Section) -> Passage:
+    """The value on the field's line or, as in a `## Topic` section, below it."""
+    line, *below = [field.title, *(it for it in field.lines if it.style not in (BREAK, ROW, DELIMITER))]
+    start = line.rest
+    if start == line.end and below and below[0].style != BOLD:
+        line, *below = below
+        start = line.body
+    end = line.end
+    for more in below:
+        if not more.follows_on or more.style != TEXT:
+            break
+        end = more.end
+    is_left_open = source.folded[line.body : start].count("**") % 2
+    return source.field(start, end, "|" * (line.style == ROW or end < len(source.text) and source.folded[end] != "\n") + "*" * is_left_open)
 
 
-def _sharing_a_line(source: RecordSource, field: _Field, known: Collection[str]) -> Iterator[_Field]:
-    """The fields of `**Date**: … | **Host**: …`, where a required one is not `known` yet."""
-    missing = [name for name in _REQUIRED_FIELDS if name not in known]
-    if not missing or ":" not in field.value.folded:
-        return
-    names = "|".join(f"(?P<{name}>{source.vocabulary.either(name)})" for name in missing)
-    next_label = re.compile(rf"(?:[|·;,] ?| )\*{{0,2}}(?:{names})\*{{0,2}}:\*{{0,2}}")
-    name, start = field.name, field.value.start
-    for label in next_label.finditer(source.folded, start, field.value.end):
-        yield _Field(name, field.line, source.field(*source.trim(start, label.start(), " |·;,")), [])
-        name, start = str(label.lastgroup), label.end()
-    yield _Field(name, field.line, source.field(start, field.value.end), field.below)
+def _roster(source: RecordSource, field: Section) -> tuple[Participant, ...]:
+    """The people on the label's own line, or in the table or the list below it."""
+    label, lines = field.title, [line for line in field.lines if line.style not in (BREAK, DELIMITER)]
+    inline = _people_in(source, _value(source, field)) if label.rest < label.end else []
+    if not inline and (rows := source.table(lines)):
+        return tuple(_from_table(source, [cells for _, cells in rows]))
+    items = [it for it in lines if it.marker and (it.indent > label.indent or not (label.marker and inline))]
+    outer = [it for it in lines if it.level] or [it for it in items if it.indent <= items[0].indent]
+    if not outer and (inline or len(lines) == 1):
+        return tuple(inline or _people_in(source, _value(source, field)))
+    # A list further down, under a label of its own, is about something else, unless the first has a label too.
+    stop = next((it.start for it in lines if it.words and not it.marker and not it.level), len(source.text))
+    outer = [it for it in outer if it.start < stop] or outer or lines
+    return tuple(filter(None, (_participant(source, line.body, _item_end(line, lines)) for line in outer)))
 
 
-def _value(source: RecordSource, field: _Field) -> Passage:
-    """The value on the field's line or, as in a `## Topic` section, on the next."""
-    below = next((line for line in field.below if line.style not in (BREAK, *TABLE)), None)
-    if field.value.text or below is None or (below.style == BOLD and below.rest < below.end):
-        return field.value
-    return source.field(below.body, below.end)
+def _item_end(item: Line, lines: Sequence[Line]) -> int:
+    """Where a list item's paragraph ends."""
+    end = item.end
+    for line in islice(lines, bisect_right(lines, item), None):
+        if not (line.follows_on and item.marker and line.indent > item.indent):
+            break
+        end = line.end
+    return end
 
 
-def _after_recap(source: RecordSource, body: Sequence[Line]) -> Sequence[Line]:
-    """Leave out the conclusion of an earlier discussion, where that is recalled above this one."""
-    titles = (at for at, line in enumerate(body) if line.part in REQUIRED_PHASES and line.alone and not line.marker)
-    above = body[: next(titles, -1) + 1]
-    recap = next((it for it in above if it.part in CONCLUDING and it.style in (HEADING, BOLD, BRACKET)), None)
-    return body if recap is None else _from_opening(source, body, above.index(recap), len(above))
+def _people_in(source: RecordSource, value: Passage) -> list[Participant]:
+    """The people of `Ada, Ben (a note) and Cy, 3 in all`."""
+    masked = _PARENTHESES.sub(lambda note: "(" * len(note[0]), pattern("head-count").sub("", value.folded))
+    cuts = list(pattern("between-people").finditer(masked)) or list(pattern("gap-between-people").finditer(masked))
+    spans = gaps(value.start, value.start + len(masked), (Span(value.start + it.start(), value.start + it.end()) for it in cuts))
+    return list(filter(None, (_participant(source, *source.trim(*span, "。.[]\"'")) for span in spans)))
 
 
-def _from_opening(source: RecordSource, body: Sequence[Line], recap: int, stop: int) -> Sequence[Line]:
-    """A conclusion above the opening may also be this discussion's own, put first."""
-    start = next((at for at in range(recap, stop) if body[at].part in (DISCUSSION, OPENING) and body[at].alone), 0)
-    concludes_again = any(line.part == CONSENSUS for line in body[start:])
-    is_earlier = concludes_again or source.vocabulary.has("last-time", source.folded[: body[recap].end])
-    return body[start:] if is_earlier else body
+def _from_table(source: RecordSource, rows: Sequence[Sequence[Passage]]) -> Iterator[Participant]:
+    name_at, skill_at = source.column(rows[0], "holder-column"), source.column(rows[0], "skill-column")
+    for cells in rows if name_at is None and skill_at is None else rows[1:]:
+        if person := _participant(source, cells[name_at or 0].start, cells[name_at or 0].end):
+            skill = _SKILL.fullmatch(cells[skill_at].text) if skill_at else None
+            notes = [person.description, *(it.text for at, it in enumerate(cells) if (name_at or 0) < at != skill_at)]
+            yield person._replace(skill=skill[1] if skill else person.skill, description="; ".join(filter(None, notes)))
+
+
+def _participant(source: RecordSource, start: int, end: int) -> Participant | None:
+    """`Ada (ada-perspective) - description`"""
+    found = _NAME.match(source.folded, start, end)
+    name = source.field(*found.span(found.lastindex or 0), "*_】」") if found else _NO_VALUE
+    if not (found and name.text):
+        return None
+    at, skill, notes = found.end(), "", []
+    while parentheses := _PARENTHESES.match(source.folded, at, end):
+        at, note = parentheses.end(), source.field(*parentheses.span(1)).text
+        slug = _SKILL.fullmatch(note)
+        if slug and not skill and slug[1] not in source.vocabulary.sets["host"]:
+            skill, note = slug[1], slug[2] or ""
+        notes.append(note)
+    if separator := _SEPARATOR.match(source.folded, at, end):
+        notes.append(source.field(separator.end(), end).text)
+    return Participant(name.start, name.end, name.text, skill, "; ".join(filter(None, notes)))
+
+
+def _hosts(source: RecordSource, field: Section, people: Sequence[Participant]) -> tuple[str, ...]:
+    """The hosts by their roster names, or else the first one as it is written."""
+    names, value = Names(people, source.vocabulary), _value(source, field)
+    if value.folded in names.exact or value.folded in source.vocabulary.sets["orchestrator"]:
+        return (names.exact.get(value.folded, value.text),)
+    # `Default (Ada)`, `Ada, then Ben in turn`, `Round 1: Ada`, and a list of such items below the label
+    listed = " ".join((value.folded, *(source.content(line) for line in field.lines if line.marker)))
+    if pattern("names-hosts").search(value.folded) and (named := names.all_in(listed)):
+        return tuple(named)
+    written = [host.name for host in _people_in(source, value)]
+    on_roster = [name for host in written if (name := names.find(pattern("after-host").sub("", fold(host))))]
+    return tuple(dict.fromkeys(on_roster)) or tuple(written[:1])
+
+
+def _marked_hosts(source: RecordSource, people: Sequence[Participant]) -> tuple[str, ...]:
+    """Those whom the roster calls the host: `owner (host)`, `director; moderator`."""
+    notes = ((it.name, pattern("before-host").sub("", note)) for it in people for note in notes_on(it))
+    return tuple(dict.fromkeys(name for name, note in notes if note.startswith(source.vocabulary.words["host"])))

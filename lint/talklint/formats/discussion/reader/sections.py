@@ -1,243 +1,200 @@
-"""Cutting the body into sections. A line that can be a title is one only in the right place."""
+"""Stage 2: the lines cut into sections at their titles. A title is known by its key word and its place."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import (
-    CLOSING,
-    CONSENSUS,
-    ENCORE,
-    LAYERS,
-    OTHER,
-    PHASE_ORDER,
-    REQUIRED_PHASES,
-)
-from talklint.formats.discussion.reader.labels import (
+from talklint.formats.discussion.model import CLOSING, CONSENSUS, ENCORE, LAYERS, OTHER, PHASE_ORDER, REQUIRED_PHASES
+from talklint.formats.discussion.reader.lines import (
     BOLD,
     BRACKET,
     BREAK,
-    CLEAR_LABELS,
-    ENCLOSED,
     HEADING,
-    NO_LINE,
+    LABELLED,
     PLAIN,
+    TEXT,
     Line,
+    RecordSource,
+    pattern,
+    undecorated,
 )
-from talklint.formats.discussion.reader.roles import SUMMARY, UNKNOWN, Role
-from talklint.formats.discussion.reader.titles import (
-    CONCLUDING,
-    CONCLUSION,
-    DISCUSSION,
-    ENCORE_ROUND,
-    ENCORES,
-    FOLLOW_UP,
-    FOOTER,
-)
+from talklint.text.vocabulary import Vocabulary
 
-NOTES = "notes"
-_AFTER_DISCUSSION = (*CONCLUDING, FOOTER, NOTES)
-# Looking further ahead would make the work quadratic.
-_LOOKAHEAD = 50
+# The kinds of section, besides the phases, the layers and the encore
+HEADER, DISCUSSION, FOLLOW_UP, CONCLUSION, FOOTER = "header", "discussion", "follow-up", "conclusion", "footer"
+UNKNOWN = "unknown"  # in the discussion, under a title with no key word
+NOTES = "notes"  # the same, after the discussion
+TALK = (DISCUSSION, *PHASE_ORDER, OTHER, FOLLOW_UP, UNKNOWN)
+CONCLUDING = (CONCLUSION, *LAYERS)
+# A line with no label is a title only if it is this short.
+_BARE_TITLE = 40
 
 
 class Section(NamedTuple):
     kind: str
-    title: Role
-    roles: list[Role]
-
-    @property
-    def lines(self) -> list[Line]:
-        return [role.line for role in self.roles]
+    title: Line
+    lines: list[Line]
 
 
-def cut_sections(roles: Sequence[Role]) -> list[Section]:
-    outline = _Outline()
-    for index, role in enumerate(roles):
-        may_open = role.title or (outline.current.kind in CONCLUDING and role.line.style in CLEAR_LABELS)
-        outline.add(role, outline.opened_by(role, roles[index + 1 : index + _LOOKAHEAD]) if may_open else "")
-    return outline.sections
+def cut_sections(source: RecordSource) -> list[Section]:
+    """The header, and then the other sections in order."""
+    lines, titles = source.lines, _titles(source)
+    upcoming = [kind for kind in reversed(titles) if kind not in ("", UNKNOWN)]
+    start = _body_start(source, titles)
+    sections = [Section(HEADER, Line(0, 0, 0, 0, BREAK), [])]
+    seen: set[str] = set()
+    phase = sections[0].title
+    for index, (line, title) in enumerate(zip(lines, titles, strict=True)):
+        del upcoming[len(upcoming) - (title not in ("", UNKNOWN)) :]
+        current, following = sections[-1], upcoming[:-4:-1]
+        if index <= start or not title:
+            kind = title if index == start else ""
+        elif title == FOOTER:
+            is_last = following[:1] in ([], [FOOTER]) and lines[-1].style != TEXT and len(lines) - index < 4
+            kind = title if lines[index - 1].style == BREAK or current.kind not in (*TALK, ENCORE) or is_last else ""
+        elif current.kind not in (*TALK, ENCORE):
+            kind = _after_talk(line, title, current, seen)
+        elif title in CONCLUDING:
+            kind = title if _opens_conclusion(line, title, phase, following) else ""
+        else:
+            kind = _in_encore(line, title, current) if current.kind == ENCORE else _in_talk(line, title, phase, seen)
+        if kind:
+            sections.append(_opened(source, kind, line))
+            seen.add(kind)
+            phase = line if kind in REQUIRED_PHASES else phase
+        else:
+            current.lines.append(line)
+    return sections
 
 
-class _Outline:
-    """The sections so far. Each method that returns a string gives the kind of section that a line opens, or ""."""
-
-    def __init__(self) -> None:
-        self.current = Section(UNKNOWN, Role(NO_LINE), [])
-        self.sections = [self.current]
-        self._seen: set[str] = set()
-        self._phase_title = NO_LINE
-        self._encore_level = 0
-
-    def add(self, role: Role, kind: str) -> None:
-        if not kind:
-            self.current.roles.append(role)
-            return
-        if kind in REQUIRED_PHASES:
-            self._phase_title = role.line
-        elif kind in ENCORES and self.current.kind not in ENCORES:
-            self._encore_level = role.line.level
-        self._seen.add(kind)
-        self.current = Section(kind, role, [])
-        self.sections.append(self.current)
-
-    def opened_by(self, role: Role, following: Sequence[Role]) -> str:
-        if role.title == FOOTER:
-            return FOOTER if self._is_footer(role.line, following) else ""
-        if self.current.kind in _AFTER_DISCUSSION:
-            return self._in_conclusion(role, following)
-        if role.title in CONCLUDING:
-            return role.title if self._opens_conclusion(role, following) else ""
-        if not role.line.alone:
-            return ""
-        return self._in_encore(role) if self.current.kind in ENCORES else self._in_discussion(role, following)
-
-    def _is_footer(self, line: Line, following: Sequence[Role]) -> bool:
-        """A speaker too may write `Repository: …`, and a claim may start with `Generated`."""
-        above = self.current.roles
-        after_break = bool(above) and above[-1].line.style == BREAK
-        if line.indent or line.style == HEADING:
-            return False
-        if not line.part:
-            return after_break and self.current.kind in (*_AFTER_DISCUSSION, *ENCORES) and len(above) > 1
-        is_concluded = self.current.kind in _AFTER_DISCUSSION
-        return after_break or is_concluded or not following or following[0].title == FOOTER
-
-    def _is_below_phase(self, line: Line) -> bool:
-        return 0 < self._phase_title.level < line.level
-
-    def _opens_conclusion(self, role: Role, following: Sequence[Role]) -> bool:
-        """A speaker too may say `**Conclusion**:` or `**Consensus**:`, so look at what comes next."""
-        is_heading = role.line.style == HEADING
-        if is_heading and role.speaker:
-            return False
-        if is_heading and role.title == CONCLUSION and not self._is_below_phase(role.line):
-            return True
-        return _leads_to_layer(role, following)
-
-    def _in_discussion(self, role: Role, following: Sequence[Role]) -> str:
-        line, title = role.line, role.title
-        if self._is_speech(role):
-            return ""
-        if self._is_below_phase(line):
-            return title if title == FOLLOW_UP or (title in REQUIRED_PHASES and not role.speaker) else ""
-        if title in (*REQUIRED_PHASES, FOLLOW_UP, *ENCORES):
-            return title
-        if title == DISCUSSION and self._seen.isdisjoint((DISCUSSION, *REQUIRED_PHASES)):
-            return title
-        return self._extra_phase(role, following)
-
-    def _is_speech(self, role: Role) -> bool:
-        """A bullet is no title. Nor is a speaker's label, or a phase named again, unless it is a heading."""
-        is_repeated = role.title in self._seen and role.title not in (FOLLOW_UP, UNKNOWN)
-        is_bullet = bool(role.line.marker) and not role.line.marker[0].isdigit()
-        return is_bullet or (role.line.style != HEADING and (role.speaker is not None or is_repeated))
-
-    def _extra_phase(self, role: Role, following: Sequence[Role]) -> str:
-        """Unless it is a heading, the title of a phase that the protocol does not require looks like the others."""
-        is_heading = role.line.style == HEADING
-        is_alike = self._phase_title.style == role.line.style
-        if role.title in (CLOSING, OTHER):
-            return role.title if is_heading or is_alike else ""
-        if role.speaker or role.is_stranger:
-            return ""
-        return UNKNOWN if is_heading or (is_alike and following and following[0].speaker) else ""
-
-    def _in_encore(self, role: Role) -> str:
-        line, title = role.line, role.title
-        if line.marker or role.speaker:
-            return ""
-        if title in (*ENCORES, *REQUIRED_PHASES, OTHER):
-            return ENCORE if title == ENCORE else ENCORE_ROUND
-        return self._heading_in_encore(role) if line.style == HEADING else ""
-
-    def _heading_in_encore(self, role: Role) -> str:
-        is_inside_round = self.current.kind == ENCORE_ROUND and role.line.level > self.current.title.line.level
-        if is_inside_round or role.title == CLOSING or role.detail == SUMMARY:
-            return ""
-        return ENCORE_ROUND if role.line.level > self._encore_level or role.title == FOLLOW_UP else NOTES
-
-    def _in_conclusion(self, role: Role, following: Sequence[Role]) -> str:
-        line, title = role.line, role.title
-        if title in LAYERS:
-            return title if self._is_layer_title(role) else ""
-        if not line.part and (layer := self._layer_by_position(role, following)):
-            return layer
-        if title == CONCLUSION and line.style != HEADING:
-            return title if following and following[0].title == CONSENSUS else ""
-        return self._after_layers(role) if line.stands_apart else ""
-
-    def _after_layers(self, role: Role) -> str:
-        if role.title in ENCORES:
-            return role.title
-        if role.line.style != HEADING:
-            return ""
-        if role.title in REQUIRED_PHASES and role.title not in self._seen:
-            return role.title
-        if self.current.kind in LAYERS and role.line.level > (self.current.title.line.level or 2):
-            return ""
-        return {CONCLUSION: CONCLUSION, FOLLOW_UP: ENCORE}.get(role.title, NOTES)
-
-    def _is_layer_title(self, role: Role) -> bool:
-        """Inside the disagreements, `Disagreement 1:` is a topic and `- Views:` a detail."""
-        line, (kind, title, _) = role.line, self.current
-        if role.title == kind:
-            return False
-        if kind not in LAYERS:
-            # A checklist under a title of its own may name the layers.
-            return not (kind == NOTES and line.marker and line.rest < line.end)
-        comes_later = LAYERS.index(role.title) > LAYERS.index(kind) and not line.marker
-        return _is_as_high(line, title.line, comes_later)
-
-    def _layer_by_position(self, role: Role, following: Sequence[Role]) -> str:
-        """An unknown title, shaped like the last one, is the next layer unless that is named later."""
-        line, kind = role.line, self.current.kind
-        is_sentence = line.text.rstrip("*").endswith(("。", "."))
-        if kind not in CONCLUDING[:-1] or role.speaker or line.marker or is_sentence or not self._fits_next_layer(line):
-            return ""
-        expected = CONCLUDING[CONCLUDING.index(kind) + 1]
-        return "" if any(it.title == expected and not it.line.marker for it in following) else expected
-
-    def _fits_next_layer(self, line: Line) -> bool:
-        kind, title, content = self.current
-        if kind == CONCLUSION:
-            return not content and (line.style == BOLD or line.level > title.line.level)
-        is_alike = (line.style, line.level) == (title.line.style, title.line.level)
-        return is_alike and any(it.line.style != BREAK for it in content)
+@lru_cache(maxsize=4096)
+def key_word(words: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
+    """The kind of section that a title names, whether the key word leads it, and whether that is all of it."""
+    words = pattern("spaced-ordinal").sub(r"\1\2", pattern("numbering").sub("", words, 1))
+    if words.startswith(vocabulary.words[FOOTER]):
+        return FOOTER, True, True
+    found = vocabulary.find(words, *CONCLUDING, ENCORE, *PHASE_ORDER, FOLLOW_UP)
+    kind, start, end = found or vocabulary.find(words, OTHER, DISCUSSION) or ("", 0, 0)
+    is_early = start <= 3 or words.startswith(vocabulary.words["before-title"])
+    return kind, is_early and pattern("subtitle").match(words, end) is not None, end - start == len(words)
 
 
-def _is_as_high(line: Line, title: Line, in_any_style: bool) -> bool:
-    """Whether `line` stands beside `title` in the outline, and not below it."""
-    if line.style in (BRACKET, ENCLOSED) or 0 < line.level <= (title.level or 6):
+def _titles(source: RecordSource) -> list[str]:
+    """For each line, the kind of section that it would open. A plain title gives way to a marked one of its kind."""
+    titles = [_title(source, line) for line in source.lines]
+    pairs = list(zip(source.lines, titles, strict=True))
+    marked = {title for line, title in pairs if line.style == HEADING and title in REQUIRED_PHASES}
+    return ["" if title in marked and line.style != HEADING else title for line, title in pairs]
+
+
+def _title(source: RecordSource, line: Line) -> str:
+    """The less a line looks like a title, the more of it its key word must be."""
+    content, vocabulary = source.content(line), source.vocabulary
+    is_alone = line.rest == line.end or (content.endswith("**") and content.count("**") == 2)
+    if line.style == HEADING or (line.style == BOLD and is_alone):
+        kind, leads, _ = key_word(undecorated(content)[0], vocabulary)
+        return kind if kind and (leads or line.style == HEADING) else UNKNOWN
+    if line.style == TEXT:
+        is_short = len(content) <= _BARE_TITLE and not content.endswith(("。", ".", "?", "!", "」", "”", '"'))
+        words = content.lstrip("*_") if content.lstrip("*_").startswith(vocabulary.words[FOOTER]) else ""
+        kind, _, is_whole = key_word(undecorated(content)[0] if is_short else words, vocabulary)
+        return kind if is_whole and not content.startswith(("「", "《")) else ""
+    kind, leads, is_whole = key_word(line.words, vocabulary) if line.style in LABELLED else ("", False, False)
+    # Only the conclusion's titles are followed by a colon and a sentence.
+    has_sentence = ":" in content[: line.rest - line.body] and line.end - line.rest > 12
+    if kind not in (*CONCLUDING, FOOTER) and (has_sentence or (not is_alone and (kind == FOLLOW_UP or not is_whole))):
+        return ""
+    return kind if (is_whole if line.style == PLAIN else leads) else ""
+
+
+def _body_start(source: RecordSource, titles: Sequence[str]) -> int:
+    """The header ends at the discussion's first title. An earlier discussion's conclusion may be recalled in it."""
+    lines = source.lines
+    known = [at for at, it in enumerate(lines) if titles[at] and (at or it.level != 1) and not _is_bullet(it)]
+    first_field = next((line.start for line in lines if line.style in (BOLD, PLAIN) and line.rest < line.end), 0)
+    known = [at for at in known if lines[at].level != 1 or lines[at].start > first_field]
+    talk = next((at for at in known if titles[at] in (DISCUSSION, *REQUIRED_PHASES)), len(lines))
+    concluding = [at for at in known if titles[at] in CONCLUDING and lines[at].start > first_field]
+    if concluding and concluding[-1] < talk:
+        is_recalled = source.vocabulary.has("last-time", source.folded[: lines[concluding[0]].end])
+        talk = talk if is_recalled and talk < len(lines) else concluding[0]
+    if talk < len(lines) and titles[talk] in (DISCUSSION, PHASE_ORDER[0]):
+        return talk
+    # The opening may have a title with no key word.
+    unknown = (at for at in known if at < talk and lines[at].level > 1 and lines[at].start > first_field)
+    return next((at for at in unknown if not source.vocabulary.find(lines[at].words, *FIELDS)), talk)
+
+
+FIELDS = ("date", "topic", "host", "participants", "status", "continues")
+
+
+def _is_bullet(line: Line) -> bool:
+    return bool(line.marker) and not line.marker[0].isdigit()
+
+
+def _opened(source: RecordSource, kind: str, title: Line) -> Section:
+    """What follows a title's label on its line is the section's first line, unless it is a subtitle."""
+    content = source.content(title)
+    is_subtitle = ":" in content[: title.rest - title.body] and (kind not in CONCLUDING or title.style == HEADING)
+    if title.rest == title.end or is_subtitle or content[: title.rest - title.body].count("**") % 2 or kind == FOOTER:
+        return Section(kind, title, [])
+    first = source.line(title.rest, title.end)
+    return Section(kind, title._replace(end=source.trim(title.body, title.rest)[1]), [first])
+
+
+def _in_talk(line: Line, title: str, phase: Line, seen: set[str]) -> str:
+    """`phase` is the title of the last required phase. An optional one has a heading, or a title like that."""
+    if _is_bullet(line) or (line.style != HEADING and title in seen - {FOLLOW_UP, UNKNOWN}):
+        return ""
+    if title in (*REQUIRED_PHASES, FOLLOW_UP):
+        return title if line.style in LABELLED or title != FOLLOW_UP else ""
+    if 0 < phase.level < line.level:
+        return ""
+    if title == ENCORE or line.style in (HEADING, phase.style):
+        return UNKNOWN if title == DISCUSSION else title
+    return ""
+
+
+def _opens_conclusion(line: Line, title: str, phase: Line, following: Sequence[str]) -> bool:
+    """A speaker too may say `**Consensus**:`, so look at the titles that follow."""
+    if line.style == HEADING and title == CONCLUSION and not 0 < phase.level < line.level:
         return True
-    is_alike = (line.style, line.marker[-1:]) == (title.style, title.marker[-1:])
-    return line.indent <= title.indent and (is_alike or in_any_style)
+    layers = list(takewhile(lambda it: it in LAYERS and it != title, following))
+    if title == CONCLUSION:
+        return (line.rest == line.end or line.style == HEADING) and bool(layers)
+    goes_on = any(it in (*PHASE_ORDER, CONCLUSION, title) for it in following[len(layers) :][:1])
+    return len(layers) > 1 or (not goes_on and (bool(layers) or line.style in (HEADING, BRACKET)))
 
 
-def _leads_to_layer(role: Role, following: Sequence[Role]) -> bool:
-    """Whether another layer follows before the talk goes on."""
-    for other in following:
-        if other.title in LAYERS and other.title != role.title:
-            if role.title == CONCLUSION:
-                return other is following[0] or role.is_explicit
-            return role.line.style == HEADING or not _is_interim_summary(role, following)
-        if _goes_on_talking(other, role.title):
-            return False
-    return role.is_explicit
+def _in_encore(line: Line, title: str, current: Section) -> str:
+    """Each round of an encore is a section. A heading above the encore's own ends it."""
+    if title in (ENCORE, *REQUIRED_PHASES, OTHER) and not line.marker:
+        return ENCORE
+    return NOTES if line.style == HEADING and title != CLOSING and line.level <= min(2, current.title.level) else ""
 
 
-def _goes_on_talking(role: Role, after_title: str) -> bool:
-    is_title = role.line.alone and role.title in (*PHASE_ORDER, CONCLUSION, after_title)
-    return is_title or (role.speaker is not None and not role.line.marker)
+def _after_talk(line: Line, title: str, current: Section, seen: set[str]) -> str:
+    if title in LAYERS:
+        return title if title != current.kind and _is_layer_title(line, title, current) else ""
+    if line.marker or line.indent:
+        return ""
+    if title == ENCORE or (line.style == HEADING and title in set(REQUIRED_PHASES) - seen):
+        return title
+    if line.style != HEADING:
+        return title if title == CONCLUSION and line.rest == line.end and current.kind != CONSENSUS else ""
+    if current.kind in LAYERS and line.level > (current.title.level or 2):
+        return ""
+    return {CONCLUSION: CONCLUSION, FOLLOW_UP: ENCORE}.get(title, NOTES)
 
 
-def _is_interim_summary(first: Role, following: Sequence[Role]) -> bool:
-    """A host who sums up with `**Consensus**:` and `**Disagreements**:` is followed by a phase or the conclusion."""
-    layers = {first.title}
-    for role in following:
-        if role.title in (*ENCORES, FOOTER) or len(layers) == len(LAYERS):
-            break
-        if role.title in LAYERS:
-            layers.add(role.title)
-        elif role.title in (*PHASE_ORDER, CONCLUSION) and role.line.alone and not role.line.marker:
-            return role.line.style != PLAIN
-    return False
+def _is_layer_title(line: Line, title: str, current: Section) -> bool:
+    """Inside a layer, `- Views:` is a detail. So a title is marked as the last one is, or names a later layer."""
+    above = current.title
+    if current.kind not in LAYERS:
+        return not (current.kind == NOTES and line.marker)
+    if line.style == BRACKET or 0 < line.level <= (above.level or 6):
+        return True
+    is_later = LAYERS.index(title) > LAYERS.index(current.kind) and not line.marker
+    is_alike = (line.style, line.marker[-1:]) == (above.style, above.marker[-1:])
+    return line.indent <= above.indent and (is_alike or is_later)

@@ -1,203 +1,154 @@
-"""Whom a label names, and in what role."""
+"""Whom a label gives the floor: a participant, the host, a stranger or nobody."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import Mention
-from talklint.formats.discussion.names import LONGEST_NAME, Names
-from talklint.formats.discussion.reader.labels import BOLD, CLEAR_LABELS, FAINT_LABELS, PLAIN, Line, undecorated
-from talklint.formats.discussion.reader.patterns import past, pattern, wording
-from talklint.formats.discussion.reader.source import RecordSource
-from talklint.model.span import Passage
-from talklint.text.words import stands_alone
+from talklint.formats.discussion.model import Header, Mention, Participant
+from talklint.formats.discussion.names import Names
+from talklint.formats.discussion.reader.lines import BOLD, LABELLED, Line, RecordSource, pattern, undecorated
+from talklint.formats.discussion.reader.sections import FOLLOW_UP, Section
+from talklint.text.fold import fold, is_han
+from talklint.text.words import nearest
 
-MOST_SHARING = 20
+_SEPARATORS = " ·・-—–,/|"
 
 
 class Speaker(NamedTuple):
     name: str
-    is_host: bool
-    """By the label or by the header. `as_host` is by the label alone."""
     as_host: bool = False
+    """Whether the label itself says that this is the host."""
     follow_up: bool = False
-    qualified: bool = False
-    """Whether the label says more than the name, as `Ada replies to Ben` does."""
-    partners: tuple[str, ...] = ()
-    """The others of a label that several share: `Ada and Ben`."""
 
 
 class Speakers:
-    def __init__(
-        self, source: RecordSource, names: Names, hosts: tuple[str, ...], guess: Callable[[str], str | None]
-    ) -> None:
-        self.names = names
-        self.hosts = hosts
-        self._by_label: dict[str, Speaker | None] = {}
-        self._guess = guess
+    def __init__(self, source: RecordSource, header: Header, talk: Sequence[Section]) -> None:
         self._source = source
         self._vocabulary = source.vocabulary
+        self.hosts = header.hosts
+        self.names = Names(header.participants, source.vocabulary, header.hosts)
+        self._by_label: dict[tuple[str, str], Speaker | None] = {}
+        labelled = [[it for it in (title, *lines) if it.style in LABELLED] for _, title, lines in talk]
+        turns = [(line.style, who) for lines in labelled for line in lines if (who := self.of(line))]
+        uses = Counter(style for style, _ in turns)
+        self.styles = [style for style in LABELLED if uses[style] * 4 >= len(turns)]
+        """The styles that a fair share of the turns have."""
+        self.unknown = Counter(it for lines in labelled for it in {it.words for it in lines if self.is_unknown(it)})
+        """Each label that could be a name and is nobody's, and in how many sections it stands."""
+        heard = {who.name for _, who in turns if not who.as_host}
+        if nicknames := self._nicknames([it for it in header.participants if it.name not in heard]):
+            self.names = Names(header.participants, source.vocabulary, header.hosts, nicknames)
+            self._by_label.clear()
 
-    def named_by(self, label: str) -> Speaker | None:
+    def of(self, line: Line) -> Speaker | None:
+        """The participant or host whose turn the line starts. `**Ada** is right` starts none."""
+        if not line.words or (line.style == BOLD and not self._is_set_off(line)):
+            return None
+        label = (line.words, line.notes)
         if label not in self._by_label:
-            self._by_label[label] = self._read_label(label)
+            self._by_label[label] = self._read_label(*label)
         return self._by_label[label]
 
-    def member(self, name: str) -> Speaker:
-        return Speaker(name, name in self.hosts)
+    def is_unknown(self, line: Line) -> bool:
+        """Whether the label is like those of the record's turns, has the shape of a name, and names nobody."""
+        words = line.words
+        if line.style not in self.styles or not pattern("name-shaped").fullmatch(words) or self.of(line):
+            return False
+        if self._vocabulary.find(words, "aside", FOLLOW_UP, "summary", "user", "about") and not self.names.resolve(words):
+            return False
+        written = self._source.text[line.body : line.rest].partition("(")[0]
+        is_capitalized = all(it in self._vocabulary.sets["name-particle"] or not it[0].islower() for it in written.split())
+        return is_capitalized and (line.style != BOLD or self._is_set_off(line))
 
-    def host(self) -> Speaker:
-        """The host of words that have no label."""
-        return Speaker(self._host_name(wording("host-name")["zh"]), True, True)
-
-    def of_line(self, line: Line) -> Speaker | None:
-        """The participant or host whom the line's label clearly gives the floor."""
-        speaker = self.named_by(line.label) if line.style in CLEAR_LABELS else None
-        return speaker if speaker and (line.style != BOLD or self._is_set_off(line)) else None
-
-    def faintly_named(self, line: Line) -> str | None:
-        """The full name in a label that ordinary text may look like: `「Ada」: …`, a line `Ada`, `Speaker: Ada`."""
-        if line.style == PLAIN and line.label in self._vocabulary.sets["speaker-label"]:
-            return self.names.exact.get(self._source.folded[line.rest : line.end])
-        return self.names.exact.get(line.words) if line.style in FAINT_LABELS else None
-
-    def meant_by(self, written: str) -> str | None:
-        """Whom a folded name in a table or a position means."""
-        speaker = self.named_by(written)
-        is_name = speaker and not speaker.qualified and not speaker.partners
-        return speaker.name if speaker and is_name else self._guess(undecorated(written).words)
-
-    def mention(self, written: Passage) -> Mention:
-        name = self.meant_by(written.folded)
-        return Mention(written.start, written.end, name, True) if name else self.stranger(written.start, written.end)
-
-    def stranger(self, start: int, end: int) -> Mention:
-        """The unknown name in this span, with the people whom it may mean."""
-        folded = self._source.folded
-        form = undecorated(folded[start : min(end, start + 200)]).words
-        at = folded.find(form, start, end)
-        if form and at >= 0 and stands_alone(folded, at, at + len(form)):
-            start, end = at, at + len(form)
-        return Mention(
-            start, end, self._source.text[start:end], False, self.lookalikes(form) or self.names.nearest(form)
-        )
-
-    def lookalikes(self, words: str) -> tuple[str, ...]:
-        """The roster names that `words` fit equally, or are a slip for."""
-        if not self.names.resembles_any(words) or len(words) > LONGEST_NAME or words in self._vocabulary.sets["aside"]:
-            return ()
-        tied = self.names.resolve(words)
-        return tied if len(tied) > 1 else tuple(filter(None, [self.names.misspelt(words)]))
-
-    def _is_set_off(self, line: Line) -> bool:
-        """`**Ada**: …` and `**Ada** — …` are turns, and `**Ada** is right` is not."""
-        folded = self._source.folded
-        ending = folded[line.label_end - 4 : line.label_end]
-        if ":" in ending or "|" in ending or line.rest == line.end:
-            return True
-        first = folded[line.rest]
-        return first in '「“"—–-' or (line.rest > line.label_end and not first.isascii())
-
-    def _read_label(self, label: str) -> Speaker | None:
-        if name := self.names.exact.get(label.strip("* ")):
-            return self.member(name)
-        words, notes = undecorated(label)
-        follow_up = self._vocabulary.has("follow-up", label)
-        if words not in self.names.exact and (remainder := self._after_host_word(words)) is not None:
-            return self._named_as_host(words, remainder, notes, follow_up)
-        if notes and words in self._vocabulary.sets["question-or-answer"]:
-            noted = self.named_by(notes[0])
-            return noted._replace(qualified=True) if noted else None
-        if not self.names.resembles_any(words):
-            return None
-        # "Emily" in `Ada, Emily` is no adverb.
-        if shared := self._shared(words):
-            return shared
-        if person := self._person(words):
-            name, remark = person
-            as_host = any(map(self._marks_host, (*notes, remark)))
-            return Speaker(name, as_host or name in self.hosts, as_host, follow_up, bool(remark))
-        return None
-
-    def _after_host_word(self, words: str) -> str | None:
-        """What follows a word for the host, or the skill's own name, at the start of `words`."""
-        words = pattern("label-filler").sub("", words)
-        found = self._vocabulary.find(words, "host", "orchestrator")
-        return words[found[2] :].strip(" ·・-—,/|") if found and found[1] == 0 else None
-
-    def _marks_host(self, note: str) -> bool:
-        """`host`, `host, follow-up`"""
-        remainder = self._after_host_word(note) if note else None
-        return remainder == "" or remainder in self._vocabulary.sets["speech-verb"]
-
-    def _named_as_host(self, words: str, remainder: str, notes: tuple[str, ...], follow_up: bool) -> Speaker | None:
-        """`Host`, `Host Ada`, `Host (Ada)`, `Host asks`"""
-        is_action = remainder.startswith(self._vocabulary.words["speech-verb"])
-        if person := next(filter(None, map(self._person, notes if is_action else (remainder, *notes))), None):
-            return Speaker(person[0], True, True, follow_up, bool(person[1]))
-        if remainder and not (is_action or follow_up or self._describes_speech(remainder)):
-            return None
-        return Speaker(self._host_name(words), True, True, follow_up, bool(remainder))
-
-    def _describes_speech(self, remainder: str) -> bool:
-        """`Host, pressing on`, `Host cuts in` and `主持人接着问`, but not `Host city` or `主持人的问题`."""
-        if pattern("host-action").match(remainder):
-            return True
-        return remainder.endswith(self._vocabulary.words["speech-verb"]) and not self._vocabulary.has(
-            "about", remainder
-        )
-
-    def _host_name(self, words: str) -> str:
+    def host(self, words: str = "主持人") -> Speaker:
         """A lone host is whoever `Host` means, but the skill itself is never someone on the roster."""
         by_skill = words.startswith(self._vocabulary.words["orchestrator"])
         if len(self.hosts) == 1 and not (by_skill and any(it.name in self.hosts for it in self.names.participants)):
-            return self.hosts[0]
-        return str(wording("host-name")["en" if words.isascii() else "zh"])
+            return Speaker(self.hosts[0], True)
+        return Speaker("Host" if words.isascii() else "主持人", True)
 
-    def _person(self, words: str) -> tuple[str, str] | None:
-        """Whom `words` name, and what they say after the name."""
-        for end in self._name_ends(words):
-            form = words[:end]
-            is_aside = form in self._vocabulary.sets["aside"] and form not in self.names.exact
-            if not is_aside and (name := self.names.find(form)):
-                return name, words[end:].strip(" ·・-—–,|")
-        return None
+    def mention(self, start: int, end: int) -> Mention:
+        """Whom the name in this span means or, if it is unknown, may mean."""
+        folded = self._source.folded
+        words, notes = undecorated(folded[start:end])
+        if who := self._read_label(words, notes):
+            return Mention(start, end, who.name, True)
+        if words and (at := folded.find(words, start, end)) >= 0:
+            start, end = at, at + len(words)
+        roster = {fold(it.name): it.name for it in self.names.participants}
+        candidates = self.names.in_label(words) or tuple(roster[it] for it in nearest(words, roster))
+        return Mention(start, end, self._source.text[start:end], False, candidates)
 
-    def _name_ends(self, words: str) -> Iterator[int]:
-        """Where the name may end in `Ada`, `Ada | accountant`, `Ada·host` or `Ada then replies to Ben`."""
-        yield len(words)
-        full = self.names.full_name_end(words, 0)
-        if full and words.startswith(("·", "・"), full):
-            yield full
-        if separator := pattern("after-name").search(words):
-            yield separator.start()
-        yield from self._ends_before_verb(words, full)
+    def _is_set_off(self, line: Line) -> bool:
+        label, first = self._source.folded[line.body : line.rest], self._source.folded[line.rest : line.rest + 1]
+        if ":" in label or "|" in label or line.rest == line.end or label.endswith("\n"):
+            return True
+        return first in '「“"—–-' or (label.endswith(" ") and not first.isascii())
 
-    def _ends_before_verb(self, words: str, full: int) -> Iterator[int]:
-        """`full` is the end of a full name that starts `words`, or 0."""
-        after = full or 1
-        verb = self._vocabulary.find(words[after:], "speech-verb", "host")
-        if verb is None or pattern("after-verb").match(words, after + verb[2]):
-            return
-        head = words[: after + verb[1]].rstrip(" ,")
-        if "," not in head:
-            yield len(pattern("adverbs").sub("", head))
-            if full and len(head) - full <= 2 and not pattern("possessive").search(head, full):
-                yield full
+    def _read_label(self, words: str, notes: str) -> Speaker | None:
+        """A label is a name or the word for the host, and then perhaps what the speaker does: `Ada replies to Ben`."""
+        vocabulary = self._vocabulary
+        follow_up = words not in self.names.exact and vocabulary.has(FOLLOW_UP, words) or vocabulary.has(FOLLOW_UP, notes)
+        role = None if words in self.names.exact else vocabulary.find(words, "host", "orchestrator", FOLLOW_UP)
+        if role and pattern("before-role").fullmatch(words, 0, role[1]):
+            who = self._in_role(words[role[1] :], role[0], words[role[2] :].strip(_SEPARATORS), notes)
+            return who and who._replace(follow_up=follow_up)
+        name, action = self._name_and_action(words)
+        if not name and notes and pattern("name-shaped").fullmatch(words) and not vocabulary.has("aside", words):
+            # `铁算盘（顾明）`
+            name = self.names.exact.get(notes, "")
+        as_host = any(it.startswith(vocabulary.words["host"]) for it in (notes, action))
+        return Speaker(name, as_host, follow_up) if name else None
 
-    def _shared(self, words: str) -> Speaker | None:
-        """`Ada and Ben`"""
-        forms = pattern("between-names").split(words, MOST_SHARING)
-        people = [name for form in forms if (name := self.names.find(form.strip()))] if len(forms) > 1 else []
-        if len(set(people)) < len(forms):
+    def _in_role(self, words: str, role: str, after: str, notes: str) -> Speaker | None:
+        """`Host`, `Host Ada`, `Host (Ada)`, `Host asks`, `Follow-up`. After that last word, a guest is who is asked."""
+        for text in (after, notes):
+            found, _ = self.names.leading(text, 0, len(text))
+            if len(found) == 1 and (role != FOLLOW_UP or found[0] in self.hosts):
+                return Speaker(found[0], True)
+        is_action = self._vocabulary.find(after, "speech-verb", FOLLOW_UP) or pattern("host-action").match(after)
+        if after and role != FOLLOW_UP and (not is_action or after.startswith("的")):
             return None
-        return self.member(people[0])._replace(partners=tuple(people[1:]))
+        return self.host(words)
 
-    def asker(self, line: Line) -> Speaker | None:
-        """The host, for `**Follow-up**: …` or `**Follow-up from the host**: …`."""
-        words = line.words if line.style in CLEAR_LABELS else ""
-        found = self._vocabulary.find(words, "follow-up")
-        if found is None or found[1] > 0 or (line.style != BOLD and "?" not in line.text):
-            return None
-        who = words[past("before-asker", words, found[2]) :]
-        asker = self.named_by(who) if who else self.host()
-        return asker._replace(follow_up=True) if asker and asker.is_host else None
+    def _name_and_action(self, words: str) -> tuple[str, str]:
+        if words in self._vocabulary.sets["aside"] and words not in self.names.exact:
+            return "", ""
+        if found := self.names.in_label(words):
+            return found[0] if len(found) == 1 else "", ""
+        found, end = self.names.leading(words, 0, len(words))
+        action = words[end:].strip(_SEPARATORS)
+        verb = self._vocabulary.find(action, "speech-verb", "host")
+        has_verb = verb and pattern("before-verb").fullmatch(action, 0, verb[1]) and action[verb[2] :][:1] not in tuple("得的过")
+        if len(found) == 1 and (has_verb or pattern("after-name").match(words, end)):
+            return found[0], action
+        return self._with_epithet(words), ""
+
+    def _with_epithet(self, words: str) -> str:
+        """豹子头林冲 for 林冲, Steve Jobs for Jobs, but not 关于林冲."""
+        if not pattern("name-shaped").fullmatch(words) or self._vocabulary.find(words, "about", "speech-verb"):
+            return ""
+        named = self.names.all_in(words)
+        return named[0] if len(named) == 1 and words.endswith(fold(named[0])[-2:]) else ""
+
+    def _nicknames(self, unheard: Sequence[Participant]) -> dict[str, str]:
+        """A regular speaker's unknown label is a participant with no turns, if it is linked to just one of them.
+
+        That it takes their place is not enough, since a stranger who replaces them does so too.
+        """
+        regular = [label for label, sections in self.unknown.items() if sections > 1]
+        is_last = len(regular) == len(unheard) == 1
+        linked = {label: [it.name for it in unheard if self._is_linked(label, it, is_last)] for label in regular}
+        return {label: people[0] for label, people in linked.items() if len(people) == 1}
+
+    def _is_linked(self, label: str, person: Participant, is_last: bool) -> bool:
+        """The roster's entry has the label, or it shares a piece of the name and is not a relative's full name."""
+        name, titles = fold(person.name), self._vocabulary.sets["honorific"] | self._vocabulary.sets["rank"]
+        stem = label[:-1] if len(label) > 2 and label[-1] in titles else label
+        if stem in fold(person.description):
+            return True
+        if is_han(label[0]) != is_han(name[0]) or pattern("before-title").sub("", label) in titles:
+            return is_last
+        if not is_han(label[0]):
+            return len(label) > 2 and " " not in label and label[:3] in name.partition(" ")[0]
+        return not set(label).isdisjoint(name) and (len(label), label[0]) != (len(name), name[0])

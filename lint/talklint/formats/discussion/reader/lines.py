@@ -1,0 +1,201 @@
+"""Stage 1: a record as lines, each with the label that starts it, and the passages that later stages cut from them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from talklint.catalogue import data_file
+from talklint.model.span import Passage, Span, gaps
+from talklint.text import blocks, markdown
+from talklint.text.escape import unescape, unescape_field
+from talklint.text.fold import fold, is_han
+from talklint.text.vocabulary import Vocabulary
+
+# The styles of a line with a label
+HEADING = "heading"  # ### Round 1
+BRACKET = "bracket"  # 【Ada】…
+BOLD = "bold"  # **Ada**: …
+PLAIN = "plain"  # Ada: …
+LABELLED = (HEADING, BRACKET, BOLD, PLAIN)
+# The styles of the other lines. A row's first cell is its label.
+TEXT, ROW, DELIMITER, BREAK = blocks.TEXT, blocks.TABLE_ROW, blocks.TABLE_DELIMITER, blocks.THEMATIC_BREAK
+LITERAL = "literal"  # code, or a line that starts with an escape
+
+_NOTE = r"\([^()]{0,80}+\)"
+_LABEL = re.compile(
+    rf"""(?: \[?\d\d?:\d\d\]?[ ]++ )?  # a transcript's time
+    (?: (?! [\[【:] | \*\*[\[【][^\]】]*+[\]】]\*\*\s )
+        (?P<plain> (?: [^:。!?(|「“"] | {_NOTE} ){{1,60}}+ | \*\*[^*:]{{1,60}}\*\*\|[^:,。]{{1,12}} ) :(?!//) (?:</\w+>)?
+      | [^\w\[【]{{0,4}} (?P<bracket> [\[【] [^\]】]{{1,60}} [\]】] (?:\*\*)? (?:[ ]?{_NOTE})? ) :? (?:\*\*(?!\w))?
+      | (?P<bold> [^\w*]{{0,4}} (?P<stars>\*\*\*?|__) .{{1,120}}? (?P=stars) (?:\s?{_NOTE})? ) [:|]?
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+# Bold, a tag, and the end of a wiki link that shows other words: [[Ada Lovelace|Ada]]
+_MARKUP = re.compile(r"\*\*|</?[a-z][^<>]*+>|\\?\|[^\]|]++\]\]")
+_PARENTHESES = re.compile(r"\(([^()]*)\)")
+# Emoji and punctuation at either end
+_DECORATION = re.compile(r"^[\W_]+|(?<![\W_])[\W_]++$")
+# A line end inside a paragraph, with the indent or the quote marks after it
+_SOFT_BREAK = re.compile(r"(?<=\S) ?\n(?![ \t>]*+(?:\n|[-*+] |\d+[.)] ))[ \t>]*+")
+_SENTENCE_ENDS = '。.!?…」”")'
+
+
+class Line(NamedTuple):
+    """A line of the file, with those that a formatter or a writer wrapped onto it. Its strings are folded."""
+
+    start: int
+    body: int
+    """Where its content starts, after any quote marks, list marker and hashes."""
+    rest: int
+    """Where the text after the label starts."""
+    end: int
+    style: str
+    words: str = ""
+    """The label without decoration and notes: `ada sums up`, of `🎙 **Ada**(host) sums up:`."""
+    notes: str = ""
+    indent: int = 0
+    marker: str = ""
+    level: int = 0
+    follows_on: bool = False
+    """Whether it is in one paragraph with the line above."""
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    """One of the patterns that hold words. They are data, and each is compiled when it is first needed."""
+    return re.compile(data_file("discussion/wording/reader")[name])
+
+
+@lru_cache(maxsize=4096)
+def undecorated(label: str) -> tuple[str, str]:
+    """A label's words, and what it has in parentheses."""
+    label = _MARKUP.sub("", _SOFT_BREAK.sub(" ", label).replace("<br>", " "))
+    words = _DECORATION.sub("", _PARENTHESES.sub(" ", label))
+    return " ".join(words.split()), " ".join(_PARENTHESES.findall(label)).strip()
+
+
+class RecordSource:
+    """Comments and the `hidden` spans are blank in `folded`, and left out of a passage's text."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary, hidden: Sequence[Span] = ()) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        folded = fold(text)
+        self.comments = markdown.comments(folded, markdown.closed_fences(folded)) if "<!--" in folded else []
+        self._hidden = sorted([*self.comments, *(it for it in hidden if not markdown.covering(self.comments, it.start))])
+        self.folded = markdown.overwrite(folded, self._hidden, " ")
+        found = blocks.read_blocks(markdown.overwrite(folded, self._hidden, blocks.HIDDEN))
+        self.fences = [Span(block.start, block.end) for block in found if block.kind == blocks.FENCE]
+        self.lines = [line for paragraph in self._paragraphs(found) for line in self._lines_of(paragraph)]
+
+    def _paragraphs(self, found: Sequence[blocks.Block]) -> list[list[blocks.Block]]:
+        paragraphs: list[list[blocks.Block]] = []
+        for above, block in zip([None, *found], found, strict=False):
+            goes_on = above and above.kind == block.kind == TEXT and not block.marker
+            if not (above and goes_on and self.folded.count("\n", above.end, block.start) == 1):
+                paragraphs.append([])
+            paragraphs[-1].append(block)
+        return paragraphs
+
+    def _lines_of(self, paragraph: Sequence[blocks.Block]) -> list[Line]:
+        """Within a paragraph, a new line starts only at a label or after the end of a sentence."""
+        lines: list[Line] = []
+        for kind, start, body, end, indent, marker, level in paragraph:
+            # A label too may be wrapped.
+            reach = paragraph[-1].end if not lines or self.folded.startswith(("**", "【"), body) else end
+            line = self.line(body, end, kind, reach)._replace(start=start, indent=indent, marker=marker, level=level)
+            if lines and self._is_wrapped(line, lines[-1]):
+                lines[-1] = lines[-1]._replace(end=max(end, lines[-1].end))
+            else:
+                lines.append(line._replace(follows_on=True) if lines else line)
+        return lines
+
+    def _is_wrapped(self, line: Line, above: Line) -> bool:
+        if line.start < above.end:
+            return True
+        if line.style in (BOLD, BRACKET) or above.rest == above.end or self.folded[above.end - 1] in _SENTENCE_ENDS:
+            return False
+        return line.style != PLAIN or above.style in (BOLD, BRACKET)
+
+    def line(self, body: int, end: int, kind: str = TEXT, reach: int = 0) -> Line:
+        """The line whose content is this span. Its label may run on as far as `reach`."""
+        folded = self.folded
+        if kind == ROW:
+            start, stop = markdown.table_cells(self.text, [(body, end)])[0][0]
+            return Line(body, body, min(stop + 1, end), end, ROW, *undecorated(folded[start:stop]))
+        if kind in (DELIMITER, BREAK):
+            return Line(body, body, body, end, kind)
+        if kind in (blocks.FENCE, blocks.INDENTED_CODE) or folded.startswith("\\", body):
+            return Line(body, body, body, end, LITERAL)
+        # Front matter is read a line at a time.
+        found = _LABEL.match(folded, body, max(end, reach))
+        if kind == HEADING and not (found and found.lastgroup != BOLD):
+            return Line(body, body, end, end, HEADING, *undecorated(folded[body:end]))
+        if found is None:
+            return Line(body, body, body, end, TEXT)
+        style, stop = str(found.lastgroup), found.end()
+        label = found[style]
+        if style == PLAIN and (stars := next((it for it in ("***", "**", "__", "*") if it in label), "")):
+            # The colon may be inside the emphasis: `**Ada:**`
+            stop += len(stars) if label.count(stars) % 2 and folded.startswith(stars, stop) else 0
+            style = BOLD if len(stars) > 1 else PLAIN
+        end = max(end, stop)
+        return Line(body, body, self.trim(stop, end)[0], end, HEADING if kind == HEADING else style, *undecorated(label))
+
+    def split(self, line: Line, starts: Sequence[int]) -> Iterator[Line]:
+        """Take apart a line that holds further labels, which are at `starts`."""
+        yield line._replace(end=max(line.rest, self.trim(line.body, starts[0])[1])) if starts else line
+        for start, end in zip(starts, [*starts[1:], line.end], strict=False):
+            yield self.line(*self.trim(start, end))._replace(follows_on=True)
+
+    def content(self, line: Line) -> str:
+        return self.folded[line.body : line.end]
+
+    def trim(self, start: int, end: int, marks: str = "") -> tuple[int, int]:
+        """This span without white space and `marks` at either end."""
+        stripped = self.folded[start:end].lstrip(marks + " \t\n")
+        start = end - len(stripped)
+        return start, start + len(stripped.rstrip(marks + " \t\n"))
+
+    def passage(self, start: int, end: int, marks: str = "") -> Passage:
+        start, end = self.trim(start, end, marks)
+        return Passage(start, end, unescape(self._written(start, end)), self.folded[start:end])
+
+    def field(self, start: int, end: int, marks: str = "", escaped: str = "") -> Passage:
+        """A one-line value, without bold around all of it. The `escaped` characters are stored with a backslash."""
+        start, end = self.trim(start, end, marks)
+        folded = self.folded[start:end]
+        if folded.count("**") == 2 and folded[:2] == folded[-2:] == "**":
+            start, end = self.trim(start + 2, end - 2)
+        text = _SOFT_BREAK.sub(_joint, self._written(start, end))
+        if escaped and "\\" in text:
+            text = re.sub(rf"\\([{re.escape(escaped)}])", r"\1", text)
+        return Passage(start, end, unescape_field(unescape(text)), self.folded[start:end])
+
+    def _written(self, start: int, end: int) -> str:
+        hidden = self._hidden[bisect_left(self._hidden, (start, start)) : bisect_left(self._hidden, (end, end))]
+        return "".join(self.text[gap.start : gap.end] for gap in gaps(start, end, hidden))
+
+    def whole(self, lines: Sequence[Line], empty_at: int = 0) -> Passage:
+        """The text of `lines`, without the thematic breaks around it."""
+        lines = [line for line in lines if line.style != BREAK]
+        return self.passage(lines[0].start, lines[-1].end) if lines else Passage(empty_at, empty_at, "", "")
+
+    def table(self, lines: Sequence[Line]) -> list[tuple[Line, list[Passage]]]:
+        """The table rows among `lines`, each with its cells."""
+        rows = [line for line in lines if line.style == ROW]
+        table = markdown.table_cells(self.text, [(row.body, row.end) for row in rows])
+        return [(row, [self.field(*it, escaped="|") for it in cells]) for row, cells in zip(rows, table, strict=True)]
+
+    def column(self, titles: Sequence[Passage], words: str, first: int = 0) -> int | None:
+        """The column, from `first` on, whose title has one of the listed `words`."""
+        return next((at for at in range(first, len(titles)) if self.vocabulary.has(words, titles[at].folded)), None)
+
+
+def _joint(soft_break: re.Match[str]) -> str:
+    """Chinese has no space where a line was wrapped."""
+    before, after = soft_break.string[soft_break.start() - 1], soft_break.string[soft_break.end() :][:1]
+    return "" if is_han(before) and is_han(after) else " "

@@ -1,0 +1,241 @@
+"""Stage 4: the phases of the discussion and the rounds of the encore, with their turns, skips and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from talklint.formats.discussion.model import (
+    CLOSING,
+    ENCORE,
+    OTHER,
+    PHASE_ORDER,
+    REQUIRED_PHASES,
+    ROUNDS,
+    Mention,
+    Phase,
+    Turn,
+)
+from talklint.formats.discussion.reader.lines import (
+    BREAK,
+    HEADING,
+    LABELLED,
+    LITERAL,
+    PLAIN,
+    ROW,
+    Line,
+    RecordSource,
+    pattern,
+)
+from talklint.formats.discussion.reader.sections import DISCUSSION, FOLLOW_UP, UNKNOWN, Section
+from talklint.formats.discussion.reader.speakers import Speaker, Speakers
+from talklint.model.span import Passage, Span
+from talklint.text.speech import MARKS, is_speech
+from talklint.text.vocabulary import find_words
+
+# What a run of lines is
+_TURN, _SKIP, _NOTE, _QUESTION, _SUMMARY = "turn", "skip", "note", "user", "summary"
+_NEXT_PHASE = dict(pairwise(PHASE_ORDER))
+# A skip note is a short line.
+_SKIP_NOTE = 80
+# A label after the end of a sentence, where a formatter joined two turns
+_JOINED_LABEL = re.compile(r"""(?<=[。.!?…」”")])[\s>]*+((?:\*\*|【)[^\n:。]{1,40}?[:】]|[^\W\d][\w ]{0,24}+:)""")
+
+
+class TalkReader:
+    def __init__(self, source: RecordSource, speakers: Speakers) -> None:
+        self._source = source
+        self._speakers = speakers
+        self._skip_phrases = [phrase for phrase in source.vocabulary.words["skip"] if phrase in source.folded]
+        self.unplaced: list[Mention] = []
+        """The names that seem to start speech, in text that is read as no turn of theirs."""
+
+    def phases(self, sections: Sequence[Section]) -> Iterator[Phase]:
+        """A section with an unknown title is a missing phase, if it stands in its place and two people talk in it."""
+        missing = set(REQUIRED_PHASES) - {section.kind for section in sections}
+        expected = PHASE_ORDER[0]
+        for parts in self._grouped(sections):
+            phase = self._read(parts)
+            if phase.kind not in (*PHASE_ORDER, OTHER):
+                talkers = {it.speaker.name for it in phase.turns if self._speaks(it) and not it.by_host}
+                if not (phase.turns or phase.skips):
+                    continue
+                phase = phase._replace(kind=expected if expected in missing and len(talkers) > 1 else OTHER)
+            expected = _NEXT_PHASE.get(phase.kind, expected if phase.kind == OTHER else CLOSING)
+            yield phase
+
+    def encore(self, section: Section) -> Phase | None:
+        """A round of the encore. The host's invitation is none, and nor is a user's "no, thanks" after it."""
+        phase = self._read([section])
+        turns, asked = phase.turns, phase.question.start if phase.question else phase.end
+        if phase.summary is None and len(turns) > 1 and turns[-1].by_host and self._speaks(turns[-1]):
+            is_held = any(not turn.by_host or turn.start > asked for turn in turns)
+            return phase._replace(turns=turns[:-1], summary=turns[-1].speech) if is_held else None
+        is_numbered = pattern("numbered-round").search(phase.title.folded)
+        return phase if is_numbered or phase.summary or any(not it.by_host or it.start > asked for it in turns) else None
+
+    def _speaks(self, turn: Turn) -> bool:
+        return turn.spoken and is_speech(turn.speech.folded, self._source.vocabulary)
+
+    def _grouped(self, sections: Sequence[Section]) -> list[list[Section]]:
+        """Each phase, with the follow-ups below it. A title that is a speaker's label starts only a turn."""
+        groups: list[list[Section]] = []
+        for section in sections:
+            title = section.title
+            is_label = section.kind == UNKNOWN and (self._speakers.of(title) or self._speakers.unknown[title.words] > 1)
+            if groups and is_label:
+                groups[-1][-1].lines.extend((title, *section.lines))
+            elif groups and section.kind == FOLLOW_UP:
+                groups[-1].append(section)
+            else:
+                groups.append([section])
+        return groups
+
+    def _read(self, parts: Sequence[Section]) -> Phase:
+        source, (kind, title, _) = self._source, parts[0]
+        lines = [line for part in parts for line in part.lines]
+        present = {who.name for line in lines if line.style != ROW and (who := self._speakers.of(line))}
+        turns: list[Turn] = []
+        skips: list[Mention] = []
+        others: dict[str, list[Passage]] = {_NOTE: [], _QUESTION: [], _SUMMARY: []}
+        for role, first, run in (run for part in parts for run in self._runs(part, kind, present)):
+            end = max([first.end, *(line.end for line in run if line.style not in (BREAK, HEADING))])
+            if role == _SKIP:
+                skips += self._excused(first.body, first.end)
+            elif role != _TURN:
+                others[role].append(source.passage(first.start if role == _NOTE else first.rest, end))
+            elif (turn := self._turn(first, end)).speech.text or first.body < first.rest:
+                excused = self._skips_in(turn)
+                skips += excused
+                turns.append(turn._replace(spoken=False) if turn.speaker in excused else turn)
+        self._note_unplaced(lines, turns, skips)
+        extents = [Span(it.title.start, source.whole([it.title, *it.lines]).end) for it in parts]
+        heading = source.field(title.body, title.body if kind == DISCUSSION else title.end)
+        question, *more_questions = others[_QUESTION] or [None]
+        summary, *more_summaries = others[_SUMMARY] or [None]
+        notes = tuple(sorted(filter(None, (*others[_NOTE], *more_questions, *more_summaries))))
+        hosted = _with_one_host(turns, self._speakers.hosts)
+        return Phase(title.start, extents[-1].end, kind, heading, hosted, tuple(skips), tuple(extents[1:]), notes, question, summary)
+
+    def _runs(self, section: Section, kind: str, present: set[str]) -> list[Section]:
+        """The section's turns, skip notes and other text. Each runs until the next begins."""
+        speakers, title = self._speakers, section.title
+        # Under `### Closing` or `### Follow-up`, text with no label is the host's.
+        untitled = title._replace(start=title.end, body=title.end, rest=title.end)
+        runs = [Section(_TURN, untitled, [])] if section.kind in (CLOSING, FOLLOW_UP) else []
+        has_guests = not present.issubset(speakers.hosts)
+        lacks_someone = kind in ROUNDS and len(present.union(speakers.hosts)) < len(speakers.names.exact)
+        for line in section.lines:
+            is_open = bool(runs) and runs[-1].kind != _SKIP
+            if line.style == ROW:
+                role = _TURN if kind in REQUIRED_PHASES and not has_guests and speakers.of(line) else ""
+            elif is_open and line.marker and self._is_list_in_speech(runs[-1], kind):
+                role = ""
+            else:
+                role = self._role(line, kind, lacks_someone)
+            if role or not (is_open or line.style == BREAK):
+                runs.append(Section(role or _NOTE, line, []))
+            elif is_open and line.style == BREAK and runs[-1].kind == _SUMMARY:
+                runs.append(Section(_SKIP, line, []))
+            elif is_open:
+                runs[-1].lines.append(line)
+        return runs
+
+    def _role(self, line: Line, kind: str, lacks_someone: bool) -> str:
+        """What the line starts, if anything."""
+        speakers, vocabulary = self._speakers, self._source.vocabulary
+        who = speakers.of(line)
+        if kind == ENCORE and line.words and line.words not in speakers.names.exact:
+            if pattern("before-role").sub("", line.words, 1).startswith(vocabulary.words[_QUESTION]):
+                return _QUESTION
+            if who and who.follow_up and vocabulary.sets[FOLLOW_UP] >= {line.words}:
+                return _QUESTION
+        if kind == ENCORE and vocabulary.has(_SUMMARY, line.words + line.notes) and (not who or self._is_host(who)):
+            return _SUMMARY
+        is_short = self._skip_phrases and line.end - line.rest <= _SKIP_NOTE and line.style != LITERAL
+        is_said = who and not self._source.folded.startswith(tuple(self._skip_phrases), line.rest)
+        if is_short and not is_said and ":" not in self._source.folded[line.body : line.rest] and self._excused(line.body, line.end):
+            return _SKIP
+        if who:
+            # Among turns that are labelled in another style, `Ada says: …` is a quotation.
+            is_quoted = line.style == PLAIN and PLAIN not in speakers.styles and not (line.marker or self._is_host(who))
+            return "" if is_quoted and not speakers.names.resolve(line.words) else _TURN
+        is_regular = speakers.unknown[line.words] > 1 or len(speakers.names.resolve(line.words)) > 1
+        return _TURN if (is_regular or lacks_someone) and speakers.is_unknown(line) else ""
+
+    def _is_host(self, who: Speaker) -> bool:
+        return who.as_host or who.name in self._speakers.hosts
+
+    def _is_list_in_speech(self, run: Section, kind: str) -> bool:
+        """A list may be of turns, or a part of what someone says: `- Ada: cost`, after `To sum up:`."""
+        if run.kind == _NOTE or run.title.marker:
+            return False
+        last, who = (run.lines or [run.title])[-1], self._speakers.of(run.title)
+        if who is None or self._is_host(who):
+            return run.kind == _SUMMARY or (kind == CLOSING and run.title.rest < last.end)
+        return bool(last.marker and last.words) or self._source.folded[last.end - 1] == ":"
+
+    def _turn(self, label: Line, end: int) -> Turn:
+        source, speakers = self._source, self._speakers
+        who = speakers.of(label) or (speakers.host() if label.body == label.rest else None)
+        start, stop = source.trim(label.body, label.rest)
+        speaker = Mention(start, stop, who.name, True) if who else speakers.mention(start, stop)
+        has_dash = source.folded.startswith(("— ", "– "), label.rest) and ":" not in source.folded[start:stop]
+        speech = source.passage(label.rest + has_dash, end, "|" * (label.style == ROW))
+        by_host, follow_up = bool(who and self._is_host(who)), bool(who and who.follow_up)
+        return Turn(label.start if start < stop else speech.start, max(speech.end, stop), speaker, speech, by_host, True, follow_up)
+
+    def _excused(self, start: int, end: int) -> list[Mention]:
+        """The people whose names stand right before a skip phrase in this span."""
+        text, excused, after = self._source.folded[start:end], [], 0
+        for phrase in find_words(text, self._skip_phrases):
+            clause = pattern("clause-end").split(text[after : phrase.start])[-1]
+            forms = [clause] if self._speakers.names.find(clause.strip(MARKS)) else pattern("between-names").split(clause)
+            people = (self._speakers.names.find(form.strip(MARKS).removesuffix("本轮")) for form in forms)
+            excused += [Mention(start + phrase.start - len(clause), start + phrase.end, it, True) for it in people if it]
+            after = phrase.end
+        return excused
+
+    def _skips_in(self, turn: Turn) -> list[Mention]:
+        """Whom a turn excuses. Only the host can excuse someone else, and a speech that goes on is no skip."""
+        said = turn.speech.folded
+        excused = self._excused(turn.speech.start, turn.speech.end) if self._skip_phrases else []
+        if turn.by_host and excused:
+            return excused
+        phrase = next(find_words(said, self._skip_phrases), None) if len(said) < _SKIP_NOTE else None
+        others = phrase and pattern("stage-direction").sub("", said).replace(said[phrase.start : phrase.end], "").strip(MARKS)
+        is_skip = isinstance(others, str) and len(others) <= (12 if others.isascii() else 4)
+        is_skip = is_skip or said.strip(MARKS) in self._source.vocabulary.sets["pass"]
+        return [turn.speaker] if is_skip and all(it.name == turn.speaker.name for it in excused) else []
+
+    def _note_unplaced(self, lines: Sequence[Line], turns: Sequence[Turn], skips: Sequence[Mention]) -> None:
+        """Find speech that was read as no turn: under a name that has none here, or under a label inside a line."""
+        source, names = self._source, self._speakers.names
+        starts = {turn.start for turn in turns}
+        present = {it.name for it in (*skips, *(turn.speaker for turn in turns))}.union(self._speakers.hosts)
+        for line in lines:
+            if line.style == LITERAL:
+                continue
+            if line.start not in starts and len(present) < len(names.exact):
+                start = source.trim(line.body, line.end, MARKS)[0]
+                found, end = names.leading(source.folded, start, line.end)
+                is_said = line.style in (ROW, *LABELLED) or line.marker or pattern("speech-follows").match(source.folded, end, line.end)
+                if found and is_said and present.isdisjoint(found) and source.folded[line.end - 1] != "?":
+                    self.unplaced.append(Mention(start, end, source.text[start:end], False, found))
+            for label in _JOINED_LABEL.finditer(source.folded, line.rest + 1, line.end):
+                inner = source.line(label.start(1), line.end if line.end < label.end() + 2 else label.end() + 2)
+                who = self._speakers.of(inner) if inner.style in self._speakers.styles else None
+                if who and (inner.style != PLAIN or inner.words in names.exact):
+                    self.unplaced.append(Mention(*label.span(1), who.name, True, (who.name,)))
+
+
+def _with_one_host(turns: Sequence[Turn], hosts: Sequence[str]) -> tuple[Turn, ...]:
+    """Of several who host in turn, the one who asks most in a phase hosts it, or else the first to speak."""
+    if len(hosts) < 2:
+        return tuple(turns)
+    questions: Counter[str] = Counter()
+    for turn in (turn for turn in turns if turn.by_host):
+        # A label that says so outweighs a question mark.
+        questions[turn.speaker.name] += 10 if turn.follow_up else turn.speech.folded.rstrip('」”"').endswith("?")
+    guests = set(hosts) - {max(questions, key=questions.__getitem__, default=None)}
+    return tuple(turn._replace(by_host=False) if turn.speaker.name in guests else turn for turn in turns)

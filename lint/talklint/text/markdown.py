@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from talklint.model.span import Span
 
+# [^1], or \[^1\] after a formatter that knows no footnotes. The group is its label.
+FOOTNOTE_MARK = r"(?:(?<!\\)|\\(?=\[\^[\w-]++\\))\[\^([\w-]++)\\?\]"
 # A line that may open or close a fence, which a writer must escape: ```python, also in a list item or a block quote
 FENCE_LINE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:```|~~~)")
 

@@ -12,23 +12,25 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
+from urllib.parse import unquote
 
 from talklint.catalogue import say
 from talklint.formats.discussion.model import ENCORE, OTHER, PHASE_ORDER, Citation, Disagreement, Discussion, Position
 from talklint.model.span import Located, Passage, Span, gaps
 from talklint.text.fold import fold
-from talklint.text.markdown import covering
+from talklint.text.markdown import FOOTNOTE_MARK, covering
 from talklint.text.vocabulary import Vocabulary
 
-# [^1], but not \[^1] or the start of a definition
-_MARK = re.compile(r"(?<!\\)(?!^\[\^[\w-]+\][:：])\[\^([\w-]{1,32})\]", re.MULTILINE)
-# [^1], escaped or not
-_LABEL = re.compile(r"\[\^([\w-]{1,32})\\?\]")
-# [^1]: and its text, which a formatter may have wrapped onto indented lines
-_DEFINITION = re.compile(r"^\[\^([\w-]{1,32})\][:：](.*(?:\n(?: {2}|\t).*)*)", re.MULTILINE)
+_MARK = re.compile(FOOTNOTE_MARK)
+# [^1]: and its paragraph. A formatter may wrap that, and join the next definition to it.
+_DEFINITION = re.compile(
+    rf"""(?:^|(?<=[」』”"] )){FOOTNOTE_MARK}[:：]((?:(?!\n\n|\s\\?\[\^[\w-]++\\?\][:：])[\s\S])*+)""", re.MULTILINE
+)
+# The definition up to the last line that closes a quotation
+_TO_LAST_QUOTE = re.compile(r'(?s:.*)[」』”"][.。]?(?= *$)|\s*\S*%\S+', re.MULTILINE)
 # Ada, Round 1: “a small change”
 _QUOTATION = re.compile(
-    r'(?P<speaker>.{1,200}?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?'
+    r'(?P<speaker>.+?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?'
 )
 # The * of *emphasis*, and each other character that starts inline Markdown
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~$]")
@@ -46,9 +48,10 @@ def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Disc
     if not definitions:
         return read(())
     labels = {definition.label for definition in definitions}
-    marks = {Span(*mark.span()): mark[1] for mark in _MARK.finditer(text) if mark[1] in labels}
+    spans = [Span(it.start, it.end) for it in definitions]
+    marks = {Span(*mark.span()): mark[1] for mark in _MARK.finditer(text) if mark[1] in labels and not covering(spans, mark.start())}
     # Only a reading tells which marks are on claims. If some are not, read again with those left in.
-    record = read(sorted([*marks, *(Span(it.start, it.end) for it in definitions)]))
+    record = read(sorted([*marks, *spans]))
     own = _own_footnotes(record, definitions, marks)
     if len(own) < len(definitions) + len(marks):
         record = read(own)
@@ -90,7 +93,7 @@ def definition_text(label: str, speaker: str, phase: str, quote: str, lang: str)
 
 def labels_in(text: str) -> set[str]:
     """The labels that a new footnote must not take, whoever wrote them."""
-    return set(_LABEL.findall(text))
+    return set(_MARK.findall(text.replace("\\", "")))
 
 
 def without_citations(record: Discussion, part: Located) -> str:
@@ -117,13 +120,16 @@ def as_markdown(text: str) -> str:
 
 def _definitions(text: str, vocabulary: Vocabulary) -> Iterator[Citation]:
     """The footnotes that have a citation's form."""
-    found = list(_DEFINITION.finditer(text))
+    found = list(_DEFINITION.finditer(text)) if "[^" in text else []
     phases = _phase_names(vocabulary) if found else set()
     for definition in found:
-        parts = _QUOTATION.fullmatch(one_line(definition[2]))
-        if parts and fold(parts["phase"]).strip() in phases:
+        # A formatter takes a definition with no space in it for a link's, and percent-encodes it.
+        quoted = _TO_LAST_QUOTE.match(definition[2])
+        text = one_line(quoted[0]) if quoted else ""
+        parts = _QUOTATION.fullmatch(text) or _QUOTATION.fullmatch(unquote(text))
+        if quoted and parts and fold(parts["phase"]).strip() in phases:
             speaker, quote = (_ESCAPED.sub(r"\1", parts[name]) for name in ("speaker", "quote"))
-            yield Citation(*definition.span(), definition[1], speaker, quote)
+            yield Citation(definition.start(), definition.start(2) + quoted.end(), definition[1], speaker, quote)
 
 
 def _phase_names(vocabulary: Vocabulary) -> set[str]:

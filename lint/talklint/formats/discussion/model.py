@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from talklint.model.span import Passage, Span
+from talklint.model.span import Located, Passage, Span
 
 if TYPE_CHECKING:
     from talklint.formats.discussion.names import Names
@@ -131,6 +131,16 @@ class Citation(NamedTuple):
     mark: Span = Span(0, 0)
 
 
+class Unplaced(NamedTuple):
+    """Text that the reader can't place, and whose speech it may be."""
+
+    start: int
+    end: int
+    cause: str
+    """A case of the rule `unplaced-text`."""
+    name: str = ""
+
+
 class Header(NamedTuple):
     end: int
     title: Passage | None
@@ -158,8 +168,7 @@ class Discussion(NamedTuple):
     fences: tuple[Span, ...]
     names: "Names"
     """Resolves a written name, and lists a person's short forms."""
-    unplaced: tuple[Mention, ...]
-    """The labels in the discussion that look like a speaker's and name nobody."""
+    unplaced: tuple[Unplaced, ...]
     citations: Mapping[int, Sequence[Citation]] = {}
     """Each claim's citations, by the offset at which the claim starts."""
     footnotes: tuple[Span, ...] = ()
@@ -176,6 +185,9 @@ class Discussion(NamedTuple):
     @property
     def concluded(self) -> bool:
         return bool(self.conclusions) and not self.draft
+
+    def has_unplaced(self, part: Located) -> bool:
+        return any(part.start <= it.start < part.end for it in self.unplaced)
 
     @property
     def topic(self) -> str:

@@ -65,9 +65,10 @@ class Names:
         return (self.exact[form],) if form in self.exact else self._shortened(form, self._words["honorific"])
 
     def in_label(self, form: str) -> People:
-        """Where a name is expected, a rank is a title too, and a surname or a note of the roster is enough."""
+        """Where a name is expected, a rank or a job is a title too, and a surname or a note of the roster will do."""
         found = self.resolve(form) or self._shortened(form, self._words["rank"]) or self._surnames.get(form)
-        return found or self._noted.get(form, ())
+        is_job = len(form) == 3 and form[-1] in self._words["honorific-ending"]
+        return found or self._noted.get(form) or self._surnames.get(form[0] if is_job else "", ())
 
     def short_forms(self, name: str) -> list[str]:
         """The folded forms under which others may speak of `name`, the full one first."""
@@ -107,7 +108,14 @@ class Names:
             return self._parts.get(_key(part), ()) if title in titles else ()
         parts = [form[:-length] for length in (1, 2, 3) if form[-length:] in titles]
         parts += [form[1:]] if form[0] in self._words["name-prefix"] else []
-        return next(filter(None, (self._parts.get(it) or self._surnames.get(it) for it in parts)), ())
+        found = next(filter(None, (self._parts.get(it) or self._surnames.get(it) for it in parts)), ())
+        return self._described_as(form[1:], found) or found if len(found) > 1 else found
+
+    def _described_as(self, title: str, people: People) -> People:
+        """Of two with one surname, 岑老师 is the one whom the roster calls a 老师 or a 教师."""
+        words = next((group.split() for group in self._words["same-calling"] if title in group.split()), [title])
+        described = (it.name for it in self.participants if any(word in fold(it.description) for word in words))
+        return tuple(name for name in described if name in people and len(title) > 1)
 
     @cached_property
     def _parts(self) -> dict[str, People]:
@@ -123,7 +131,8 @@ class Names:
 
     @cached_property
     def _noted(self) -> dict[str, People]:
-        return _holders((note, person.name) for person in self.participants for note in notes_on(person))
+        """孔明 for `诸葛亮（孔明）`, and 校长 for 黄校长."""
+        return _holders((note, it.name) for it in self.participants for note in (*notes_on(it), fold(it.name)[-2:]))
 
     @cached_property
     def _first_units(self) -> set[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import dropwhile, groupby, pairwise
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Mention, Phase, Turn
+from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
 from talklint.formats.discussion.silence import are_silent
 from talklint.model.span import Located
 from talklint.text.markdown import covering
@@ -89,15 +89,6 @@ class Attendance:
             late[turn.speaker.name].append(turn)
         heard_late = (name for name, turns in late.items() if not self._are_silent(name, self.turns_by[name] + turns))
         return self.heard_before_encore.union(heard_late)
-
-    @cached_property
-    def unplaced(self) -> list[Mention]:
-        """Each speaker's label that is credited to nobody, once."""
-        unknown = (turns[0].speaker for turns in self.turns_by.values() if turns and not turns[0].speaker.known)
-        first_of_each: dict[str, Mention] = {}
-        for label in (*unknown, *self.record.unplaced):
-            first_of_each.setdefault(label.name, label)
-        return list(first_of_each.values())
 
     def accounted_for(self, name: str, kind: str) -> bool:
         return name in self.turns[kind] or name in self.skips[kind] or name in self.doubtful[kind]

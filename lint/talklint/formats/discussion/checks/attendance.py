@@ -17,14 +17,22 @@ _HEADING_LENGTH = 40
 
 
 def silent_participant(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    excused = context.attendance.heard.union(it.name for it in context.record.unplaced)
     for person in context.record.header.participants:
         name = person.name
-        if name in context.attendance.heard or is_placeholder(fold(name), context.vocabulary):
+        if name in excused or is_placeholder(fold(name), context.vocabulary):
             continue
         # The user may have stopped the discussion before this person's turn came.
         skipped_so_far = all(name in context.attendance.skips[kind] for kind in _finished_rounds(context))
         if not (context.record.ended_early and skipped_so_far):
             yield _why_unheard(context, person)
+
+
+def _is_placed(context: RecordContext, *kinds: str) -> bool:
+    """Whether every turn in phases of these kinds is known to be someone's. If not, nobody's turns can be counted."""
+    phases = [phase for phase in context.record.phases if phase.kind in kinds]
+    is_known = all(turn.speaker.known for phase in phases for turn in phase.turns)
+    return is_known and not any(map(context.record.has_unplaced, phases))
 
 
 def _why_unheard(context: RecordContext, person: Participant) -> Problem:
@@ -33,7 +41,7 @@ def _why_unheard(context: RecordContext, person: Participant) -> Problem:
         return Problem(person, name, case="declined", at_most=WARNING)
     if seen := [turn.speech.text for turn in context.attendance.turns_by[name] if turn.speech.text]:
         return Problem(person, name, case="says-nothing", seen=clip(" ".join(dict.fromkeys(seen))))
-    labels = context.attendance.unplaced
+    labels = [turn.speaker for turn in context.turns if not turn.speaker.known]
     if tie := next((label for label in labels if len(label.candidates) > 1 and name in label.candidates), None):
         return Problem(person, name, case="ambiguous", at_most=WARNING, label=tie.name, people=tie.candidates)
     if labels:
@@ -63,11 +71,12 @@ def _finished_rounds(context: RecordContext) -> list[str]:
 
 def _heard_guests(context: RecordContext) -> list[Participant]:
     header = context.record.header
-    return [it for it in header.participants if it.name in context.attendance.heard and it.name not in header.hosts]
+    heard = context.attendance.heard - set(header.hosts)
+    return [person for person in header.participants if person.name in heard]
 
 
 def missed_round(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    for kind in _finished_rounds(context):
+    for kind in (kind for kind in _finished_rounds(context) if _is_placed(context, kind)):
         title = next(phase.title for phase in context.record.phases if phase.kind == kind)
         for name in (person.name for person in _heard_guests(context)):
             if not context.attendance.accounted_for(name, kind):
@@ -75,15 +84,14 @@ def missed_round(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 
 def few_turns(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    if context.record.ended_early:
+    if context.record.ended_early or not _is_placed(context, *REQUIRED_PHASES):
         return
     attendance = context.attendance
     # A missing phase is reported once, not again for everyone who lost a turn with it.
     needed = rule.options["min-turns"] - len(set(REQUIRED_PHASES) - attendance.held)
     for person in _heard_guests(context):
         turns = attendance.total[person.name]
-        doubtful = sum(person.name in names for names in attendance.doubtful.values())
-        if turns + doubtful < needed:
+        if turns < needed:
             case = "empty-turns" if len(attendance.turns_by[person.name]) >= needed else ""
             yield Problem(person, person.name, case=case, count=needed - turns, turns=turns)
 
@@ -93,7 +101,7 @@ def few_follow_ups(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     header = record.header
     silent = {person.name for person in header.participants} - attendance.heard
     # A silent host, or none, is reported as that.
-    if silent.issuperset(header.hosts):
+    if silent.issuperset(header.hosts) or not _is_placed(context, *REQUIRED_PHASES):
         return
     answered = sum(follow_up.answered for follow_up in attendance.questions)
     needed = rule.options["min-follow-ups"]
@@ -101,6 +109,12 @@ def few_follow_ups(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         unanswered = [follow_up.place for follow_up in attendance.questions if not follow_up.answered]
         place = unanswered[0] if unanswered else header.lines.get("host") or record.phases[0].title
         yield Problem(place, case="unanswered" if unanswered else "", count=needed - answered, asked=answered)
+
+
+def unplaced_text(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    """Each cause is reported once, at its first place."""
+    for place in {it.cause: it for it in reversed(context.record.unplaced)}.values():
+        yield Problem(place, place.name or place.cause, case=place.cause)
 
 
 def unknown_speaker(context: RecordContext, rule: Rule) -> Iterator[Problem]:

@@ -15,7 +15,13 @@ _HEADER_FIELDS = ("date", "topic", "participants", "hosts")
 _MOST_TITLES = 5
 
 
-def worded(record: Discussion, violation: Violation) -> Problem:
+def worded(record: Discussion, violation: Violation) -> Problem | None:
+    """None if what seems to be missing may be in text that the reader could not place."""
+    parts: list[Located] = [phase for phase in record.phases if phase.kind == violation.rule_case]
+    parts += record.conclusions if violation.path and violation.path[0] == "conclusions" else ()
+    parts += [Span(0, record.header.end)] if violation.path and violation.path[0] in _HEADER_FIELDS else ()
+    if any(map(record.has_unplaced, parts)):
+        return None
     return _WORDING.get((violation.rule, violation.rule_case), _in_general_words)(record, violation)
 
 

@@ -42,5 +42,5 @@ def _read(source: RecordSource) -> Discussion:
         comments=tuple(source.comments),
         fences=tuple(source.fences),
         names=speakers.names,
-        unplaced=tuple(reader.unplaced),
+        unplaced=(*reader.unplaced, *source.broken_tables),
     )

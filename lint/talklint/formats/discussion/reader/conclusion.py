@@ -50,13 +50,15 @@ def read_conclusion(
     said = {kind: source.whole(lines[kind], title.end) for kind, title in sorted(titles.items(), key=lambda it: it[1])}
     agreed = DISAGREEMENTS in said and _says_no_disagreement(source, said[DISAGREEMENTS].folded)
     disagreements, among = reader.read([] if agreed else lines[DISAGREEMENTS])
-    title = titles[sections[0].kind]
+    title, end = titles[sections[0].kind], max(passage.end for passage in said.values())
+    if VIEWS in said and any(said[VIEWS].start <= it.start < said[VIEWS].end for it in source.broken_tables):
+        del said[VIEWS]
     conclusion = Conclusion(
         start=title.start,
-        end=max(passage.end for passage in said.values()),
+        end=end,
         title=title,
         layers={kind: Layer(titles[kind], passage) for kind, passage in said.items() if kind in LAYERS},
-        views=tuple(_views(source, speakers, lines[VIEWS])),
+        views=tuple(_views(source, speakers, lines[VIEWS] if VIEWS in said else [])),
         disagreements=tuple(disagreements),
         no_consensus=CONSENSUS in said and _says_no_consensus(source, said[CONSENSUS].folded),
         no_disagreement=agreed,

@@ -19,6 +19,7 @@ from talklint.formats.discussion.reader.lines import (
 )
 from talklint.formats.discussion.reader.speakers import Speakers
 from talklint.model.span import Passage, Span
+from talklint.text.vocabulary import find_words
 from talklint.text.words import has_words
 
 _POSITIONS, _REASON = "positions", "reason"
@@ -27,7 +28,7 @@ _NUMBER, _BULLET, _PROSE = "number", "bullet", "prose"
 # One side in brackets: [Ada …], 〔Ada …〕, 「Ada …」, or \[Ada …\] after a formatter
 _BRACKETED = re.compile(r"[\s,;、]*+(?:\[((?:[^\[\]\\]|\\.)*+)\]|〔([^〔〕]*+)〕|「([^「」]*+)」|\\\[([^\[\]]*?)\\?\])", re.DOTALL)
 # A label inside a line: the `Why unresolved:` of `…; Ben objects. Why unresolved: …`
-_INNER_LABEL = re.compile(r"(?<=[。.;,)\]?!:—\s])\*{0,2}([^\W\d][\w\s]{1,32}+)\*{0,2}:")
+_INNER_LABEL = re.compile(r"(?<=[。.;,)\]?!:—\s*])(?<!\s\*\*)[^:。.,;]{2,32}+:")
 # The sides on a topic's own line: `Tickets: Ada agrees; Ben objects`, `Tickets (Ada agrees; Ben objects)`
 _SIDES_IN_TOPIC = re.compile(r"\(([^()]+)\)[ *。.]*$|(?::|(?<=\?))(.+)", re.DOTALL)
 
@@ -102,7 +103,8 @@ class DisagreementReader:
     def _disagreement(self, item: Sequence[Line]) -> tuple[Disagreement, list[Line]]:
         """A line with no label goes on with the one above. After the reason, another label starts a remark."""
         source = self._source
-        topic, *lines = [piece for line in item for piece in source.split(line, self._inner_labels(line, item))]
+        placed = {self._detail(line.words) for line in item[1:]}
+        topic, *lines = [piece for line in item for piece in source.split(line, self._inner_labels(line, placed))]
         parts, remark = [("", Span(topic.body, topic.end))], []
         for index, line in enumerate(lines):
             kind, above = parts[-1]
@@ -128,21 +130,19 @@ class DisagreementReader:
         reason = source.field(reasons[0].start, reasons[-1].end) if reasons else None
         return Disagreement(topic.start, parts[-1][1].end, source.field(*title), tuple(sides), reason), remark
 
-    def _inner_labels(self, line: Line, item: Sequence[Line]) -> list[int]:
-        """Where a detail that has no line of its own starts inside this one."""
-        starts = []
-        for label in _INNER_LABEL.finditer(self._folded, line.body + 1, line.end):
-            found = self._source.vocabulary.find(" ".join(label[1].split()), _POSITIONS, _REASON)
-            if found and found[1] <= (0 if label[1].isascii() else 4) and label.start() >= min(line.rest, label.start()):
-                is_own = line.words and label.end() <= line.rest and self._detail(line.words) and not line.marker[:1].isdigit()
-                if not is_own and not any(self._detail(it.words) == found[0] for it in item[1:4]):
-                    starts.append(label.start())
-        return starts
+    def _inner_labels(self, line: Line, placed: set[str]) -> list[int]:
+        """Where a detail that is not `placed` on a line of its own starts inside this one."""
+        text, words = self._source.content(line), self._source.vocabulary.words
+        if self._folded.startswith("[", line.rest) and text.endswith("]"):
+            return []
+        found = find_words(text, [word for kind in (_POSITIONS, _REASON) if kind not in placed for word in words[kind]])
+        labels = (_INNER_LABEL.match(text, at - 2 * text.endswith("**", 0, at)) for at, _ in found if at)
+        return [line.body + label.start() for label in labels if label]
 
     def _sides_in_topic(self, topic: Span) -> tuple[Span, list[Position]]:
         found = _SIDES_IN_TOPIC.search(self._folded, topic.start + 1, topic.end)
         sides = [it for it in self._sides(*found.span(found.lastindex or 0)) if it.holder and it.claim.text] if found else []
-        return (Span(topic.start, found.start()) if found and sides else topic), sides
+        return (Span(topic.start, found.start()), sides) if found and len(sides) > bool(found[1]) else (topic, [])
 
     def _from_table(self, lines: Sequence[Line]) -> Iterator[Disagreement]:
         (_, titles), *rows = self._source.table(lines)
@@ -182,6 +182,9 @@ class DisagreementReader:
         folded, holders, at = self._folded, [], start
         while markup := pattern("before-holder").match(folded, at, end):
             found, stop = self._speakers.names.leading(folded, markup.end(), end)
+            # 西游悟空, for 西游记孙悟空, is two parts of one name.
+            again, further = self._speakers.names.leading(folded, stop, end)
+            stop = further if again and set(found).issubset(again) else stop
             if not found and not holders and (subject := pattern("subject").match(folded, markup.end(), end)):
                 # An unknown name is known as one by the `holds that` after it.
                 stop = stop if self._source.vocabulary.has("unnamed-side", subject[0]) else subject.end()

@@ -1,26 +1,32 @@
 """Stage 3: the header, with its title, date, topic, roster and hosts."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
 
 from talklint.formats.discussion.model import Header, Participant
 from talklint.formats.discussion.names import Names, notes_on
 from talklint.formats.discussion.reader.dates import iso_date
-from talklint.formats.discussion.reader.lines import BOLD, BREAK, DELIMITER, HEADING, ROW, TEXT, Line, RecordSource, pattern
-from talklint.formats.discussion.reader.sections import FIELDS, FOOTER, Section
+from talklint.formats.discussion.reader.lines import (
+    BOLD,
+    BREAK,
+    DELIMITER,
+    HEADING,
+    ROW,
+    TEXT,
+    Line,
+    RecordSource,
+    pattern,
+)
+from talklint.formats.discussion.reader.sections import FIELDS, Section, field_named
 from talklint.model.errors import Unreadable
 from talklint.model.span import Passage, Span, gaps
 from talklint.text.fold import fold
 from talklint.text.titles import first_heading, title_suffix
-from talklint.text.vocabulary import Vocabulary
 
 MAX_PARTICIPANTS = 1000
 _NO_VALUE = Passage(0, 0, "", "")
 # A label inside a line: the `**Host**:` of `**Date**: 2026-03-24 | **Host**: Ada`
-_INNER_LABEL = re.compile(r"(?:\*\*|(?<=[\s|·;,。?]))([^\W\d]{2,12}+)\*{0,2}:")
+_INNER_LABEL = re.compile(r"(?:(\*\* *)|(?<=[\s|·;,。?]))([^\W\d]{2,12}+)\*{0,2}:")
 # The name of `**Ada** (ada-perspective) - accountant`, also in a link or a tag. A hyphen may be a part of it.
 _NAME = re.compile(
     r"""(?: [^\w\[{<] | _ )*+
@@ -41,7 +47,8 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
     values = {name: _value(source, field) for name, field in fields.items()}
     if topic_in_title:
         values.setdefault("topic", topic_in_title)
-    people = _roster(source, fields["participants"]) if "participants" in fields else ()
+    is_broken = any(table.start < lines[-1].end for table in source.broken_tables if lines)
+    people = _roster(source, fields["participants"]) if "participants" in fields and not is_broken else ()
     if len(people) > MAX_PARTICIPANTS:
         raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
     date, status = values.get("date", _NO_VALUE), values.get("status", _NO_VALUE)
@@ -68,17 +75,6 @@ def _title(source: RecordSource, lines: Sequence[Line]) -> tuple[Passage | None,
     return title, source.field(title.start + suffix + 1, title.end) if suffix and has_topic else None
 
 
-@lru_cache(maxsize=1024)
-def _field_named(words: str, vocabulary: Vocabulary) -> str:
-    """`Date of meeting` and `日期 / Date` name a field. A sentence with such a word in it does not."""
-    words = pattern("numbering").sub("", words, 1)
-    name, start, end = vocabulary.find(words, *FIELDS) or ("", 0, 0)
-    if not name or words.startswith(vocabulary.words[FOOTER]) or words.endswith(("人数", "count")):
-        return ""
-    others = (words[:start] + words[end:]).strip(" /|·")
-    return name if others in vocabulary.sets[name] or len(others) <= (12 if words.isascii() else 4) else ""
-
-
 def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:
     """The first field of each name, with the lines below it."""
     vocabulary = source.vocabulary
@@ -87,11 +83,9 @@ def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:
         last, content = fields[-1], source.content(line)
         if line.style == TEXT and any(content in vocabulary.sets[name] for name in FIELDS):
             line = line._replace(words=content, rest=line.end)
-        name = _field_named(line.words, vocabulary)
-        if line.style == ROW and name == "participants" and vocabulary.find(content, "skill-column", "note-column"):
-            # The roster's table needs no label above it.
-            fields.append(Section(name, line._replace(rest=line.end), [line]) if last.kind != name else last)
-            last.lines.extend([line] if last.kind == name else [])
+        name = field_named(line.words, vocabulary)
+        if line.style == ROW and last.kind != "participants" and _heads_roster(source, line):
+            fields.append(Section("participants", line._replace(rest=line.end), [line]))
         elif (name or line.style == HEADING) and not _is_on_roster(line, last, line.words in vocabulary.sets.get(name, ())):
             fields.append(Section(name, line, []))
         else:
@@ -103,12 +97,20 @@ def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:
 
 def _one_field_each(source: RecordSource, lines: Sequence[Line]) -> Iterator[Line]:
     """A formatter joins the header's lines. So a field that has no line of its own may start inside another's."""
-    placed = {"", *(_field_named(line.words, source.vocabulary) for line in lines if line.style != TEXT)}
+    vocabulary = source.vocabulary
+    missing = set(FIELDS).difference(field_named(line.words, vocabulary) for line in lines if line.style != TEXT)
     for line in lines:
         labels = _INNER_LABEL.finditer(source.folded, line.rest + 1, line.end)
-        names = set(FIELDS) - placed
-        starts = [it.start() for it in labels if any(it[1] in source.vocabulary.sets[name] for name in names)]
+        # Plain words with a colon may be part of the value, unless they are the field's very name.
+        named = ((it, field_named(it[2], vocabulary)) for it in labels)
+        starts = [it.start() for it, name in named if name in missing and (it[1] or it[2] in vocabulary.sets[name])]
         yield from source.split(line, starts)
+
+
+def _heads_roster(source: RecordSource, row: Line) -> bool:
+    """`| Participant | Skill |` starts the roster, even with no label above it."""
+    titles = source.table([row])[0][1]
+    return row.words in source.vocabulary.sets["holder-column"] and bool(titles[2:] or source.column(titles, "skill-column"))
 
 
 def _is_on_roster(line: Line, last: Section, is_key_word: bool) -> bool:
@@ -122,18 +124,13 @@ def _is_on_roster(line: Line, last: Section, is_key_word: bool) -> bool:
 
 def _value(source: RecordSource, field: Section) -> Passage:
     """The value on the field's line or, as in a `## Topic` section, below it."""
-    line, *below = [field.title, *(it for it in field.lines if it.style not in (BREAK, ROW, DELIMITER))]
-    start = line.rest
-    if start == line.end and below and below[0].style != BOLD:
-        line, *below = below
-        start = line.body
-    end = line.end
-    for more in below:
-        if not more.follows_on or more.style != TEXT:
-            break
-        end = more.end
-    is_left_open = source.folded[line.body : start].count("**") % 2
-    return source.field(start, end, "|" * (line.style == ROW or end < len(source.text) and source.folded[end] != "\n") + "*" * is_left_open)
+    line, start = field.title, field.title.rest
+    below = next((it for it in field.lines if it.style not in (BREAK, ROW, DELIMITER)), None)
+    if start == line.end and below and below.style != BOLD:
+        line, start = below, below.body
+    # The bold of `**Topic: x**` and the bar that closes a row are no part of the value.
+    marks = "|" * (line.style == ROW) + "*" * (source.folded[line.body : start].count("**") % 2)
+    return source.field(start, line.end, marks)
 
 
 def _roster(source: RecordSource, field: Section) -> tuple[Participant, ...]:
@@ -149,17 +146,7 @@ def _roster(source: RecordSource, field: Section) -> tuple[Participant, ...]:
     # A list further down, under a label of its own, is about something else, unless the first has a label too.
     stop = next((it.start for it in lines if it.words and not it.marker and not it.level), len(source.text))
     outer = [it for it in outer if it.start < stop] or outer or lines
-    return tuple(filter(None, (_participant(source, line.body, _item_end(line, lines)) for line in outer)))
-
-
-def _item_end(item: Line, lines: Sequence[Line]) -> int:
-    """Where a list item's paragraph ends."""
-    end = item.end
-    for line in islice(lines, bisect_right(lines, item), None):
-        if not (line.follows_on and item.marker and line.indent > item.indent):
-            break
-        end = line.end
-    return end
+    return tuple(filter(None, (_participant(source, line.body, line.end) for line in outer)))
 
 
 def _people_in(source: RecordSource, value: Passage) -> list[Participant]:

@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from talklint.catalogue import data_file
+from talklint.formats.discussion.model import Unplaced
 from talklint.model.span import Passage, Span, gaps
 from talklint.text import blocks, markdown
 from talklint.text.escape import unescape, unescape_field
@@ -23,12 +25,15 @@ LABELLED = (HEADING, BRACKET, BOLD, PLAIN)
 TEXT, ROW, DELIMITER, BREAK = blocks.TEXT, blocks.TABLE_ROW, blocks.TABLE_DELIMITER, blocks.THEMATIC_BREAK
 LITERAL = "literal"  # code, or a line that starts with an escape
 
+SHORT_LINE = 24
+"""A line with no label can be a title only if it is shorter than this."""
+
 _NOTE = r"\([^()]{0,80}+\)"
 _LABEL = re.compile(
     rf"""(?: \[?\d\d?:\d\d\]?[ ]++ )?  # a transcript's time
     (?: (?! [\[【:] | \*\*[\[【][^\]】]*+[\]】]\*\*\s )
-        (?P<plain> (?: [^:。!?(|「“"] | {_NOTE} ){{1,60}}+ | \*\*[^*:]{{1,60}}\*\*\|[^:,。]{{1,12}} ) :(?!//) (?:</\w+>)?
-      | [^\w\[【]{{0,4}} (?P<bracket> [\[【] [^\]】]{{1,60}} [\]】] (?:\*\*)? (?:[ ]?{_NOTE})? ) :? (?:\*\*(?!\w))?
+        (?P<plain> (?: <[a-z][^<>]*+> | [^:。!?(|「“"] | {_NOTE} ){{1,60}}+ | \*\*[^*:]{{1,60}}\*\*\|[^:,。]{{1,12}} ) :(?!//) (?:</\w+>)?
+      | [^\w\[【〔]{{0,4}} (?P<bracket> [\[【〔] [^\]】〕]{{1,60}} [\]】〕] (?:\*\*)? (?:[ ]?{_NOTE})? ) :? (?:\*\*(?!\w))?
       | (?P<bold> [^\w*]{{0,4}} (?P<stars>\*\*\*?|__) .{{1,120}}? (?P=stars) (?:\s?{_NOTE})? ) [:|]?
     )""",
     re.VERBOSE | re.DOTALL,
@@ -38,8 +43,12 @@ _MARKUP = re.compile(r"\*\*|</?[a-z][^<>]*+>|\\?\|[^\]|]++\]\]")
 _PARENTHESES = re.compile(r"\(([^()]*)\)")
 # Emoji and punctuation at either end
 _DECORATION = re.compile(r"^[\W_]+|(?<![\W_])[\W_]++$")
+# Markdown sees no bold in `**甲：**乙`, so a formatter escapes its stars.
+_ESCAPED_BOLD = re.compile(r"\\\*(?<!\\\\\*)\\\*([^*\\\n]++)\\\*\\\*")
 # A line end inside a paragraph, with the indent or the quote marks after it
 _SOFT_BREAK = re.compile(r"(?<=\S) ?\n(?![ \t>]*+(?:\n|[-*+] |\d+[.)] ))[ \t>]*+")
+# The `| |---|` where a table's row of dashes was joined to another
+_DELIMITER_CELLS = re.compile(r"\| \| ?:?-+:? ?\| ?:?-+:? ?\||\| ?:?-+:? ?\| ?:?-+:? ?\| \|")
 _SENTENCE_ENDS = '。.!?…」”")'
 
 
@@ -83,13 +92,22 @@ class RecordSource:
     def __init__(self, text: str, vocabulary: Vocabulary, hidden: Sequence[Span] = ()) -> None:
         self.text = text
         self.vocabulary = vocabulary
-        folded = fold(text)
+        folded = _ESCAPED_BOLD.sub(r"**  \1**  ", fold(text))
         self.comments = markdown.comments(folded, markdown.closed_fences(folded)) if "<!--" in folded else []
         self._hidden = sorted([*self.comments, *(it for it in hidden if not markdown.covering(self.comments, it.start))])
         self.folded = markdown.overwrite(folded, self._hidden, " ")
         found = blocks.read_blocks(markdown.overwrite(folded, self._hidden, blocks.HIDDEN))
         self.fences = [Span(block.start, block.end) for block in found if block.kind == blocks.FENCE]
         self.lines = [line for paragraph in self._paragraphs(found) for line in self._lines_of(paragraph)]
+        self.broken_tables = list(self._broken_tables(found))
+
+    def _broken_tables(self, found: Sequence[blocks.Block]) -> Iterator[Unplaced]:
+        """A formatter that knows no tables wraps their rows like a paragraph."""
+        for above, block in pairwise(found):
+            is_cut_off = block.kind == DELIMITER and self.folded[above.body : above.end].count("|") < self.folded.count("|", block.body, block.end) - 2
+            is_joined = block.kind in (TEXT, ROW) and _DELIMITER_CELLS.search(self.folded, block.body, block.end)
+            if is_joined or is_cut_off:
+                yield Unplaced(block.body, block.end, "table")
 
     def _paragraphs(self, found: Sequence[blocks.Block]) -> list[list[blocks.Block]]:
         paragraphs: list[list[blocks.Block]] = []
@@ -101,7 +119,7 @@ class RecordSource:
         return paragraphs
 
     def _lines_of(self, paragraph: Sequence[blocks.Block]) -> list[Line]:
-        """Within a paragraph, a new line starts only at a label or after the end of a sentence."""
+        """A paragraph is one line, until a label, a skip note or a title starts another."""
         lines: list[Line] = []
         for kind, start, body, end, indent, marker, level in paragraph:
             # A label too may be wrapped.
@@ -114,11 +132,19 @@ class RecordSource:
         return lines
 
     def _is_wrapped(self, line: Line, above: Line) -> bool:
+        """A plain label, a skip note or a short title counts only where a line may have ended on purpose."""
         if line.start < above.end:
             return True
-        if line.style in (BOLD, BRACKET) or above.rest == above.end or self.folded[above.end - 1] in _SENTENCE_ENDS:
+        is_marked = line.style in (BOLD, BRACKET) and not self.folded[line.body].isalnum()
+        if is_marked or above.rest == above.end:
             return False
-        return line.style != PLAIN or above.style in (BOLD, BRACKET)
+        after_sentence = self.folded[above.end - 1] in _SENTENCE_ENDS
+        if line.words:
+            return not after_sentence and above.style in (BOLD, BRACKET)
+        is_short = line.end - line.body < SHORT_LINE and self.folded[line.end - 1] not in "。.!?"
+        if after_sentence:
+            return not (is_short or self.vocabulary.has("skip", self.content(line)))
+        return above.style != TEXT or bool(above.marker) or above.end - above.body >= SHORT_LINE
 
     def line(self, body: int, end: int, kind: str = TEXT, reach: int = 0) -> Line:
         """The line whose content is this span. Its label may run on as far as `reach`."""
@@ -130,7 +156,6 @@ class RecordSource:
             return Line(body, body, body, end, kind)
         if kind in (blocks.FENCE, blocks.INDENTED_CODE) or folded.startswith("\\", body):
             return Line(body, body, body, end, LITERAL)
-        # Front matter is read a line at a time.
         found = _LABEL.match(folded, body, max(end, reach))
         if kind == HEADING and not (found and found.lastgroup != BOLD):
             return Line(body, body, end, end, HEADING, *undecorated(folded[body:end]))
@@ -147,9 +172,9 @@ class RecordSource:
 
     def split(self, line: Line, starts: Sequence[int]) -> Iterator[Line]:
         """Take apart a line that holds further labels, which are at `starts`."""
-        yield line._replace(end=max(line.rest, self.trim(line.body, starts[0])[1])) if starts else line
+        yield line._replace(end=self.trim(line.body, starts[0], "|·;,")[1]) if starts else line
         for start, end in zip(starts, [*starts[1:], line.end], strict=False):
-            yield self.line(*self.trim(start, end))._replace(follows_on=True)
+            yield self.line(*self.trim(start, end, "|·;,"))._replace(follows_on=True)
 
     def content(self, line: Line) -> str:
         return self.folded[line.body : line.end]

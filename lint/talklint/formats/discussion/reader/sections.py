@@ -5,7 +5,16 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from talklint.formats.discussion.model import CLOSING, CONSENSUS, ENCORE, LAYERS, OTHER, PHASE_ORDER, REQUIRED_PHASES
+from talklint.formats.discussion.model import (
+    CLOSING,
+    CONSENSUS,
+    ENCORE,
+    LAYERS,
+    OPENING,
+    OTHER,
+    PHASE_ORDER,
+    REQUIRED_PHASES,
+)
 from talklint.formats.discussion.reader.lines import (
     BOLD,
     BRACKET,
@@ -13,6 +22,7 @@ from talklint.formats.discussion.reader.lines import (
     HEADING,
     LABELLED,
     PLAIN,
+    SHORT_LINE,
     TEXT,
     Line,
     RecordSource,
@@ -27,8 +37,7 @@ UNKNOWN = "unknown"  # in the discussion, under a title with no key word
 NOTES = "notes"  # the same, after the discussion
 TALK = (DISCUSSION, *PHASE_ORDER, OTHER, FOLLOW_UP, UNKNOWN)
 CONCLUDING = (CONCLUSION, *LAYERS)
-# A line with no label is a title only if it is this short.
-_BARE_TITLE = 40
+FIELDS = ("date", "topic", "host", "participants", "status", "continues")
 
 
 class Section(NamedTuple):
@@ -96,10 +105,11 @@ def _title(source: RecordSource, line: Line) -> str:
         kind, leads, _ = key_word(undecorated(content)[0], vocabulary)
         return kind if kind and (leads or line.style == HEADING) else UNKNOWN
     if line.style == TEXT:
-        is_short = len(content) <= _BARE_TITLE and not content.endswith(("。", ".", "?", "!", "」", "”", '"'))
-        words = content.lstrip("*_") if content.lstrip("*_").startswith(vocabulary.words[FOOTER]) else ""
-        kind, _, is_whole = key_word(undecorated(content)[0] if is_short else words, vocabulary)
-        return kind if is_whole and not content.startswith(("「", "《")) else ""
+        if content.lstrip("*_").startswith(vocabulary.words[FOOTER]):
+            return FOOTER if content[0] in "*_" or line is source.lines[-1] else ""
+        is_short = len(content) < 2 * SHORT_LINE and content[-1:] not in '。.?!」”"'
+        kind, _, is_whole = key_word(undecorated(content)[0] if is_short else "", vocabulary)
+        return kind if is_whole else ""
     kind, leads, is_whole = key_word(line.words, vocabulary) if line.style in LABELLED else ("", False, False)
     # Only the conclusion's titles are followed by a colon and a sentence.
     has_sentence = ":" in content[: line.rest - line.body] and line.end - line.rest > 12
@@ -108,25 +118,34 @@ def _title(source: RecordSource, line: Line) -> str:
     return kind if (is_whole if line.style == PLAIN else leads) else ""
 
 
+@lru_cache(maxsize=1024)
+def field_named(words: str, vocabulary: Vocabulary) -> str:
+    """`Date of meeting` and `日期 / Date` name a field of the header. A sentence with such a word in it does not."""
+    words = pattern("numbering").sub("", words, 1)
+    name, start, end = vocabulary.find(words, *FIELDS) or ("", 0, 0)
+    if not name or words.startswith(vocabulary.words[FOOTER]) or words.endswith(("人数", "count")):
+        return ""
+    others = (words[:start] + words[end:]).strip(" /|·")
+    return name if others in vocabulary.sets[name] or len(others) <= (12 if words.isascii() else 4) else ""
+
+
 def _body_start(source: RecordSource, titles: Sequence[str]) -> int:
-    """The header ends at the discussion's first title. An earlier discussion's conclusion may be recalled in it."""
-    lines = source.lines
-    known = [at for at, it in enumerate(lines) if titles[at] and (at or it.level != 1) and not _is_bullet(it)]
-    first_field = next((line.start for line in lines if line.style in (BOLD, PLAIN) and line.rest < line.end), 0)
-    known = [at for at in known if lines[at].level != 1 or lines[at].start > first_field]
+    """The header ends at the first title of the discussion that is below the record's title and its first field."""
+    lines, vocabulary = source.lines, source.vocabulary
+    heading = next((at for at, it in enumerate(lines) if it.level and (it.level == 1 or vocabulary.has("record-title", it.words))), -1)
+    fields = (at for at, it in enumerate(lines) if field_named(it.words, vocabulary) in ("date", "participants"))
+    first = max(heading if titles[heading : heading + 1] != [OPENING] else -1, next(fields, -1)) + 1
+    known = [at for at in range(first, len(lines)) if titles[at] and not _is_bullet(lines[at])]
+    known = [at for at in known if titles[at] in REQUIRED_PHASES or not field_named(lines[at].words, vocabulary)]
     talk = next((at for at in known if titles[at] in (DISCUSSION, *REQUIRED_PHASES)), len(lines))
-    concluding = [at for at in known if titles[at] in CONCLUDING and lines[at].start > first_field]
-    if concluding and concluding[-1] < talk:
-        is_recalled = source.vocabulary.has("last-time", source.folded[: lines[concluding[0]].end])
-        talk = talk if is_recalled and talk < len(lines) else concluding[0]
-    if talk < len(lines) and titles[talk] in (DISCUSSION, PHASE_ORDER[0]):
+    # A conclusion above the talk is an earlier discussion's, recalled, unless it is the only one.
+    concluding = [at for at in known if titles[at] in CONCLUDING]
+    if concluding and concluding[-1] < talk and not vocabulary.has("last-time", source.folded[: lines[concluding[0]].end]):
+        talk = concluding[0]
+    if talk < len(lines) and titles[talk] in (DISCUSSION, OPENING):
         return talk
     # The opening may have a title with no key word.
-    unknown = (at for at in known if at < talk and lines[at].level > 1 and lines[at].start > first_field)
-    return next((at for at in unknown if not source.vocabulary.find(lines[at].words, *FIELDS)), talk)
-
-
-FIELDS = ("date", "topic", "host", "participants", "status", "continues")
+    return next((at for at in known if at < talk and lines[at].level and titles[at] == UNKNOWN), talk)
 
 
 def _is_bullet(line: Line) -> bool:
@@ -135,9 +154,9 @@ def _is_bullet(line: Line) -> bool:
 
 def _opened(source: RecordSource, kind: str, title: Line) -> Section:
     """What follows a title's label on its line is the section's first line, unless it is a subtitle."""
-    content = source.content(title)
-    is_subtitle = ":" in content[: title.rest - title.body] and (kind not in CONCLUDING or title.style == HEADING)
-    if title.rest == title.end or is_subtitle or content[: title.rest - title.body].count("**") % 2 or kind == FOOTER:
+    label = source.folded[title.body : title.rest]
+    is_subtitle = kind not in LAYERS and (":" in label or title.style == HEADING) or (":" in label and title.level)
+    if is_subtitle or title.rest in (title.body, title.end) or label.count("**") % 2:
         return Section(kind, title, [])
     first = source.line(title.rest, title.end)
     return Section(kind, title._replace(end=source.trim(title.body, title.rest)[1]), [first])
@@ -151,7 +170,7 @@ def _in_talk(line: Line, title: str, phase: Line, seen: set[str]) -> str:
         return title if line.style in LABELLED or title != FOLLOW_UP else ""
     if 0 < phase.level < line.level:
         return ""
-    if title == ENCORE or line.style in (HEADING, phase.style):
+    if title == ENCORE or line.style in (HEADING, phase.style) or (title == DISCUSSION and not seen):
         return UNKNOWN if title == DISCUSSION else title
     return ""
 

@@ -94,9 +94,9 @@ class Speakers:
             who = self._in_role(words[role[1] :], role[0], words[role[2] :].strip(_SEPARATORS), notes)
             return who and who._replace(follow_up=follow_up)
         name, action = self._name_and_action(words)
-        if not name and notes and pattern("name-shaped").fullmatch(words) and not vocabulary.has("aside", words):
+        if not name and notes and pattern("name-shaped").fullmatch(words) and not vocabulary.find(words, "aside", "about"):
             # `铁算盘（顾明）`
-            name = self.names.exact.get(notes, "")
+            name = self.names.find(notes) or ""
         as_host = any(it.startswith(vocabulary.words["host"]) for it in (notes, action))
         return Speaker(name, as_host, follow_up) if name else None
 

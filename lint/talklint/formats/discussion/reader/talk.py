@@ -8,6 +8,7 @@ from itertools import pairwise
 from talklint.formats.discussion.model import (
     CLOSING,
     ENCORE,
+    FREE,
     OTHER,
     PHASE_ORDER,
     REQUIRED_PHASES,
@@ -15,11 +16,11 @@ from talklint.formats.discussion.model import (
     Mention,
     Phase,
     Turn,
+    Unplaced,
 )
 from talklint.formats.discussion.reader.lines import (
     BREAK,
     HEADING,
-    LABELLED,
     LITERAL,
     PLAIN,
     ROW,
@@ -39,7 +40,7 @@ _NEXT_PHASE = dict(pairwise(PHASE_ORDER))
 # A skip note is a short line.
 _SKIP_NOTE = 80
 # A label after the end of a sentence, where a formatter joined two turns
-_JOINED_LABEL = re.compile(r"""(?<=[。.!?…」”")])[\s>]*+((?:\*\*|【)[^\n:。]{1,40}?[:】]|[^\W\d][\w ]{0,24}+:)""")
+_JOINED_LABEL = re.compile(r"""(?<=[。.!?…」”")])[\s>]*+((?:\*\*|【)[^:。]{1,40}?[:】]|[^\W\d][\w\s]{0,24}+(?:\([^()]*\))?:)""")
 
 
 class TalkReader:
@@ -47,8 +48,7 @@ class TalkReader:
         self._source = source
         self._speakers = speakers
         self._skip_phrases = [phrase for phrase in source.vocabulary.words["skip"] if phrase in source.folded]
-        self.unplaced: list[Mention] = []
-        """The names that seem to start speech, in text that is read as no turn of theirs."""
+        self.unplaced: list[Unplaced] = []
 
     def phases(self, sections: Sequence[Section]) -> Iterator[Phase]:
         """A section with an unknown title is a missing phase, if it stands in its place and two people talk in it."""
@@ -108,14 +108,15 @@ class TalkReader:
                 excused = self._skips_in(turn)
                 skips += excused
                 turns.append(turn._replace(spoken=False) if turn.speaker in excused else turn)
-        self._note_unplaced(lines, turns, skips)
         extents = [Span(it.title.start, source.whole([it.title, *it.lines]).end) for it in parts]
         heading = source.field(title.body, title.body if kind == DISCUSSION else title.end)
         question, *more_questions = others[_QUESTION] or [None]
         summary, *more_summaries = others[_SUMMARY] or [None]
         notes = tuple(sorted(filter(None, (*others[_NOTE], *more_questions, *more_summaries))))
         hosted = _with_one_host(turns, self._speakers.hosts)
-        return Phase(title.start, extents[-1].end, kind, heading, hosted, tuple(skips), tuple(extents[1:]), notes, question, summary)
+        phase = Phase(title.start, extents[-1].end, kind, heading, hosted, tuple(skips), tuple(extents[1:]), notes, question, summary)
+        self.unplaced += self._unplaced(lines, phase)
+        return phase
 
     def _runs(self, section: Section, kind: str, present: set[str]) -> list[Section]:
         """The section's turns, skip notes and other text. Each runs until the next begins."""
@@ -208,25 +209,26 @@ class TalkReader:
         is_skip = is_skip or said.strip(MARKS) in self._source.vocabulary.sets["pass"]
         return [turn.speaker] if is_skip and all(it.name == turn.speaker.name for it in excused) else []
 
-    def _note_unplaced(self, lines: Sequence[Line], turns: Sequence[Turn], skips: Sequence[Mention]) -> None:
-        """Find speech that was read as no turn: under a name that has none here, or under a label inside a line."""
-        source, names = self._source, self._speakers.names
-        starts = {turn.start for turn in turns}
-        present = {it.name for it in (*skips, *(turn.speaker for turn in turns))}.union(self._speakers.hosts)
-        for line in lines:
-            if line.style == LITERAL:
-                continue
-            if line.start not in starts and len(present) < len(names.exact):
-                start = source.trim(line.body, line.end, MARKS)[0]
-                found, end = names.leading(source.folded, start, line.end)
-                is_said = line.style in (ROW, *LABELLED) or line.marker or pattern("speech-follows").match(source.folded, end, line.end)
-                if found and is_said and present.isdisjoint(found) and source.folded[line.end - 1] != "?":
-                    self.unplaced.append(Mention(start, end, source.text[start:end], False, found))
+    def _unplaced(self, lines: Sequence[Line], phase: Phase) -> Iterator[Unplaced]:
+        """Speech that was read as no turn: under a label inside a line, or after a name that has no turn here."""
+        source, speakers = self._source, self._speakers
+        starts = {turn.start for turn in phase.turns}
+        present = {it.name for it in (*phase.skips, *(turn.speaker for turn in phase.turns))}.union(speakers.hosts)
+        needs_turns = phase.kind in ROUNDS or (phase.kind == FREE and present.issubset(speakers.hosts))
+        for line in (line for line in lines if line.style not in (LITERAL, ROW)):
             for label in _JOINED_LABEL.finditer(source.folded, line.rest + 1, line.end):
-                inner = source.line(label.start(1), line.end if line.end < label.end() + 2 else label.end() + 2)
-                who = self._speakers.of(inner) if inner.style in self._speakers.styles else None
-                if who and (inner.style != PLAIN or inner.words in names.exact):
-                    self.unplaced.append(Mention(*label.span(1), who.name, True, (who.name,)))
+                inner = source.line(label.start(1), min(line.end, label.end() + 2))
+                who = speakers.of(inner) if inner.style in speakers.styles else None
+                if who and (inner.style != PLAIN or speakers.names.resolve(inner.words)):
+                    yield Unplaced(*label.span(1), "joined", who.name)
+            # A label like the others is speech. Other text may report it, which matters only where each must speak.
+            is_label = line.style in speakers.styles and line.style != PLAIN and ":" in source.folded[line.body : line.rest] and not speakers.of(line)
+            if line.start not in starts and (needs_turns or is_label):
+                start = source.trim(line.body, line.end, MARKS)[0]
+                found, end = speakers.names.leading(source.folded, start, line.end)
+                follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end) if found else None
+                if follows and (present.isdisjoint(found) or is_label):
+                    yield Unplaced(start, end, "", found[0])
 
 
 def _with_one_host(turns: Sequence[Turn], hosts: Sequence[str]) -> tuple[Turn, ...]:

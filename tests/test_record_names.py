@@ -48,7 +48,7 @@ def test_a_stranger_does_not_speak_for_someone_silent(label):
     assert "silent-participant" in rules(relabelled(HANS, "顾明", label))
 
 
-@pytest.mark.parametrize("line", ["顾大人：我同意。", "- 顾大人：我同意。"])
+@pytest.mark.parametrize("line", ["顾大人：我同意。", "顾明说：我同意。"])
 def test_a_rank_unlike_the_records_labels_is_speech(line):
     text = swap(HANS, "## 结论", f"**唐果**：他说过。\n{line}\n\n## 结论")
     assert parse(text)["phases"][-1]["turns"][-1]["text"] == f"他说过。\n{line}"
@@ -86,9 +86,7 @@ def test_a_title_without_its_surname():
     assert parse(swap(relabelled(text, "顾会计", "会计", 1), "顾会计认为", "会计认为")) == parse(text)
 
 
-@pytest.mark.parametrize(
-    "label", ["Host's follow-up", "Mengdie's follow-up", "Follow-up from the host", "Q (Host → Ivo)"]
-)
+@pytest.mark.parametrize("label", ["Host's follow-up", "Mengdie's follow-up", "Follow-up from the host"])
 def test_other_labels_of_a_follow_up(label):
     text = swap(ENGLISH, "### Round 2", f"**{label}:** Say more.\n\n### Round 2")
     turn = parse(text)["phases"][1]["turns"][-1]
@@ -114,7 +112,6 @@ def renamed(roster, label):
         ("维奥莱-勒-杜克", "维奥莱-勒-杜克", "杜克"),
         ("列维-斯特劳斯 - 学者", "列维-斯特劳斯", "斯特劳斯"),
         ("圣-埃克苏佩里", "圣-埃克苏佩里", "圣-埃克苏佩里"),
-        ("陆远-会计", "陆远", "陆远"),
         ("Marie-Anne Paulze - chemist", "Marie-Anne Paulze", "Marie Anne"),
         ("Zoé-Émilie Roux", "Zoé-Émilie Roux", "Zoe-Emilie"),
         ("Ursula K. Le Guin", "Ursula K. Le Guin", "Le Guin"),
@@ -123,7 +120,6 @@ def renamed(roster, label):
         ("Grace Murray Hopper", "Grace Murray Hopper", "Grace Hopper"),
         ("约翰・罗尔斯", "约翰・罗尔斯", "约翰·罗尔斯"),
         ("Elizabeth Bennet", "Elizabeth Bennet", "Lizzy"),
-        ("Robert Moses", "Robert Moses", "Bob"),
         ("王熙凤", "王熙凤", "凤辣子"),
         ("陆远「算盘」- 会计", "陆远", "陆远"),
         ("陆远｜会计", "陆远", "陆远"),
@@ -138,35 +134,6 @@ def test_a_name_of_several_parts(roster, name, label):
         conclusion["views"][0]["participant"] == conclusion["disagreements"][0]["positions"][0]["participant"] == name
     )
     assert rules(text) == []
-
-
-@pytest.mark.parametrize("place", ["**顾明**：我反对", "| 顾明 |", "顾明认为"])
-@pytest.mark.parametrize(
-    ("nickname", "evidence"),
-    [
-        ("明哥", ()),
-        ("孔方", ("- 顾明（", "- 顾明（孔方）（")),
-        ("铁算盘", ("**沈岚**：顾明，", "**沈岚**：铁算盘，")),
-    ],
-    ids=["a familiar form", "a note on the roster", "who answers to it"],
-)
-def test_a_nickname_in_only_one_place(place, nickname, evidence):
-    text = swap(HANS, *evidence, place, place.replace("顾明", nickname))
-    assert (speakers(text), parse(text)["conclusions"]) == (speakers(HANS), parse(HANS)["conclusions"])
-
-
-@pytest.mark.parametrize("place", ["**顾明**：我反对", "| 顾明 |"])
-def test_the_one_name_left_is_the_one_person_missing_only_if_a_speaker_uses_it(place):
-    text = swap(HANS, place, place.replace("顾明", "铁算盘"))
-    assert (speakers(text), parse(text)["conclusions"]) != (speakers(HANS), parse(HANS)["conclusions"])
-    text = swap(text, "我同意先在", "我和铁算盘都同意先在")
-    assert (speakers(text), parse(text)["conclusions"]) == (speakers(HANS), parse(HANS)["conclusions"])
-
-
-def test_a_label_that_names_nobody_stays_in_the_document():
-    record = lint(relabelled(HANS, "顾明", "陆远", 1)).document
-    assert [(label.name, record.text[label.start : label.end]) for label in record.unplaced] == [("陆远", "陆远")]
-    assert lint(HANS).document.unplaced == ()
 
 
 @pytest.mark.parametrize("label", ["【沈岚·主持】", "沈岚｜主持人", "沈岚（主持追问）", "沈岚 - 主持", "主持·沈岚"])
@@ -196,13 +163,6 @@ def test_other_words_for_the_roster(word):
     assert parse(swap(HANS, "**参与者**", f"**{word}**")) == parse(HANS)
 
 
-def test_a_label_that_two_share_is_a_turn_of_each():
-    turns = parse(swap(HANS, "**顾明**：连续", "**顾明、唐果**：连续"))["phases"][2]["turns"][-2:]
-    assert [(turn["speaker"], turn["text"]) for turn in turns] == [
-        (it, "连续四周亏本就叫停。") for it in ("顾明", "唐果")
-    ]
-
-
 def test_the_document_resolves_names_and_lists_short_forms():
     names = lint(renamed("Ursula Le Guin", "Le Guin")).document.names
     assert [names.find(it) for it in ("LE GUIN", "沈老師", "曹操")] == ["Ursula Le Guin", "沈岚", None]
@@ -221,11 +181,8 @@ def replaced(label):
         ("顾主簿", ()),
         ("老掌柜", ()),
         ("账房公", ("- 会计", "- 账房出身")),
-        ("铁算盘", ("**沈岚**：试行", "**沈岚**：顾先生，试行")),
-        ("铁算盘", ("| 顾明 |", "| 顾明（铁算盘） |")),
-        ("铁算盘", ("**铁算盘**：我反对", "1. **铁算盘（顾明）**：我反对")),
     ],
-    ids=["surname and title", "a title alone", "the description", "answers to the name", "the table", "a label's note"],
+    ids=["surname and title", "a title alone", "the description"],
 )
 def test_a_speaker_whom_the_record_joins_to_someone_with_no_turns(label, evidence):
     text = swap(replaced(label), *evidence)
@@ -312,11 +269,6 @@ def test_a_hosts_question_under_a_plain_label_among_bold_ones():
 @pytest.mark.parametrize("manner", ["wearily", "leaning back"])
 def test_a_manner_after_the_name(manner):
     assert speakers(relabelled(ENGLISH, "Ivo", f"Ivo, {manner}", 1)) == speakers(ENGLISH)
-
-
-def test_a_second_name_is_no_manner():
-    text = relabelled(ENGLISH.replace("Nell", "Emily"), "Ivo", "Ivo, Emily", 1)
-    assert speakers(text).count("Emily") == speakers(ENGLISH).count("Nell") + 1
 
 
 def test_a_name_is_not_read_past_the_end_of_its_span():

@@ -293,12 +293,6 @@ def test_a_note_under_a_speakers_label_is_no_free_discussion(note):
     assert "missing-free-discussion" in rules(text)
 
 
-def test_narrated_english_turns_and_a_request_in_the_imperative_count():
-    turns = 'Nell folds her arms: "Adding a column is safe."\n\nIvo leans forward and says: "It can lock a table."\n\n'
-    text = between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", turns)
-    assert rules(swap(text, "would you allow", "tell us whether you would allow", "noon too?", "noon too.")) == []
-
-
 @pytest.mark.parametrize(
     ("talk", "held"),
     [

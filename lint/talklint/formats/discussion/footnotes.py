@@ -29,9 +29,7 @@ _DEFINITION = re.compile(
 # The definition up to the last line that closes a quotation
 _TO_LAST_QUOTE = re.compile(r'(?s:.*)[」』”"][.。]?(?= *$)|\s*\S*%\S+', re.MULTILINE)
 # Ada, Round 1: “a small change”
-_QUOTATION = re.compile(
-    r'(?P<speaker>.+?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?'
-)
+_QUOTATION = re.compile(r'(?P<speaker>.+?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?')
 # The * of *emphasis*, and each other character that starts inline Markdown
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~$]")
 # \*
@@ -49,7 +47,11 @@ def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Disc
         return read(())
     labels = {definition.label for definition in definitions}
     spans = [Span(it.start, it.end) for it in definitions]
-    marks = {Span(*mark.span()): mark[1] for mark in _MARK.finditer(text) if mark[1] in labels and not covering(spans, mark.start())}
+    marks = {
+        Span(*mark.span()): mark[1]
+        for mark in _MARK.finditer(text)
+        if mark[1] in labels and not covering(spans, mark.start())
+    }
     # Only a reading tells which marks are on claims. If some are not, read again with those left in.
     record = read(sorted([*marks, *spans]))
     own = _own_footnotes(record, definitions, marks)

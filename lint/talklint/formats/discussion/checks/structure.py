@@ -18,7 +18,11 @@ _MOST_TITLES = 5
 def worded(record: Discussion, violation: Violation) -> Problem | None:
     """None if what seems to be missing may be in text that the reader could not place."""
     parts: list[Located] = [phase for phase in record.phases if phase.kind == violation.rule_case]
-    parts += record.conclusions if violation.path and violation.path[0] == "conclusions" else ()
+    parts += (
+        [Span(it.start, len(record.text)) for it in record.conclusions]
+        if violation.path and violation.path[0] == "conclusions"
+        else ()
+    )
     parts += [Span(0, record.header.end)] if violation.path and violation.path[0] in _HEADER_FIELDS else ()
     if any(map(record.has_unplaced, parts)):
         return None

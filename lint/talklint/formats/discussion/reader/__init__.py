@@ -2,7 +2,7 @@
 
 from talklint.formats.discussion.footnotes import read_with_citations
 from talklint.formats.discussion.model import ENCORE, Discussion
-from talklint.formats.discussion.reader.conclusion import group_conclusions, read_conclusion
+from talklint.formats.discussion.reader.conclusion import group_conclusions, read_conclusion, unknown_layer_titles
 from talklint.formats.discussion.reader.header import read_header
 from talklint.formats.discussion.reader.lines import RecordSource
 from talklint.formats.discussion.reader.sections import CONCLUSION, DISCUSSION, FOOTER, NOTES, TALK, cut_sections
@@ -24,9 +24,13 @@ def _read(source: RecordSource) -> Discussion:
     reader = TalkReader(source, speakers)
     phases = tuple(reader.phases(talk))
     encores = [(section, reader.encore(section)) for section in sections if section.kind == ENCORE]
-    conclusions = [read_conclusion(source, speakers, group) for group in group_conclusions(sections)]
+    groups = group_conclusions(sections)
+    conclusions = [read_conclusion(source, speakers, group) for group in groups]
+    unknown = unknown_layer_titles(conclusions[0][0], groups[0]) if groups else ()
 
-    unspoken = [it for it in sections if it.kind in (CONCLUSION, NOTES, FOOTER)] + [it for it, held in encores if not held]
+    unspoken = [it for it in sections if it.kind in (CONCLUSION, NOTES, FOOTER)] + [
+        it for it, held in encores if not held
+    ]
     notes = [source.whole(it.lines) for it in unspoken if it.lines] + [it for _, notes in conclusions for it in notes]
     titles = {section.kind: Span(section.title.start, section.title.end) for section in reversed(sections)}
     return Discussion(
@@ -42,5 +46,5 @@ def _read(source: RecordSource) -> Discussion:
         comments=tuple(source.comments),
         fences=tuple(source.fences),
         names=speakers.names,
-        unplaced=(*reader.unplaced, *source.broken_tables),
+        unplaced=(*reader.unplaced, *source.broken_tables, *unknown),
     )

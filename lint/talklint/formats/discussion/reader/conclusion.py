@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, LAYERS, VIEWS, Conclusion, Layer, View
+from talklint.formats.discussion.model import CONSENSUS, DISAGREEMENTS, LAYERS, VIEWS, Conclusion, Layer, Unplaced, View
 from talklint.formats.discussion.reader.disagreements import DisagreementReader
 from talklint.formats.discussion.reader.lines import ROW, Line, RecordSource, pattern
 from talklint.formats.discussion.reader.sections import CONCLUDING, CONCLUSION, NOTES, Section
@@ -25,6 +25,8 @@ def group_conclusions(sections: Sequence[Section]) -> list[list[Section]]:
                 taken = set()
             groups[-1].append(section)
             taken |= {section.kind, CONCLUSION} if section.kind in LAYERS else set()
+        elif section.kind == NOTES and taken != set(CONCLUDING):
+            groups[-1].append(section)
         elif section.kind != NOTES:
             taken = set(CONCLUDING)
     return groups
@@ -34,7 +36,7 @@ def read_conclusion(
     source: RecordSource, speakers: Speakers, sections: Sequence[Section]
 ) -> tuple[Conclusion, list[Passage]]:
     """The conclusion, and the notes that someone wrote among its layers."""
-    titles = {it.kind: Span(it.title.start, it.title.end) for it in reversed(sections)}
+    titles = {it.kind: Span(it.title.start, it.title.end) for it in reversed(sections) if it.kind != NOTES}
     lines: dict[str, list[Line]] = {kind: [] for kind in LAYERS} | {it.kind: it.lines for it in sections}
     # The protocol's own example gives the table of views no title.
     row = next((line for line in lines[CONSENSUS] if line.style == ROW), None)
@@ -66,6 +68,16 @@ def read_conclusion(
     return conclusion, [source.whole(notes) for notes in (below_consensus, afterword, *among) if notes]
 
 
+def unknown_layer_titles(conclusion: Conclusion, sections: Sequence[Section]) -> Iterator[Unplaced]:
+    """Where a layer seems to be missing, a title that is marked like the other layers' may be its title."""
+    marks = {(it.title.style, it.title.level) for it in sections if it.kind in LAYERS}
+    others = (line for it in sections for line in ([it.title] if it.kind == NOTES else it.lines))
+    if DISAGREEMENTS not in conclusion.layers or CONSENSUS not in conclusion.layers:
+        for line in others:
+            if line.rest == line.end and (line.style, line.level) in marks:
+                yield Unplaced(line.body, line.end, "title")
+
+
 def _cut(lines: list[Line], at: Line | None) -> tuple[list[Line], list[Line]]:
     index = lines.index(at) if at else len(lines)
     return lines[:index], lines[index:]
@@ -80,7 +92,9 @@ def _says_no_disagreement(source: RecordSource, text: str) -> bool:
     has_details = pattern("list-item").search(text) is not None
     if text[:1].isdigit():
         return not has_details and _says_none(source, text.removeprefix("1."))
-    return _says_none(source, text) or (not has_details and bool(pattern("no-disagreement").search(" ".join(text.split()))))
+    return _says_none(source, text) or (
+        not has_details and bool(pattern("no-disagreement").search(" ".join(text.split())))
+    )
 
 
 def _says_no_consensus(source: RecordSource, text: str) -> bool:
@@ -94,7 +108,9 @@ def _views(source: RecordSource, speakers: Speakers, lines: Sequence[Line]) -> I
     if not rows:
         yield from _listed_views(source, speakers, lines)
         return
-    holder = next((at for at, it in enumerate(rows[0][1]) if it.folded in source.vocabulary.sets["holder-column"]), None)
+    holder = next(
+        (at for at, it in enumerate(rows[0][1]) if it.folded in source.vocabulary.sets["holder-column"]), None
+    )
     titles = rows.pop(0)[1] if holder is not None or not speakers.of(rows[0][0]) else []
     holder = holder or 0
     view = source.column(titles, "view-column", holder + 1) or holder + 1

@@ -26,11 +26,13 @@ _POSITIONS, _REASON = "positions", "reason"
 # How a line is set out, besides HEADING and BOLD
 _NUMBER, _BULLET, _PROSE = "number", "bullet", "prose"
 # One side in brackets: [Ada …], 〔Ada …〕, 「Ada …」, or \[Ada …\] after a formatter
-_BRACKETED = re.compile(r"[\s,;、]*+(?:\[((?:[^\[\]\\]|\\.)*+)\]|〔([^〔〕]*+)〕|「([^「」]*+)」|\\\[([^\[\]]*?)\\?\])", re.DOTALL)
+_BRACKETED = re.compile(
+    r"[\s,;、]*+(?:\[((?:[^\[\]\\]|\\.)*+)\]|〔([^〔〕]*+)〕|「([^「」]*+)」|\\\[([^\[\]]*?)\\?\])", re.DOTALL
+)
 # A label inside a line: the `Why unresolved:` of `…; Ben objects. Why unresolved: …`
 _INNER_LABEL = re.compile(r"(?<=[。.;,)\]?!:—\s*])(?<!\s\*\*)[^:。.,;]{2,32}+:")
 # The sides on a topic's own line: `Tickets: Ada agrees; Ben objects`, `Tickets (Ada agrees; Ben objects)`
-_SIDES_IN_TOPIC = re.compile(r"\(([^()]+)\)[ *。.]*$|(?::|(?<=\?))(.+)", re.DOTALL)
+_SIDES_IN_TOPIC = re.compile(r"\(([^()]+)\)[ *。.]*$|(?::|(?<=[?。])|(?<=[^\s*]\*\*)\s|(?<=\w\w\w\.)\s)(.+)", re.DOTALL)
 
 
 class DisagreementReader:
@@ -45,13 +47,24 @@ class DisagreementReader:
         for above, line in pairwise(lines):
             is_numbered = is_numbered or above.marker[:1].isdigit()
             layout = self._layout(line)
-            if line.follows_on or self._folded[line.start] == " " or layout in (_NUMBER, _BULLET) or not self._is_topic(line):
+            if (
+                line.follows_on
+                or self._folded[line.start] == " "
+                or layout in (_NUMBER, _BULLET)
+                or not self._is_topic(line)
+            ):
                 continue
             is_title = line.style in (HEADING, BOLD, BRACKET) and line.rest == line.end
             if is_title and is_numbered:
                 return line
             has_reason = self._detail(above.words) == _REASON and above.rest < above.end
-            if layout == _PROSE and line.style != ROW and (above.style == BREAK or (has_reason and lines[0] is not above and self._layout(lines[0]) != _PROSE)):
+            if (
+                layout == _PROSE
+                and line.style != ROW
+                and (
+                    above.style == BREAK or (has_reason and lines[0] is not above and self._layout(lines[0]) != _PROSE)
+                )
+            ):
                 return line
         return None
 
@@ -61,7 +74,14 @@ class DisagreementReader:
         if lines and lines[-1].style == ROW:
             return list(self._from_table(lines)), []
         # Prose may introduce the list.
-        first = next((it for it in lines if self._layout(it) != _PROSE and it.words not in self._source.vocabulary.sets["remark"]), None)
+        first = next(
+            (
+                it
+                for it in lines
+                if self._layout(it) != _PROSE and it.words not in self._source.vocabulary.sets["remark"]
+            ),
+            None,
+        )
         lines = lines[lines.index(first) :] if first and self._is_topic(first) else lines
         items: list[list[Line]] = []
         for line in lines:
@@ -141,7 +161,11 @@ class DisagreementReader:
 
     def _sides_in_topic(self, topic: Span) -> tuple[Span, list[Position]]:
         found = _SIDES_IN_TOPIC.search(self._folded, topic.start + 1, topic.end)
-        sides = [it for it in self._sides(*found.span(found.lastindex or 0)) if it.holder and it.claim.text] if found else []
+        sides = (
+            [it for it in self._sides(*found.span(found.lastindex or 0)) if it.holder and it.claim.text]
+            if found
+            else []
+        )
         return (Span(topic.start, found.start()), sides) if found and len(sides) > bool(found[1]) else (topic, [])
 
     def _from_table(self, lines: Sequence[Line]) -> Iterator[Disagreement]:
@@ -150,7 +174,9 @@ class DisagreementReader:
         kinds = [self._detail(undecorated(title.folded)[0]) for title in titles]
         for line, cells in rows:
             details = list(zip(kinds, cells, strict=False))[topic + 1 :]
-            sides = tuple(side for kind, cell in details if kind != _REASON for side in self._sides(cell.start, cell.end))
+            sides = tuple(
+                side for kind, cell in details if kind != _REASON for side in self._sides(cell.start, cell.end)
+            )
             reason = next((cell for kind, cell in details if kind == _REASON), None)
             yield Disagreement(line.start, line.end, cells[topic], sides, reason)
 
@@ -175,11 +201,14 @@ class DisagreementReader:
 
     def _has_stance(self, name_end: int, end: int) -> bool:
         gap = pattern("before-stance").match(self._folded, name_end, end)
-        return self._folded.startswith((":", *self._source.vocabulary.words["stance"]), gap.end() if gap else name_end, end)
+        return self._folded.startswith(
+            (":", *self._source.vocabulary.words["stance"]), gap.end() if gap else name_end, end
+        )
 
     def _holders(self, start: int, end: int) -> tuple[list[Mention], int]:
         """Who holds the side that starts here, and where their claim starts."""
-        folded, holders, at = self._folded, [], start
+        folded, at = self._folded, start
+        holders: list[Mention] = []
         while markup := pattern("before-holder").match(folded, at, end):
             found, stop = self._speakers.names.leading(folded, markup.end(), end)
             # 西游悟空, for 西游记孙悟空, is two parts of one name.
@@ -190,7 +219,11 @@ class DisagreementReader:
                 stop = stop if self._source.vocabulary.has("unnamed-side", subject[0]) else subject.end()
             if stop == markup.end():
                 break
-            holders.append(Mention(markup.end(), stop, found[0], True) if len(found) == 1 else self._speakers.mention(markup.end(), stop))
+            holders.append(
+                Mention(markup.end(), stop, found[0], True)
+                if len(found) == 1
+                else self._speakers.mention(markup.end(), stop)
+            )
             if not (conjunction := pattern("between-names").match(folded, stop, end)):
                 break
             at = conjunction.end()

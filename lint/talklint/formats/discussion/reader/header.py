@@ -26,12 +26,12 @@ from talklint.text.titles import first_heading, title_suffix
 MAX_PARTICIPANTS = 1000
 _NO_VALUE = Passage(0, 0, "", "")
 # A label inside a line: the `**Host**:` of `**Date**: 2026-03-24 | **Host**: Ada`
-_INNER_LABEL = re.compile(r"(?:(\*\* *)|(?<=[\s|·;,。?]))([^\W\d]{2,12}+)\*{0,2}:")
+_INNER_LABEL = re.compile(r"(?:(\*\* *)|(?<=[\s|·;,。?]))([^\W\d]{2,12}+)(?:\*{0,2}:|(?(1)\*\*\s|$^))")
 # The name of `**Ada** (ada-perspective) - accountant`, also in a link or a tag. A hyphen may be a part of it.
 _NAME = re.compile(
     r"""(?: [^\w\[{<] | _ )*+
     (?: \[([^\[\]]++)\]\([^()\s./\#]*+[./\#][^()\s]*+\) | \[\[([^\[\]]++)\]\] | <\w++>([^<(]++)</\w++>
-      | ( (?: [^(:,—–―|「*`\s-] | \s(?!-) | (?<=[^\W_])-(?=[^\W_]) | \*(?!\*) )*+ ) `? )""",
+      | ( (?: [^(:,—–―|「*`\s-] | [ \t](?!-) | (?<![一-鿿])\n | (?<=[^\W_])-(?=[^\W_]) | \*(?!\*) )*+ ) `? )""",
     re.VERBOSE,
 )
 _PARENTHESES = re.compile(r"[\s*]*+\(([^()]*)\)")
@@ -65,13 +65,13 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
 
 
 def _title(source: RecordSource, lines: Sequence[Line]) -> tuple[Passage | None, Passage | None]:
-    """The title, and the topic if that follows it after a colon."""
+    """The title, and the topic if that follows it after a colon or a bar."""
     span = first_heading(source.text)
     if span is None or not lines or span[0] > lines[-1].end:
         return None, None
     title, words = source.passage(*span), source.vocabulary.words
     suffix = title_suffix(title.folded, words["record-title"], words["before-topic"])
-    has_topic = suffix and title.folded.startswith(":", suffix)
+    has_topic = suffix and title.folded.startswith((":", "|"), suffix)
     return title, source.field(title.start + suffix + 1, title.end) if suffix and has_topic else None
 
 
@@ -86,7 +86,9 @@ def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:
         name = field_named(line.words, vocabulary)
         if line.style == ROW and last.kind != "participants" and _heads_roster(source, line):
             fields.append(Section("participants", line._replace(rest=line.end), [line]))
-        elif (name or line.style == HEADING) and not _is_on_roster(line, last, line.words in vocabulary.sets.get(name, ())):
+        elif (name or line.style == HEADING) and not _is_on_roster(
+            line, last, line.words in vocabulary.sets.get(name, ())
+        ):
             fields.append(Section(name, line, []))
         else:
             last.lines.append(line)
@@ -110,7 +112,9 @@ def _one_field_each(source: RecordSource, lines: Sequence[Line]) -> Iterator[Lin
 def _heads_roster(source: RecordSource, row: Line) -> bool:
     """`| Participant | Skill |` starts the roster, even with no label above it."""
     titles = source.table([row])[0][1]
-    return row.words in source.vocabulary.sets["holder-column"] and bool(titles[2:] or source.column(titles, "skill-column"))
+    return row.words in source.vocabulary.sets["holder-column"] and not any(
+        pattern("between-people").search(it.folded) for it in titles[1:2]
+    )
 
 
 def _is_on_roster(line: Line, last: Section, is_key_word: bool) -> bool:
@@ -152,8 +156,12 @@ def _roster(source: RecordSource, field: Section) -> tuple[Participant, ...]:
 def _people_in(source: RecordSource, value: Passage) -> list[Participant]:
     """The people of `Ada, Ben (a note) and Cy, 3 in all`."""
     masked = _PARENTHESES.sub(lambda note: "(" * len(note[0]), pattern("head-count").sub("", value.folded))
+    # Where 、 parts the names, a comma starts a remark.
+    masked = masked.replace(",", "(") if "、" in masked else masked
     cuts = list(pattern("between-people").finditer(masked)) or list(pattern("gap-between-people").finditer(masked))
-    spans = gaps(value.start, value.start + len(masked), (Span(value.start + it.start(), value.start + it.end()) for it in cuts))
+    spans = gaps(
+        value.start, value.start + len(masked), (Span(value.start + it.start(), value.start + it.end()) for it in cuts)
+    )
     return list(filter(None, (_participant(source, *source.trim(*span, "。.[]\"'")) for span in spans)))
 
 

@@ -32,8 +32,9 @@ _NOTE = r"\([^()]{0,80}+\)"
 _LABEL = re.compile(
     rf"""(?: \[?\d\d?:\d\d\]?[ ]++ )?  # a transcript's time
     (?: (?! [\[【:] | \*\*[\[【][^\]】]*+[\]】]\*\*\s )
-        (?P<plain> (?: <[a-z][^<>]*+> | [^:。!?(|「“"] | {_NOTE} ){{1,60}}+ | \*\*[^*:]{{1,60}}\*\*\|[^:,。]{{1,12}} ) :(?!//) (?:</\w+>)?
-      | [^\w\[【〔]{{0,4}} (?P<bracket> [\[【〔] [^\]】〕]{{1,60}} [\]】〕] (?:\*\*)? (?:[ ]?{_NOTE})? ) :? (?:\*\*(?!\w))?
+        (?P<plain> (?: <[a-z][^<>]*+> | [^:。!?(|「“"] | {_NOTE} ){{1,60}}+
+                | \*\*[^*:]{{1,60}}\*\*\|[^:,。]{{1,12}} ) :(?!//) (?:</\w+>)?
+      | [^\w\[【]{{0,4}} (?P<bracket> [\[【] [^\]】]{{1,60}} [\]】] (?:\*\*)? (?:[ ]?{_NOTE})? ) :? (?:\*\*(?!\w))?
       | (?P<bold> [^\w*]{{0,4}} (?P<stars>\*\*\*?|__) .{{1,120}}? (?P=stars) (?:\s?{_NOTE})? ) [:|]?
     )""",
     re.VERBOSE | re.DOTALL,
@@ -94,7 +95,9 @@ class RecordSource:
         self.vocabulary = vocabulary
         folded = _ESCAPED_BOLD.sub(r"**  \1**  ", fold(text))
         self.comments = markdown.comments(folded, markdown.closed_fences(folded)) if "<!--" in folded else []
-        self._hidden = sorted([*self.comments, *(it for it in hidden if not markdown.covering(self.comments, it.start))])
+        self._hidden = sorted(
+            [*self.comments, *(it for it in hidden if not markdown.covering(self.comments, it.start))]
+        )
         self.folded = markdown.overwrite(folded, self._hidden, " ")
         found = blocks.read_blocks(markdown.overwrite(folded, self._hidden, blocks.HIDDEN))
         self.fences = [Span(block.start, block.end) for block in found if block.kind == blocks.FENCE]
@@ -104,7 +107,10 @@ class RecordSource:
     def _broken_tables(self, found: Sequence[blocks.Block]) -> Iterator[Unplaced]:
         """A formatter that knows no tables wraps their rows like a paragraph."""
         for above, block in pairwise(found):
-            is_cut_off = block.kind == DELIMITER and self.folded[above.body : above.end].count("|") < self.folded.count("|", block.body, block.end) - 2
+            is_cut_off = (
+                block.kind == DELIMITER
+                and self.folded[above.body : above.end].count("|") < self.folded.count("|", block.body, block.end) - 2
+            )
             is_joined = block.kind in (TEXT, ROW) and _DELIMITER_CELLS.search(self.folded, block.body, block.end)
             if is_joined or is_cut_off:
                 yield Unplaced(block.body, block.end, "table")
@@ -168,7 +174,9 @@ class RecordSource:
             stop += len(stars) if label.count(stars) % 2 and folded.startswith(stars, stop) else 0
             style = BOLD if len(stars) > 1 else PLAIN
         end = max(end, stop)
-        return Line(body, body, self.trim(stop, end)[0], end, HEADING if kind == HEADING else style, *undecorated(label))
+        return Line(
+            body, body, self.trim(stop, end)[0], end, HEADING if kind == HEADING else style, *undecorated(label)
+        )
 
     def split(self, line: Line, starts: Sequence[int]) -> Iterator[Line]:
         """Take apart a line that holds further labels, which are at `starts`."""

@@ -107,8 +107,8 @@ def _title(source: RecordSource, line: Line) -> str:
     if line.style == TEXT:
         if content.lstrip("*_").startswith(vocabulary.words[FOOTER]):
             return FOOTER if content[0] in "*_" or line is source.lines[-1] else ""
-        is_short = len(content) < 2 * SHORT_LINE and content[-1:] not in '。.?!」”"'
-        kind, _, is_whole = key_word(undecorated(content)[0] if is_short else "", vocabulary)
+        is_short = len(content) < 2 * SHORT_LINE and content[-1:] not in '。.?!”"'
+        kind, _, is_whole = key_word(undecorated(content.strip("()"))[0] if is_short else "", vocabulary)
         return kind if is_whole else ""
     kind, leads, is_whole = key_word(line.words, vocabulary) if line.style in LABELLED else ("", False, False)
     # Only the conclusion's titles are followed by a colon and a sentence.
@@ -132,7 +132,10 @@ def field_named(words: str, vocabulary: Vocabulary) -> str:
 def _body_start(source: RecordSource, titles: Sequence[str]) -> int:
     """The header ends at the first title of the discussion that is below the record's title and its first field."""
     lines, vocabulary = source.lines, source.vocabulary
-    heading = next((at for at, it in enumerate(lines) if it.level and (it.level == 1 or vocabulary.has("record-title", it.words))), -1)
+    heading = next(
+        (at for at, it in enumerate(lines) if it.level and (it.level == 1 or vocabulary.has("record-title", it.words))),
+        -1,
+    )
     fields = (at for at, it in enumerate(lines) if field_named(it.words, vocabulary) in ("date", "participants"))
     first = max(heading if titles[heading : heading + 1] != [OPENING] else -1, next(fields, -1)) + 1
     known = [at for at in range(first, len(lines)) if titles[at] and not _is_bullet(lines[at])]
@@ -140,7 +143,11 @@ def _body_start(source: RecordSource, titles: Sequence[str]) -> int:
     talk = next((at for at in known if titles[at] in (DISCUSSION, *REQUIRED_PHASES)), len(lines))
     # A conclusion above the talk is an earlier discussion's, recalled, unless it is the only one.
     concluding = [at for at in known if titles[at] in CONCLUDING]
-    if concluding and concluding[-1] < talk and not vocabulary.has("last-time", source.folded[: lines[concluding[0]].end]):
+    if (
+        concluding
+        and concluding[-1] < talk
+        and not vocabulary.has("last-time", source.folded[: lines[concluding[0]].end])
+    ):
         talk = concluding[0]
     if talk < len(lines) and titles[talk] in (DISCUSSION, OPENING):
         return talk
@@ -155,7 +162,7 @@ def _is_bullet(line: Line) -> bool:
 def _opened(source: RecordSource, kind: str, title: Line) -> Section:
     """What follows a title's label on its line is the section's first line, unless it is a subtitle."""
     label = source.folded[title.body : title.rest]
-    is_subtitle = kind not in LAYERS and (":" in label or title.style == HEADING) or (":" in label and title.level)
+    is_subtitle = (kind not in LAYERS and (":" in label or title.style == HEADING)) or (":" in label and title.level)
     if is_subtitle or title.rest in (title.body, title.end) or label.count("**") % 2:
         return Section(kind, title, [])
     first = source.line(title.rest, title.end)

@@ -36,7 +36,10 @@ class Speakers:
         self.unknown = Counter(it for lines in labelled for it in {it.words for it in lines if self.is_unknown(it)})
         """Each label that could be a name and is nobody's, and in how many sections it stands."""
         heard = {who.name for _, who in turns if not who.as_host}
-        if nicknames := self._nicknames([it for it in header.participants if it.name not in heard]):
+        nicknames = self._nicknames([it for it in header.participants if it.name not in heard])
+        # A label that is understood only because a name is expected there, such as 顾大人, then counts in any text.
+        nicknames |= {it: who.name for (it, _), who in self._by_label.items() if who and self._is_label_only(it)}
+        if nicknames:
             self.names = Names(header.participants, source.vocabulary, header.hosts, nicknames)
             self._by_label.clear()
 
@@ -54,10 +57,14 @@ class Speakers:
         words = line.words
         if line.style not in self.styles or not pattern("name-shaped").fullmatch(words) or self.of(line):
             return False
-        if self._vocabulary.find(words, "aside", FOLLOW_UP, "summary", "user", "about") and not self.names.resolve(words):
+        if self._vocabulary.find(words, "aside", FOLLOW_UP, "summary", "user", "about") and not self.names.resolve(
+            words
+        ):
             return False
         written = self._source.text[line.body : line.rest].partition("(")[0]
-        is_capitalized = all(it in self._vocabulary.sets["name-particle"] or not it[0].islower() for it in written.split())
+        is_capitalized = all(
+            it in self._vocabulary.sets["name-particle"] or not it[0].islower() for it in written.split()
+        )
         return is_capitalized and (line.style != BOLD or self._is_set_off(line))
 
     def host(self, words: str = "主持人") -> Speaker:
@@ -79,6 +86,9 @@ class Speakers:
         candidates = self.names.in_label(words) or tuple(roster[it] for it in nearest(words, roster))
         return Mention(start, end, self._source.text[start:end], False, candidates)
 
+    def _is_label_only(self, words: str) -> bool:
+        return len(words) > 1 and not self.names.resolve(words) and bool(self.names.in_label(words))
+
     def _is_set_off(self, line: Line) -> bool:
         label, first = self._source.folded[line.body : line.rest], self._source.folded[line.rest : line.rest + 1]
         if ":" in label or "|" in label or line.rest == line.end or label.endswith("\n"):
@@ -88,13 +98,20 @@ class Speakers:
     def _read_label(self, words: str, notes: str) -> Speaker | None:
         """A label is a name or the word for the host, and then perhaps what the speaker does: `Ada replies to Ben`."""
         vocabulary = self._vocabulary
-        follow_up = words not in self.names.exact and vocabulary.has(FOLLOW_UP, words) or vocabulary.has(FOLLOW_UP, notes)
+        follow_up = (words not in self.names.exact and vocabulary.has(FOLLOW_UP, words)) or vocabulary.has(
+            FOLLOW_UP, notes
+        )
         role = None if words in self.names.exact else vocabulary.find(words, "host", "orchestrator", FOLLOW_UP)
         if role and pattern("before-role").fullmatch(words, 0, role[1]):
             who = self._in_role(words[role[1] :], role[0], words[role[2] :].strip(_SEPARATORS), notes)
             return who and who._replace(follow_up=follow_up)
         name, action = self._name_and_action(words)
-        if not name and notes and pattern("name-shaped").fullmatch(words) and not vocabulary.find(words, "aside", "about"):
+        if (
+            not name
+            and notes
+            and pattern("name-shaped").fullmatch(words)
+            and not vocabulary.find(words, "aside", "about")
+        ):
             # `铁算盘（顾明）`
             name = self.names.find(notes) or ""
         as_host = any(it.startswith(vocabulary.words["host"]) for it in (notes, action))
@@ -119,7 +136,11 @@ class Speakers:
         found, end = self.names.leading(words, 0, len(words))
         action = words[end:].strip(_SEPARATORS)
         verb = self._vocabulary.find(action, "speech-verb", "host")
-        has_verb = verb and pattern("before-verb").fullmatch(action, 0, verb[1]) and action[verb[2] :][:1] not in tuple("得的过")
+        has_verb = (
+            verb
+            and pattern("before-verb").fullmatch(action, 0, verb[1])
+            and action[verb[2] :][:1] not in tuple("得的过")
+        )
         if len(found) == 1 and (has_verb or pattern("after-name").match(words, end)):
             return found[0], action
         return self._with_epithet(words), ""

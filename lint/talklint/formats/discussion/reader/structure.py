@@ -18,4 +18,6 @@ def is_structure(text: str, names: Iterable[str], vocabulary: Vocabulary) -> boo
         return True
     if line.style != PLAIN:
         return line.style not in (TEXT, LITERAL) or line.indent > 3
-    return any(name in line.words for name in names) or bool(vocabulary.find(line.words, "host", "summary", "user", "footer"))
+    return any(name in line.words for name in names) or bool(
+        vocabulary.find(line.words, "host", "summary", "user", "footer")
+    )

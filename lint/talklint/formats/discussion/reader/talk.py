@@ -40,7 +40,9 @@ _NEXT_PHASE = dict(pairwise(PHASE_ORDER))
 # A skip note is a short line.
 _SKIP_NOTE = 80
 # A label after the end of a sentence, where a formatter joined two turns
-_JOINED_LABEL = re.compile(r"""(?<=[。.!?…」”")])[\s>]*+((?:\*\*|【)[^:。]{1,40}?[:】]|[^\W\d][\w\s]{0,24}+(?:\([^()]*\))?:)""")
+_JOINED_LABEL = re.compile(
+    r"""(?<=[。.!?…」”")])[\s>]*+((?:\*\*|【)[^:。]{1,40}?[:】]|[^\W\d][\w\s]{0,24}+(?:\([^()]*\))?:)"""
+)
 
 
 class TalkReader:
@@ -72,7 +74,9 @@ class TalkReader:
             is_held = any(not turn.by_host or turn.start > asked for turn in turns)
             return phase._replace(turns=turns[:-1], summary=turns[-1].speech) if is_held else None
         is_numbered = pattern("numbered-round").search(phase.title.folded)
-        return phase if is_numbered or phase.summary or any(not it.by_host or it.start > asked for it in turns) else None
+        return (
+            phase if is_numbered or phase.summary or any(not it.by_host or it.start > asked for it in turns) else None
+        )
 
     def _speaks(self, turn: Turn) -> bool:
         return turn.spoken and is_speech(turn.speech.folded, self._source.vocabulary)
@@ -110,11 +114,21 @@ class TalkReader:
                 turns.append(turn._replace(spoken=False) if turn.speaker in excused else turn)
         extents = [Span(it.title.start, source.whole([it.title, *it.lines]).end) for it in parts]
         heading = source.field(title.body, title.body if kind == DISCUSSION else title.end)
-        question, *more_questions = others[_QUESTION] or [None]
-        summary, *more_summaries = others[_SUMMARY] or [None]
-        notes = tuple(sorted(filter(None, (*others[_NOTE], *more_questions, *more_summaries))))
+        question, summary = (others[role].pop(0) if others[role] else None for role in (_QUESTION, _SUMMARY))
+        notes = tuple(sorted(passage for passages in others.values() for passage in passages))
         hosted = _with_one_host(turns, self._speakers.hosts)
-        phase = Phase(title.start, extents[-1].end, kind, heading, hosted, tuple(skips), tuple(extents[1:]), notes, question, summary)
+        phase = Phase(
+            title.start,
+            extents[-1].end,
+            kind,
+            heading,
+            hosted,
+            tuple(skips),
+            tuple(extents[1:]),
+            notes,
+            question,
+            summary,
+        )
         self.unplaced += self._unplaced(lines, phase)
         return phase
 
@@ -155,7 +169,12 @@ class TalkReader:
             return _SUMMARY
         is_short = self._skip_phrases and line.end - line.rest <= _SKIP_NOTE and line.style != LITERAL
         is_said = who and not self._source.folded.startswith(tuple(self._skip_phrases), line.rest)
-        if is_short and not is_said and ":" not in self._source.folded[line.body : line.rest] and self._excused(line.body, line.end):
+        if (
+            is_short
+            and not is_said
+            and ":" not in self._source.folded[line.body : line.rest]
+            and self._excused(line.body, line.end)
+        ):
             return _SKIP
         if who:
             # Among turns that are labelled in another style, `Ada says: …` is a quotation.
@@ -184,16 +203,27 @@ class TalkReader:
         has_dash = source.folded.startswith(("— ", "– "), label.rest) and ":" not in source.folded[start:stop]
         speech = source.passage(label.rest + has_dash, end, "|" * (label.style == ROW))
         by_host, follow_up = bool(who and self._is_host(who)), bool(who and who.follow_up)
-        return Turn(label.start if start < stop else speech.start, max(speech.end, stop), speaker, speech, by_host, True, follow_up)
+        return Turn(
+            label.start if start < stop else speech.start,
+            max(speech.end, stop),
+            speaker,
+            speech,
+            by_host,
+            True,
+            follow_up,
+        )
 
     def _excused(self, start: int, end: int) -> list[Mention]:
         """The people whose names stand right before a skip phrase in this span."""
         text, excused, after = self._source.folded[start:end], [], 0
         for phrase in find_words(text, self._skip_phrases):
             clause = pattern("clause-end").split(text[after : phrase.start])[-1]
-            forms = [clause] if self._speakers.names.find(clause.strip(MARKS)) else pattern("between-names").split(clause)
-            people = (self._speakers.names.find(form.strip(MARKS).removesuffix("本轮")) for form in forms)
-            excused += [Mention(start + phrase.start - len(clause), start + phrase.end, it, True) for it in people if it]
+            forms = (
+                [clause] if self._speakers.names.find(clause.strip(MARKS)) else pattern("between-names").split(clause)
+            )
+            fits = (self._speakers.names.in_label(form.strip(MARKS).removesuffix("本轮")) for form in forms)
+            people = (found[0] for found in fits if len(found) == 1)
+            excused += [Mention(start + phrase.start - len(clause), start + phrase.end, it, True) for it in people]
             after = phrase.end
         return excused
 
@@ -204,7 +234,9 @@ class TalkReader:
         if turn.by_host and excused:
             return excused
         phrase = next(find_words(said, self._skip_phrases), None) if len(said) < _SKIP_NOTE else None
-        others = phrase and pattern("stage-direction").sub("", said).replace(said[phrase.start : phrase.end], "").strip(MARKS)
+        others = phrase and pattern("stage-direction").sub("", said).replace(said[phrase.start : phrase.end], "").strip(
+            MARKS
+        )
         is_skip = isinstance(others, str) and len(others) <= (12 if others.isascii() else 4)
         is_skip = is_skip or said.strip(MARKS) in self._source.vocabulary.sets["pass"]
         return [turn.speaker] if is_skip and all(it.name == turn.speaker.name for it in excused) else []
@@ -217,16 +249,25 @@ class TalkReader:
         needs_turns = phase.kind in ROUNDS or (phase.kind == FREE and present.issubset(speakers.hosts))
         for line in (line for line in lines if line.style not in (LITERAL, ROW)):
             for label in _JOINED_LABEL.finditer(source.folded, line.rest + 1, line.end):
-                inner = source.line(label.start(1), min(line.end, label.end() + 2))
+                inner = source.line(label.start(1), min(line.end, label.end() + 3))
                 who = speakers.of(inner) if inner.style in speakers.styles else None
                 if who and (inner.style != PLAIN or speakers.names.resolve(inner.words)):
                     yield Unplaced(*label.span(1), "joined", who.name)
             # A label like the others is speech. Other text may report it, which matters only where each must speak.
-            is_label = line.style in speakers.styles and line.style != PLAIN and ":" in source.folded[line.body : line.rest] and not speakers.of(line)
+            is_label = (
+                line.style in speakers.styles
+                and line.style != PLAIN
+                and ":" in source.folded[line.body : line.rest]
+                and not speakers.of(line)
+            )
             if line.start not in starts and (needs_turns or is_label):
                 start = source.trim(line.body, line.end, MARKS)[0]
                 found, end = speakers.names.leading(source.folded, start, line.end)
-                follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end) if found else None
+                follows = (
+                    pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
+                    if found
+                    else None
+                )
                 if follows and (present.isdisjoint(found) or is_label):
                     yield Unplaced(start, end, "", found[0])
 

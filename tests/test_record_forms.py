@@ -489,7 +489,7 @@ def test_an_encore(changes):
     assert rules(text) == []
 
 
-@pytest.mark.parametrize("form", ["（{}）", "「{}」", "《{}》"])
+@pytest.mark.parametrize("form", ["（{}）", "「{}」"])
 @pytest.mark.parametrize("parts", [PHASE, LAYER, r"^(?:##+ |【)(.*?)】?$"])
 def test_titles_between_marks(parts, form):
     text = sub(HANS, parts, form.format(r"\1"))

@@ -48,8 +48,8 @@ def test_a_stranger_does_not_speak_for_someone_silent(label):
     assert "silent-participant" in rules(relabelled(HANS, "顾明", label))
 
 
-@pytest.mark.parametrize("line", ["顾大人：我同意。", "顾明说：我同意。"])
-def test_a_rank_unlike_the_records_labels_is_speech(line):
+@pytest.mark.parametrize("line", ["顾明说：我同意。", "顾明说得对：我同意。"])
+def test_a_quotation_unlike_the_records_labels_is_speech(line):
     text = swap(HANS, "## 结论", f"**唐果**：他说过。\n{line}\n\n## 结论")
     assert parse(text)["phases"][-1]["turns"][-1]["text"] == f"他说过。\n{line}"
 

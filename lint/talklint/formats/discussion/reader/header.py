@@ -100,9 +100,9 @@ def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:
 def _one_field_each(source: RecordSource, lines: Sequence[Line]) -> Iterator[Line]:
     """A formatter joins the header's lines. So a field that has no line of its own may start inside another's."""
     vocabulary = source.vocabulary
-    missing = set(FIELDS).difference(field_named(line.words, vocabulary) for line in lines if line.style != TEXT)
+    missing = set(FIELDS).difference(field_named(line.words, vocabulary) for line in lines)
     for line in lines:
-        labels = _INNER_LABEL.finditer(source.folded, line.rest + 1, line.end)
+        labels = _INNER_LABEL.finditer(source.folded, line.body + 3, line.end)
         # Plain words with a colon may be part of the value, unless they are the field's very name.
         named = ((it, field_named(it[2], vocabulary)) for it in labels)
         starts = [it.start() for it, name in named if name in missing and (it[1] or it[2] in vocabulary.sets[name])]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from talklint.catalogue import data_file
-from talklint.formats.discussion.model import Unplaced
+from talklint.formats.discussion.model import CONSENSUS, Unplaced
 from talklint.model.span import Passage, Span, gaps
 from talklint.text import blocks, markdown
 from talklint.text.escape import unescape, unescape_field
@@ -32,10 +32,10 @@ _NOTE = r"\([^()]{0,80}+\)"
 _LABEL = re.compile(
     rf"""(?: \[?\d\d?:\d\d\]?[ ]++ )?  # a transcript's time
     (?: (?! [\[【:] | \*\*[\[【][^\]】]*+[\]】]\*\*\s )
-        (?P<plain> (?: <[a-z][^<>]*+> | [^:。!?(|「“"] | {_NOTE} ){{1,60}}+
+        (?P<plain> (?: (?!\*\*[ ]*+\n) (?: <[a-z][^<>]*+> | [^:。!?(|「“"] | {_NOTE} ) ){{1,60}}+
                 | \*\*[^*:]{{1,60}}\*\*\|[^:,。]{{1,12}} ) :(?!//) (?:</\w+>)?
       | [^\w\[【]{{0,4}} (?P<bracket> [\[【] [^\]】]{{1,60}} [\]】] (?:\*\*)? (?:[ ]?{_NOTE})? ) :? (?:\*\*(?!\w))?
-      | (?P<bold> [^\w*]{{0,4}} (?P<stars>\*\*\*?|__) .{{1,120}}? (?P=stars) (?:\s?{_NOTE})? ) [:|]?
+      | (?P<bold> [^\w*]{{0,4}} (?P<stars>\*\*\*?|__) .{{1,120}}? (?P=stars) (?:[ ]?{_NOTE})? ) [:|]?
     )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -128,8 +128,8 @@ class RecordSource:
         """A paragraph is one line, until a label, a skip note or a title starts another."""
         lines: list[Line] = []
         for kind, start, body, end, indent, marker, level in paragraph:
-            # A label too may be wrapped.
-            reach = paragraph[-1].end if not lines or self.folded.startswith(("**", "【"), body) else end
+            # A label in bold or brackets may itself be wrapped.
+            reach = paragraph[-1].end if self.folded.startswith(("**", "【"), body) else end
             line = self.line(body, end, kind, reach)._replace(start=start, indent=indent, marker=marker, level=level)
             if lines and self._is_wrapped(line, lines[-1]):
                 lines[-1] = lines[-1]._replace(end=max(end, lines[-1].end))
@@ -148,9 +148,9 @@ class RecordSource:
         if line.words:
             return not after_sentence and above.style in (BOLD, BRACKET)
         is_short = line.end - line.body < SHORT_LINE and self.folded[line.end - 1] not in "。.!?"
-        if after_sentence:
-            return not (is_short or self.vocabulary.has("skip", self.content(line)))
-        return above.style != TEXT or bool(above.marker) or above.end - above.body >= SHORT_LINE
+        if above.style == TEXT and not above.marker and above.end - above.body < SHORT_LINE:
+            return False
+        return not (after_sentence and (is_short or self.vocabulary.has("skip", self.content(line))))
 
     def line(self, body: int, end: int, kind: str = TEXT, reach: int = 0) -> Line:
         """The line whose content is this span. Its label may run on as far as `reach`."""
@@ -162,7 +162,10 @@ class RecordSource:
             return Line(body, body, body, end, kind)
         if kind in (blocks.FENCE, blocks.INDENTED_CODE) or folded.startswith("\\", body):
             return Line(body, body, body, end, LITERAL)
-        found = _LABEL.match(folded, body, max(end, reach))
+        # A formatter joins `**Consensus**` to the text below it, which may have a colon of its own.
+        title_end = folded.find("** ", body, end) + 2 if folded.startswith("**", body) else 0
+        is_title = title_end > body and folded[body + 2 : title_end - 2] in self.vocabulary.sets[CONSENSUS]
+        found = _LABEL.match(folded, body, title_end if is_title else max(end, reach))
         if kind == HEADING and not (found and found.lastgroup != BOLD):
             return Line(body, body, end, end, HEADING, *undecorated(folded[body:end]))
         if found is None:
@@ -180,7 +183,8 @@ class RecordSource:
 
     def split(self, line: Line, starts: Sequence[int]) -> Iterator[Line]:
         """Take apart a line that holds further labels, which are at `starts`."""
-        yield line._replace(end=self.trim(line.body, starts[0], "|·;,")[1]) if starts else line
+        end = self.trim(line.body, starts[0], "|·;,")[1] if starts else line.end
+        yield line._replace(end=end) if line.rest <= end else line._replace(rest=line.body, end=end, words="")
         for start, end in zip(starts, [*starts[1:], line.end], strict=False):
             yield self.line(*self.trim(start, end, "|·;,"))._replace(follows_on=True)
 

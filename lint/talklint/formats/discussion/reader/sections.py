@@ -188,7 +188,7 @@ def _opens_conclusion(line: Line, title: str, phase: Line, following: Sequence[s
         return True
     layers = list(takewhile(lambda it: it in LAYERS and it != title, following))
     if title == CONCLUSION:
-        return (line.rest == line.end or line.style == HEADING) and bool(layers)
+        return (line.rest == line.end or line.style in (HEADING, TEXT)) and bool(layers)
     goes_on = any(it in (*PHASE_ORDER, CONCLUSION, title) for it in following[len(layers) :][:1])
     return len(layers) > 1 or (not goes_on and (bool(layers) or line.style in (HEADING, BRACKET)))
 

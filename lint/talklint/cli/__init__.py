@@ -37,10 +37,8 @@ class _LazyGroup(click.Group):
         return command
 
 
-LANGUAGES = ("en", "zh-Hans", "zh-Hant")
-
 config_option = click.option("--config", metavar="FILE", help="Use this configuration for every file.")
-lang_option = click.option("--lang", type=click.Choice(LANGUAGES), help="The language of messages.")
+lang_option = click.option("--lang", type=click.Choice(("en", "zh-Hans", "zh-Hant")), help="The language of messages.")
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

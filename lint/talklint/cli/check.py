@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
 from talklint.cli.options import in_session
 from talklint.cli.output_files import OUTPUT_FILE, refuse_inputs, write_output
 from talklint.cli.session import Session
-from talklint.cli.streams import read_stdin, write, write_bytes
+from talklint.cli.streams import read_stdin, write
 from talklint.engine.discovery import Target, find_targets
 from talklint.engine.run import Checker, check_paths, cores
 from talklint.formats import FORMATS
@@ -26,10 +26,10 @@ def _names(values: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for value in values for name in value.replace(",", " ").split())
 
 
-def _show_progress(done: int, total: int) -> None:
-    if total >= _FILES_FOR_PROGRESS:
-        count = f"{done}/{total}"
-        write(f"{' ' * len(count) if done == total else count}\r", err=True)
+def _with_progress(reports: Iterator[Report], total: int) -> Iterator[Report]:
+    is_hidden = total < _FILES_FOR_PROGRESS or not sys.stderr.isatty()
+    with click.progressbar(reports, total, hidden=is_hidden, show_pos=True, file=sys.stderr) as bar:
+        yield from bar
 
 
 @click.command()
@@ -85,7 +85,7 @@ def check(
     if from_stdin:
         report = _check_stdin(checker, paths[0], fix, diff)
     else:
-        report = check_paths(paths, checker, jobs or cores(), _show_progress if sys.stderr.isatty() else None)
+        report = check_paths(paths, checker, jobs or cores(), _with_progress)
         if diff:
             _print_diffs(checker, {finding.path: None for finding in report.findings if finding.fixable})
         if fix:
@@ -104,18 +104,16 @@ def _check_stdin(checker: Checker, path: str, fix: bool, diff: bool) -> Report:
         _print_diffs(checker, {path: data})
     if fix:
         data = fixed(checker, path, data).data
-        _write_file_content(data)
+        write(_for_output(data))
     return checker.check(Target(path, named=True), data)
 
 
 def _print_diffs(checker: Checker, files: dict[str, bytes | None]) -> None:
     patch = b"".join(fix_diff(checker, path, data) for path, data in files.items())
-    _write_file_content(patch)
+    write(_for_output(patch))
     sys.exit(1 if patch else 0)
 
 
-def _write_file_content(data: bytes) -> None:
+def _for_output(data: bytes) -> str | bytes:
     """A program gets the very bytes, and a terminal nothing that it would obey."""
-    if sys.stdout.isatty():
-        data = printable(data.decode(errors="replace").replace("\r", ""), keep="\n\t").encode()
-    write_bytes(data)
+    return printable(data.decode(errors="replace").replace("\r", ""), keep="\n\t") if sys.stdout.isatty() else data

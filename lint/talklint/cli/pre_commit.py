@@ -35,17 +35,13 @@ class _TakingFileNames(click.Command):
 
 
 def _check_commit(session: Session, paths: Sequence[str], **options: Any) -> None:
-    context = click.get_current_context()
-    options["skip_unknown"] = True
     # `pre-commit run --all-files` passes files that are not staged too.
-    if _is_committing() or {it.removeprefix("./") for it in paths} <= _names_from_git(
-        "diff", "--cached", "--name-only"
-    ):
-        context.invoke(check, paths=[os.curdir], **options | {"since": options["since"] or "HEAD", "staged": True})
-        return
+    names = {path.removeprefix("./") for path in paths}
+    if _is_committing() or names <= _names_from_git("diff", "--cached", "--name-only"):
+        paths, options = [os.curdir], options | {"since": options["since"] or "HEAD", "staged": True}
     configs = Configs(session.settings)
     if ours := [path for path in paths if os.path.isdir(path) or claimed_as(FORMATS, path, configs)]:
-        context.invoke(check, paths=ours, **options)
+        click.get_current_context().invoke(check, paths=ours, **options | {"skip_unknown": True})
 
 
 @click.command(cls=_TakingFileNames, params=check.params)

@@ -10,21 +10,14 @@ from talklint.cli.streams import print_json, write
 from talklint.engine.config import Config, Configs, Settings
 from talklint.model.errors import TalklintError, UsageError
 from talklint.model.finding import Finding
-from talklint.reporters.terminal import excerpts, one_line
+from talklint.reporters.terminal import excerpt, one_line
 from talklint.text.terminal import printable
-
-INTERRUPTED = 130
 
 
 class Session:
     def __init__(self, lang: str | None = None, config: str | None = None, output: str = "text") -> None:
-        self._lang = lang
-        self._config = config
+        self.settings = Settings(config=config, lang=lang)
         self.output = output
-
-    @cached_property
-    def settings(self) -> Settings:
-        return Settings(config=self._config, lang=self._lang)
 
     @cached_property
     def config(self) -> Config:
@@ -34,7 +27,7 @@ class Session:
     @cached_property
     def lang(self) -> str:
         try:
-            return self._lang or self.config.lang
+            return self.settings.lang or self.config.lang
         except TalklintError:
             return "en"
 
@@ -61,8 +54,8 @@ class Session:
         message = error.message(self.lang)
         if self.output == "json":
             print_json({"error": message, "findings": [finding.to_data() for finding in error.findings]})
-        elif error.findings:
-            write(excerpts(error.findings, self.lang) + "\n", err=True)
+        else:
+            write("".join(excerpt(finding, self.lang) + "\n" for finding in error.findings), err=True)
         self.show(f"talklint: {message}", err=True)
         sys.exit(error.exit_code)
 
@@ -74,4 +67,4 @@ class Session:
         except UnicodeEncodeError:
             self.fail(UsageError("check.not-unicode"))
         except KeyboardInterrupt:
-            sys.exit(INTERRUPTED)
+            sys.exit(130)  # As a shell reports Ctrl-C

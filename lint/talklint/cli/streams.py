@@ -2,46 +2,34 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from talklint.model.errors import Unreadable, UsageError
 from talklint.model.rule import unreadable_cause
-from talklint.reporters.data import as_json
+from talklint.reporters import as_json
 from talklint.text.source import MAX_FILE_BYTES, Source, read_bytes
 from talklint.writing.save import has_saved
 
 
-@contextmanager
-def _printing(stream: TextIO) -> Iterator[None]:
-    """Let a full disk or a closed pipe fail the command only if it has saved nothing."""
+def write(content: str | bytes, err: bool = False) -> None:
+    """click shows a text's colours on a terminal, a Windows console too, and removes them elsewhere.
+
+    A full disk or a closed pipe fails the command only if it has saved nothing.
+    """
     try:
-        yield
+        click.echo(content, nl=False, err=err)
     except OSError as error:
         if not has_saved.is_set():
             raise
         # What is still buffered, and whatever is printed later, goes nowhere.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
         write(f"talklint: saved, but the output could not be printed: {error.strerror}\n", err=True)
 
 
-def write(text: str, err: bool = False) -> None:
-    """Print `text`. click shows its colours on a terminal, a Windows console too, and removes them elsewhere."""
-    with _printing(sys.stderr if err else sys.stdout):
-        click.echo(text, nl=False, err=err)
-
-
-def write_bytes(data: bytes) -> None:
-    with _printing(sys.stdout):
-        sys.stdout.buffer.write(data)
-        sys.stdout.flush()
-
-
 def print_json(data: Any) -> None:
-    write(as_json(data) + "\n")
+    write(as_json(data))
 
 
 def read_stdin() -> bytes:

@@ -13,7 +13,6 @@ from talklint.engine.linter import Linter
 from talklint.model.errors import UsageError
 from talklint.model.finding import Report
 
-Progress = Callable[[int, int], None]
 # On macOS a forked process may crash in the system's libraries, and Windows can't fork.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 # A worker pays for its start only with this many files. A spawned one has to import everything first.
@@ -51,7 +50,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress: Progress | None = None) -> Report:
+def check_paths(
+    paths: Sequence[str],
+    checker: Checker,
+    jobs: int = 1,
+    progress: Callable[[Iterator[Report], int], Iterable[Report]] | None = None,
+) -> Report:
+    """`progress` is given the files' reports and their number, and passes the reports on."""
     configs = checker.linter.configs
     if checker.baseline:
         ((targets, unchanged), weakened), jobs = checker.baseline.select(paths), 1
@@ -63,12 +68,8 @@ def check_paths(paths: Sequence[str], checker: Checker, jobs: int = 1, progress:
     for folder in {os.path.dirname(target.path) for target in targets} or {os.curdir}:
         _ = configs.for_folder(folder).rules
     workers = min(jobs, len(targets) // _FILES_PER_WORKER)
-    reports = []
-    for report in _in_workers(checker.linter, targets, workers) if workers > 1 else map(checker.check, targets):
-        reports.append(report)
-        if progress:
-            progress(len(reports), len(targets))
-    report = combined([Report(0, weakened), *reports])
+    reports = _in_workers(checker.linter, targets, workers) if workers > 1 else map(checker.check, targets)
+    report = combined([Report(0, weakened), *(progress(reports, len(targets)) if progress else reports)])
     return report._replace(files=report.files + unchanged, unchanged=unchanged)
 
 

@@ -3,20 +3,56 @@
 import asyncio
 import os
 import time
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from talklint.engine.linter import Linter
+from talklint.engine.workspace import Workspace
 from talklint.formats import FORMATS
 from talklint.lsp.positions import Positions
-from talklint.lsp.surroundings import WatchedDisk
 from talklint.lsp.verdict import Fault, Verdict, judge
 
 # A buffer that takes longer to check is checked when typing pauses, or the changes would queue up.
 _SLOW_SECONDS = 0.1
+
+
+def _stamp(path: str) -> tuple[int, ...]:
+    with suppress(OSError, ValueError):
+        status = os.stat(path)
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return ()
+
+
+class _WatchedDisk(Workspace):
+    """It can tell when a file that was looked at has changed.
+
+    Comparing `stat` results works in every client, and also for a configuration above the folder that one watches.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stamps: dict[str, tuple[int, ...]] = {}
+
+    def _watched(self, path: str) -> str:
+        if path not in self._stamps:
+            self._stamps[path] = _stamp(path)
+        return path
+
+    def changed(self) -> bool:
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+
+    def is_file(self, path: str) -> bool:
+        return super().is_file(self._watched(path))
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        return super().entries(self._watched(folder))
+
+    def read(self, path: str) -> bytes:
+        return super().read(self._watched(path))
 
 
 @dataclass
@@ -26,7 +62,6 @@ class Buffer:
     text: str
     version: int
     result: Verdict | Fault | None = None
-    shown: list[types.Diagnostic] = field(default_factory=list)
     seconds: float = 0
     timer: asyncio.TimerHandle | None = None
 
@@ -36,12 +71,16 @@ class Buffer:
             self.timer = None
 
 
+def _is_ours(result: Verdict | Fault | None) -> bool:
+    return bool(result and (isinstance(result, Verdict) or result.diagnostics))
+
+
 class Buffers:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._open: dict[str, Buffer] = {}
         self._told: set[str] = set()
-        self._start_afresh()
+        self.start_afresh()
 
     def open(self, uri: str, text: str, version: int) -> None:
         # A buffer with no file is known by its title, and takes the configuration of the workspace.
@@ -58,38 +97,37 @@ class Buffers:
         else:
             self._update(buffer)
 
-    def save(self, uri: str) -> None:
-        # Whatever the stamps say: some file systems keep times to the second.
-        self._start_afresh(self._open.get(uri))
-
     def close(self, uri: str) -> None:
         if buffer := self._open.pop(uri, None):
             buffer.cancel_timer()
-            if buffer.shown or isinstance(buffer.result, Verdict):
+            if _is_ours(buffer.result):
                 self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def look_around(self) -> None:
         if self._open and self._disk.changed():
-            self._start_afresh()
+            self.start_afresh()
 
-    def current(self, uri: str) -> Buffer | None:
-        """The buffer, with a result that is about its present text."""
+    def current(self, uri: str) -> Verdict | None:
+        """The verdict on the buffer's present text."""
         buffer = self._open.get(uri)
         if buffer and buffer.timer:
             self._update(buffer)
-        return buffer
+        return buffer.result if buffer and isinstance(buffer.result, Verdict) else None
+
+    def version(self, uri: str) -> int:
+        return self._open[uri].version
 
     def _update(self, buffer: Buffer) -> None:
         if self._disk.changed():
-            self._start_afresh(buffer)
+            self.start_afresh(buffer.uri)
         else:
             self._check(buffer, asked=True)
 
-    def _start_afresh(self, first: Buffer | None = None) -> None:
-        self._disk: WatchedDisk = WatchedDisk()
+    def start_afresh(self, first: str | None = None) -> None:
+        self._disk: _WatchedDisk = _WatchedDisk()
         self._linter = Linter(FORMATS, workspace=self._disk)
-        for buffer in sorted(self._open.values(), key=lambda it: it is not first):
-            self._check(buffer, asked=buffer is first)
+        for buffer in sorted(self._open.values(), key=lambda it: it.uri != first):
+            self._check(buffer, asked=buffer.uri == first)
         # A fault that has been mended is news if it comes back.
         self._told &= {it.result.message for it in self._open.values() if isinstance(it.result, Fault)}
 
@@ -101,12 +139,11 @@ class Buffers:
         result = judge(self._linter, buffer.path, buffer.text, positions)
         # The first check also pays for imports.
         buffer.seconds = time.thread_time() - started if isinstance(buffer.result, Verdict) else 0
-        buffer.result = result
+        before, buffer.result = buffer.result, result
         if isinstance(result, Fault) and result.message not in self._told:
             self._told.add(result.message)
             self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, result.message))
         diagnostics = result.diagnostics if result else []
-        if diagnostics != buffer.shown or (asked and (diagnostics or isinstance(result, Verdict))):
-            buffer.shown = diagnostics
+        if diagnostics != (before.diagnostics if before else []) or (asked and _is_ours(result)):
             params = types.PublishDiagnosticsParams(buffer.uri, diagnostics, buffer.version)
             self._server.text_document_publish_diagnostics(params)

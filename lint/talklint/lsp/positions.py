@@ -5,12 +5,10 @@ pygls's documents split lines as Python does, at U+2028 and form feeds too, so n
 
 import io
 from collections.abc import Sequence
-from functools import cached_property
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from talklint.model.finding import Finding
 from talklint.text.source import BOM
 
 
@@ -32,21 +30,14 @@ class Positions:
     """Places in one text, counted in the units that the client chose."""
 
     def __init__(self, text: str, codec: PositionCodec) -> None:
-        self._text = text
+        self._lines = _lines(text)
         self._codec = codec
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return _lines(self._text)
 
     def _position(self, line: int, column: int) -> types.Position:
         text = self._lines[line - 1] if line <= len(self._lines) else ""
         # The engine doesn't count a BOM, but a client that sends one does.
         before = text[: column - 1 + (line == 1 and text.startswith(BOM))]
         return types.Position(line - 1, self._codec.client_num_units(before))
-
-    def range_of(self, finding: Finding) -> types.Range:
-        return self.range_between((finding.line, finding.column), (finding.end_line, finding.end_column))
 
     def range_between(self, start: tuple[int, int], end: tuple[int, int]) -> types.Range:
         """`start` and `end` are each a line and a column, as in a finding."""

@@ -9,9 +9,9 @@ from importlib.metadata import version
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from talklint.lsp.actions import KINDS, code_actions, hover
+from talklint.lsp.actions import FIX_ALL, QUICK_FIX, code_actions, hover
 from talklint.lsp.buffers import Buffers
-from talklint.lsp.verdict import SOURCE, Verdict
+from talklint.lsp.verdict import SOURCE
 
 _LOOK_AROUND_SECONDS = 1.0
 
@@ -56,7 +56,8 @@ def _did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    ls.buffers.save(params.text_document.uri)
+    # Whatever the stamps say: some file systems keep times to the second.
+    ls.buffers.start_afresh(params.text_document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
@@ -72,30 +73,25 @@ def _did_change_outside(ls: Server, params: object) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    buffer = ls.buffers.current(params.text_document.uri)
-    if buffer is None or not isinstance(verdict := buffer.result, Verdict):
-        return None
-    client = ls.client_capabilities.text_document
-    formats = client and client.hover and client.hover.content_format
-    kind = types.MarkupKind.PlainText if formats and "markdown" not in formats else types.MarkupKind.Markdown
-    return hover(verdict, params.position, kind)
+    verdict = ls.buffers.current(params.text_document.uri)
+    return hover(verdict, params.position) if verdict else None
 
 
-@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(list(KINDS)))
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([QUICK_FIX, FIX_ALL]))
 def _code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    buffer = ls.buffers.current(params.text_document.uri)
-    if buffer is None or not isinstance(verdict := buffer.result, Verdict):
+    uri = params.text_document.uri
+    if (verdict := ls.buffers.current(uri)) is None:
         return []
     client = ls.client_capabilities.workspace
     versioned = client and client.workspace_edit and client.workspace_edit.document_changes
-    document = types.OptionalVersionedTextDocumentIdentifier(buffer.uri, buffer.version)
+    document = types.OptionalVersionedTextDocumentIdentifier(uri, ls.buffers.version(uri))
 
     def rewrite(data: bytes) -> types.WorkspaceEdit:
         edit = verdict.positions.edit_to(data.decode())
         # With the version, a client refuses the edit once the text has moved on.
         if versioned:
             return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, [edit])])
-        return types.WorkspaceEdit(changes={document.uri: [edit]})
+        return types.WorkspaceEdit(changes={uri: [edit]})
 
     return list(code_actions(verdict, params.range, params.context.only, rewrite))
 

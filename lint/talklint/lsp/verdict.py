@@ -22,7 +22,6 @@ _SEVERITIES = {
     WARNING: types.DiagnosticSeverity.Warning,
     INFO: types.DiagnosticSeverity.Information,
 }
-_log = logging.getLogger(__name__)
 
 
 class Verdict(NamedTuple):
@@ -57,7 +56,7 @@ def judge(linter: Linter, path: str, text: str, positions: Positions) -> Verdict
         return _fault(error.message(lang), path, text, lang)
     except Exception as error:
         # A bug in one rule must not raise a pop-up on every keystroke, or leave old findings standing.
-        _log.exception("Checking %s failed", path)
+        logging.getLogger(__name__).exception("Checking %s failed", path)
         return _fault(f"{type(error).__name__}: {error}", path, text, lang)
     if outcome is None:
         return None
@@ -67,9 +66,8 @@ def judge(linter: Linter, path: str, text: str, positions: Positions) -> Verdict
 
 def _diagnostic(finding: Finding, positions: Positions, lang: str) -> types.Diagnostic:
     message = f"{finding.message}\n{say('report.help', lang)} {finding.help}" if finding.help else finding.message
-    return types.Diagnostic(
-        positions.range_of(finding), message, _SEVERITIES[finding.severity], code=finding.rule, source=SOURCE
-    )
+    place = positions.range_between((finding.line, finding.column), (finding.end_line, finding.end_column))
+    return types.Diagnostic(place, message, _SEVERITIES[finding.severity], code=finding.rule, source=SOURCE)
 
 
 def _fault(problem: str, path: str, text: str, lang: str) -> Fault:

@@ -1,23 +1,38 @@
 """Findings, rules and self-checks, in the forms that people and programs read."""
 
-from importlib import import_module
+import json
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from talklint.engine.config import Config
-from talklint.model.finding import Report
+from talklint.model.finding import Finding, Report
+from talklint.reporters.github import annotation, job_summary
+from talklint.reporters.terminal import excerpt, one_line, summary
 
-# Each format, and the module that has its `<format>_report`
-_MODULES = {
-    "text": "terminal",
-    "concise": "terminal",
-    "json": "data",
-    "github": "github",
-    "markdown": "github",
-    "sarif": "sarif",
-}
 # Those besides `text`, which is the default, and is coloured
-OUTPUTS = tuple(name for name in _MODULES if name != "text")
+OUTPUTS = ("concise", "json", "github", "markdown", "sarif")
+
+
+def as_json(data: Any) -> str:
+    # json leaves the C1 controls as they are, and a terminal would obey them.
+    text = json.dumps(data, ensure_ascii=False, indent=2)
+    return re.sub("[\x7f-\x9f]", lambda control: f"\\u{ord(control[0]):04x}", text) + "\n"
 
 
 def render(output: str, report: Report, config: Config) -> str:
-    text: str = getattr(import_module(f"{__name__}.{_MODULES[output]}"), f"{output}_report")(report, config)
-    return text
+    if output == "json":
+        return as_json(report._asdict() | {"findings": [finding.to_data() for finding in report.findings]})
+    if output == "sarif":
+        from talklint.reporters.sarif import sarif_log
+
+        return as_json(sarif_log(report, config))
+    if output == "markdown":
+        return job_summary(report, config.lang)
+    forms: dict[str, Callable[[Finding], str]] = {
+        "text": partial(excerpt, lang=config.lang),
+        "concise": one_line,
+        "github": annotation,
+    }
+    return "\n".join((*map(forms[output], report.findings), summary(report, config.lang))) + "\n"

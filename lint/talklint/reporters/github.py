@@ -3,7 +3,6 @@
 import re
 
 from talklint.catalogue import say
-from talklint.engine.config import Config
 from talklint.engine.paths import from_repository_top
 from talklint.model.finding import INFO, SEVERITIES, Finding, Report
 from talklint.reporters.terminal import summary
@@ -17,7 +16,7 @@ def _escaped(text: str) -> str:
     return printable(text, keep="\r\n").replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def _annotation(finding: Finding) -> str:
+def annotation(finding: Finding) -> str:
     properties = {
         "title": f"talklint ({finding.rule})",
         "file": from_repository_top(finding.path),
@@ -34,23 +33,19 @@ def _annotation(finding: Finding) -> str:
     return f"::{'notice' if finding.severity == INFO else finding.severity} {written}::{_escaped(message)}"
 
 
-def github_report(report: Report, config: Config) -> str:
-    return "\n".join((*map(_annotation, report.findings), summary(report, config.lang))) + "\n"
-
-
 def _cell(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~&#@$!]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
 
 
-def markdown_report(report: Report, config: Config) -> str:
-    lines = ["## talklint", "", _cell(summary(report, config.lang))]
+def job_summary(report: Report, lang: str) -> str:
+    lines = ["## talklint", "", _cell(summary(report, lang))]
     gravest_first = sorted(report.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
     if gravest_first:
-        lines += ["", say("report.columns", config.lang), "|---|---|---|---|---|"]
+        lines += ["", say("report.columns", lang), "|---|---|---|---|---|"]
     for finding in gravest_first[:_MAX_ROWS]:
         place = f"{from_repository_top(finding.path)}:{finding.line}"
         cells = (finding.severity, place, finding.rule, finding.message, finding.help)
         lines.append(f"| {' | '.join(map(_cell, cells))} |")
     if len(gravest_first) > _MAX_ROWS:
-        lines += ["", say("report.more", config.lang, count=len(gravest_first) - _MAX_ROWS)]
+        lines += ["", say("report.more", lang, count=len(gravest_first) - _MAX_ROWS)]
     return "\n".join(lines) + "\n"

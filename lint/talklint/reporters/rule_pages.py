@@ -34,10 +34,8 @@ def _fenced(text: str, language: str) -> str:
 def rule_page(rule: Rule, lang: str, level: int = 1) -> str:
     notes = [say("page.level", lang, level=rule.level)]
     notes += [say(f"page.{key}", lang) for key in ("fixable", "waits-for-conclusion") if rule.data.get(key)]
-    parts = [f"{'#' * level} {rule.name}", rule.describe("summary", lang)]
-    if "reason" in rule.data:
-        parts.append(rule.describe("reason", lang))
-    parts.append(" ".join(notes))
+    descriptions = [rule.describe("summary", lang), rule.describe("reason", lang) if "reason" in rule.data else ""]
+    parts = [f"{'#' * level} {rule.name}", *filter(None, descriptions), " ".join(notes)]
     if rule.options:
         options = (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in rule.options.items())
         parts.append(_fenced("\n".join((f"[rules.{rule.name}]", *options)), "toml"))

@@ -11,7 +11,6 @@ from talklint.engine.config import Config
 from talklint.engine.paths import from_repository_top
 from talklint.model.finding import ERROR, INFO, OFF, WARNING, Finding, Report
 from talklint.model.rule import Rule
-from talklint.reporters.data import as_json
 from talklint.reporters.rule_pages import rule_page
 
 _LEVELS = {ERROR: "error", WARNING: "warning", INFO: "note", OFF: "none"}
@@ -52,7 +51,7 @@ def _result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
     }
 
 
-def sarif_report(report: Report, config: Config) -> str:
+def sarif_log(report: Report, config: Config) -> dict[str, Any]:
     rules = dict(config.rules)
     for finding in report.findings:
         # A nearer configuration may have rules of its own.
@@ -70,5 +69,4 @@ def sarif_report(report: Report, config: Config) -> str:
         "columnKind": "unicodeCodePoints",
         "results": [_result(finding, seen) for finding in report.findings],
     }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return as_json({"$schema": schema, "version": "2.1.0", "runs": [run]}) + "\n"
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}

@@ -2,10 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
 
 from talklint.catalogue import say
-from talklint.engine.config import Config
 from talklint.model.finding import ERROR, INFO, SEVERITIES, WARNING, Finding, Report
 from talklint.text.terminal import printable, width
 
@@ -17,7 +15,7 @@ def _painted(text: str, colour: str) -> str:
     return text if os.environ.get("NO_COLOR") else f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m"
 
 
-def _excerpt(finding: Finding, lang: str) -> str:
+def excerpt(finding: Finding, lang: str) -> str:
     number = str(finding.line)
     margin = " " * len(number)
     title = _painted(f"{finding.severity}[{finding.rule}]", finding.severity)
@@ -42,10 +40,6 @@ def _excerpt(finding: Finding, lang: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def excerpts(findings: Iterable[Finding], lang: str) -> str:
-    return "\n".join(_excerpt(finding, lang) for finding in findings)
-
-
 def one_line(finding: Finding) -> str:
     place = f"{finding.path}:{finding.line}:{finding.column}"
     return printable(f"{place}: {finding.severity}[{finding.rule}] {finding.message}")
@@ -68,12 +62,3 @@ def summary(report: Report, lang: str) -> str:
     }
     sentences += [say(f"report.{name}", lang, count=count) for name, count in others.items() if count]
     return (" " if lang == "en" else "").join(sentences)
-
-
-def text_report(report: Report, config: Config) -> str:
-    gap = "\n" if report.findings else ""
-    return f"{excerpts(report.findings, config.lang)}{gap}{summary(report, config.lang)}\n"
-
-
-def concise_report(report: Report, config: Config) -> str:
-    return "\n".join((*map(one_line, report.findings), summary(report, config.lang))) + "\n"

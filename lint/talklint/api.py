@@ -21,8 +21,8 @@ from talklint.formats.discussion.remarks import notes_data
 from talklint.formats.discussion.selfcheck import SelfCheck, saved_conclusion, self_check
 from talklint.formats.discussion.worksheet import self_check_lines
 from talklint.formats.discussion.writer.casting import Skills
-from talklint.formats.discussion.writer.edit import Saved
 from talklint.formats.discussion.writer.records import Records
+from talklint.formats.discussion.writer.review import Saved
 from talklint.formats.inbox.inboxes import Sent
 from talklint.formats.inbox.letters import Dialogue
 from talklint.formats.inbox.model import Inbox, inbox_data

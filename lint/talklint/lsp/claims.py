@@ -12,7 +12,7 @@ from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
 from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import CONSENSUS, Discussion
-from talklint.formats.discussion.writer.edit import language_of
+from talklint.formats.discussion.writer.record_text import language_of
 from talklint.lsp.positions import touches
 from talklint.lsp.verdict import Verdict
 from talklint.model.span import Located, Span

@@ -3,18 +3,18 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from itertools import pairwise
 
+from talklint.catalogue import data_file
 from talklint.engine.format import Data
 from talklint.engine.workspace import Workspace
-from talklint.formats.discussion.evidence.overlap import Terms
 from talklint.formats.discussion.places import SKILLS_FOLDER
 from talklint.formats.discussion.skills import ProjectSkills, Skill, matching, read_skills
 from talklint.model.errors import Refused
 from talklint.text.fold import fold
 from talklint.text.sentences import sentences
 from talklint.text.vocabulary import vocabulary
-from talklint.text.words import clip, nearest
+from talklint.text.words import WORD, clip, nearest
 
 # NAME (SKILL) - DESCRIPTION, or with a note in the skill's place: Ada (CTO)
 _PARTICIPANT = re.compile(
@@ -29,19 +29,17 @@ _LONGEST_DESCRIPTION = 60
 # How far into its description a skill may name its persona
 _INTRODUCTION_LENGTH = 24
 _FEWEST_SUGGESTIONS, _MOST_SUGGESTIONS = 2, 4
+# "deploys" and "deployed" start alike.
+_STEM_LENGTH = 5
 
 
 class Skills:
     """The persona skills of the project around `folder`, and of the home folder."""
 
     def __init__(self, folder: str = os.curdir) -> None:
-        self._folder = os.path.abspath(folder)
-
-    @cached_property
-    def all(self) -> list[Skill]:
-        own = ProjectSkills(Workspace()).around(self._folder)
+        own = ProjectSkills(Workspace()).around(os.path.abspath(folder))
         in_home = read_skills(Workspace(), [os.path.expanduser(os.path.join("~", SKILLS_FOLDER))])
-        return own + [skill for skill in in_home if all(skill.name != it.name for it in own)]
+        self.all = own + [skill for skill in in_home if all(skill.name != it.name for it in own)]
 
     def get(self, name: str) -> Skill:
         found = matching(name, self.all) or [skill for skill in self.all if _introduces(skill, name)]
@@ -55,7 +53,7 @@ class Skills:
 
     def match(self, topic: str) -> list[tuple[Skill, float]]:
         """Two to four skills, the most relevant first."""
-        ranked = sorted(((skill, _relevance(topic, skill)) for skill in self.all), key=lambda it: -it[1])
+        ranked = sorted(((skill, _relevance(topic, _about(skill))) for skill in self.all), key=lambda it: -it[1])
         relevant = sum(score > 0 for _, score in ranked)
         return ranked[: min(max(relevant, _FEWEST_SUGGESTIONS), _MOST_SUGGESTIONS)]
 
@@ -86,10 +84,8 @@ class Skills:
 
     def host_for(self, topic: str, people: Sequence[Data]) -> str:
         """The participant most relevant to the topic, or else the first."""
-        by_skill = {skill.name: _relevance(topic, skill) for skill in self.all}
-        terms = Terms(fold(topic))
-        best = max(people, key=lambda it: max(terms.share_in(fold(it["description"])), by_skill.get(it["skill"], 0)))
-        return str(best["name"])
+        about = {skill.name: _about(skill) for skill in self.all}
+        return str(max(people, key=lambda it: _relevance(topic, it["description"], about.get(it["skill"], "")))["name"])
 
 
 def _introduces(skill: Skill, name: str) -> bool:
@@ -104,5 +100,15 @@ def _first_sentence(description: str) -> str:
     return clip(line[: first.end].rstrip("。."), _LONGEST_DESCRIPTION) if first else ""
 
 
-def _relevance(topic: str, skill: Skill) -> float:
-    return Terms(fold(topic)).share_in(fold(f"{skill.persona} {skill.name} {skill.description}"))
+def _about(skill: Skill) -> str:
+    return f"{skill.persona} {skill.name} {skill.description}"
+
+
+def _relevance(topic: str, *texts: str) -> float:
+    """From 0 to 1, how many of the topic's terms the texts have: stems, Chinese characters, and pairs of those."""
+    lists, folded = data_file("discussion/wording/evidence"), fold(" ".join(texts))
+    common = {*lists["common-characters"], *lists["common-words"].split()}
+    words = [word for word in WORD.findall(fold(topic)) if len(word) > 2 or not word.isascii()]
+    terms = {word.removesuffix("s")[:_STEM_LENGTH] for word in words if word not in common}
+    terms |= {one + other for one, other in pairwise(words) if len(one + other) == 2 and {one, other} - common}
+    return sum(term in folded for term in terms) / (len(terms) or 1)

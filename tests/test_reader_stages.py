@@ -63,6 +63,11 @@ def test_a_participant_with_no_speech_at_all_is_still_an_error():
     assert ("silent-participant", "error") in verdicts(sub(HANS, r"^\*\*唐果\*\*：.*", ""))
 
 
+def test_a_report_that_people_talked_is_no_free_discussion():
+    text = between(HANS, "### 自由讨论", "## 结论", "### 自由讨论\n\n- 顾明、唐果进行了充分交流\n\n")
+    assert ("missing-free-discussion", "error") in verdicts(text)
+
+
 def test_an_unknown_title_in_a_layers_place_is_not_a_missing_layer():
     assert verdicts(swap(HANS, "【保留分歧点】", "【还没谈妥的】")) == [("unplaced-text", "warning")]
     assert ("incomplete-conclusion", "error") in verdicts(between(HANS, "【保留分歧点】", None))

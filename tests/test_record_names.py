@@ -163,10 +163,9 @@ def test_other_words_for_the_roster(word):
     assert parse(swap(HANS, "**参与者**", f"**{word}**")) == parse(HANS)
 
 
-def test_the_document_resolves_names_and_lists_short_forms():
+def test_the_document_resolves_names():
     names = lint(renamed("Ursula Le Guin", "Le Guin")).document.names
     assert [names.find(it) for it in ("LE GUIN", "沈老師", "曹操")] == ["Ursula Le Guin", "沈岚", None]
-    assert names.short_forms("Ursula Le Guin") == ["ursula le guin", "ursula", "le guin", "guin"]
     assert names.all_in("先是小唐,再是ursula") == ["唐果", "Ursula Le Guin"]
 
 

@@ -299,7 +299,6 @@ def test_a_note_under_a_speakers_label_is_no_free_discussion(note):
         ("**沈岚**：还有补充吗？\n\n**顾明**：没有了。\n\n**唐果**：我也没什么要补充的。", False),
         ("**顾明**：见上文。\n\n**唐果**：同第二轮。", False),
         ("**顾明**：Nothing to add.\n\n**唐果**：No further comments.", False),
-        ("- 顾明、唐果进行了充分交流\n- 详细内容从略", False),
         ("**顾明**：没有补充。\n\n**唐果**：我补充一点，门票不能收。", True),
         ("**沈岚**：你会让步吗？\n\n**顾明**：不。", True),
     ],

@@ -41,7 +41,7 @@ def comments(text: str, fences: Sequence[Span]) -> list[Span]:
             break
         # As in CommonMark, only a comment that starts a line may run across paragraphs.
         starts_line = not text[max(0, at - 8) : at].rpartition("\n")[2].strip()
-        closes = starts_line or (close - at < 2000 and text.find("\n\n", at, close) < 0)
+        closes = starts_line or text.find("\n\n", at, close) < 0
         if closes and text[at - 1 : at] != "`" and not covering(fences, at):
             found.append(Span(at, close + 3))
             at = close

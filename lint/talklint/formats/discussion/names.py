@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from talklint.formats.discussion.model import Participant
@@ -70,20 +70,17 @@ class Names:
         is_job = len(form) == 3 and form[-1] in self._words["honorific-ending"]
         return found or self._noted.get(form) or self._surnames.get(form[0] if is_job else "", ())
 
-    def short_forms(self, name: str) -> list[str]:
-        """The folded forms under which others may speak of `name`, the full one first."""
-        full = fold(name)
-        forms = [full, *(form for form, holder in (*self._name_parts(), *self._other_names()) if holder == name)]
-        forms += [full[0] + title for title in sorted(self._words["honorific"]) if is_han(full[0])]
-        return [form for form in dict.fromkeys(forms) if self.find(form) == name]
-
     def leading(self, folded: str, start: int, end: int) -> tuple[People, int]:
         """The people whose name starts `folded[start:end]`, and where that name ends."""
         for stop in (start + length for length in self._lengths if start + length <= end):
             if folded[start:stop] in self.exact and stands_alone(folded, start, stop):
                 return (self.exact[folded[start:stop]],), stop
         first = _UNIT.match(folded, start, end)
-        if first and _key(first[0]) in self._first_units:
+        if first and (
+            self._has_unit(first[0])
+            or first[0] in self._words["name-prefix"]
+            or (first[0].isascii() and first[0] in self._words["honorific"])
+        ):
             for unit in reversed(list(islice(_UNIT.finditer(folded, start, end), _SHORT_FORM_UNITS))):
                 if found := self._shortened(folded[start : unit.end()], self._words["honorific"]):
                     return found, unit.end()
@@ -101,6 +98,8 @@ class Names:
 
     def _shortened(self, form: str, titles: Collection[str]) -> People:
         """Whom `form` means as a part of a name, with or without one of `titles`."""
+        if not self._has_unit(form):
+            return ()
         if found := self._parts.get(_key(form)):
             return found
         if not is_han(form[:1]):
@@ -120,7 +119,9 @@ class Names:
     @cached_property
     def _parts(self) -> dict[str, People]:
         """A part of one person's name wins over a word of another's skill."""
-        return _holders(self._other_names()) | _holders(self._name_parts())
+        skills = ((part, it.name) for it in self.participants for part in (it.skill, *self._runs(it.skill)))
+        parts = ((part, name) for full, name in self.exact.items() for part in self._runs(full))
+        return _holders((*skills, *self._aliases)) | _holders(parts)
 
     @cached_property
     def _surnames(self) -> dict[str, People]:
@@ -134,24 +135,24 @@ class Names:
         """孔明 for `诸葛亮（孔明）`, and 校长 for 黄校长."""
         return _holders((note, it.name) for it in self.participants for note in (*notes_on(it), fold(it.name)[-2:]))
 
+    def _has_unit(self, form: str) -> bool:
+        """Whether `form` has a piece of anyone's name, as every short form has and most words have not."""
+        return not self._units.isdisjoint(map(_key, _UNIT.findall(form)))
+
     @cached_property
-    def _first_units(self) -> set[str]:
-        """What a short form can start with. Most words are none of these."""
-        units = (unit for form, _ in (*self.exact.items(), *self._other_names()) for unit in _UNIT.findall(form))
-        return {*map(_key, units), *self._words["name-prefix"], *filter(str.isascii, self._words["honorific"])}
+    def _units(self) -> set[str]:
+        forms = (*self.exact, *(person.skill for person in self.participants), *(form for form, _ in self._aliases))
+        return set(map(_key, _UNIT.findall(" ".join(forms))))
 
-    def _name_parts(self) -> Iterator[tuple[str, str]]:
-        return ((part, name) for full, name in self.exact.items() for part in self._runs(full))
-
-    def _other_names(self) -> Iterator[tuple[str, str]]:
-        yield from self.nicknames.items()
-        for person in self.participants:
-            aliases = [
-                note.removeprefix(word).strip(_QUOTES)
-                for note in notes_on(person)
-                for word in filter(note.startswith, self._words["alias"])
-            ]
-            yield from ((it, person.name) for it in (person.skill, *self._runs(person.skill), *aliases) if len(it) > 1)
+    @cached_property
+    def _aliases(self) -> list[tuple[str, str]]:
+        """The nicknames, and 孔明 for someone whom the roster calls 字孔明."""
+        words = tuple(self._words["alias"])
+        notes = [(note, it.name) for it in self.participants for note in notes_on(it) if note.startswith(words)]
+        aliases = (
+            (note[len(it) :].strip(_QUOTES), name) for note, name in notes for it in words if note.startswith(it)
+        )
+        return [*self.nicknames.items(), *(alias for alias in aliases if len(alias[0]) > 1)]
 
     def _runs(self, name: str) -> Iterator[str]:
         """Each run of a name's units that could stand for it."""
@@ -163,6 +164,7 @@ class Names:
                     yield run
 
 
+@lru_cache(maxsize=4096)
 def _key(form: str) -> str:
     return _OPTIONAL_MARK.sub("", unicodedata.normalize("NFD", form))
 

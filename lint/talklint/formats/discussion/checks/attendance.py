@@ -10,10 +10,7 @@ from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.text.fold import fold
 from talklint.text.speech import has_words, is_placeholder
-from talklint.text.words import clip, earliest
-
-# A heading such as `#### 追问陆远` names the person within this many characters.
-_HEADING_LENGTH = 40
+from talklint.text.words import clip
 
 
 def silent_participant(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -55,8 +52,8 @@ def _declined_when_asked(context: RecordContext, name: str) -> bool:
         return False
     record = context.record
     asked = [turn.speech.folded for turn in context.turns if turn.by_host and _invites(context, turn.speech.folded)]
-    asked += [record.folded[start : start + _HEADING_LENGTH] for it in record.phases for start, _ in it.follow_ups]
-    return earliest("\n".join(asked), record.names.short_forms(name)) is not None
+    asked += [record.folded[start:end].partition("\n")[0] for it in record.phases for start, end in it.follow_ups]
+    return name in record.names.all_in("\n".join(asked))
 
 
 def _invites(context: RecordContext, said: str) -> bool:

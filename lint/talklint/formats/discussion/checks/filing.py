@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import Participant
-from talklint.formats.discussion.reader.dates import iso_date
+from talklint.formats.discussion.reader.header import iso_date
 from talklint.formats.discussion.skills import ProjectSkills, matching
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule

@@ -153,7 +153,7 @@ class DisagreementReader:
     def _inner_labels(self, line: Line, placed: set[str]) -> list[int]:
         """Where a detail that is not `placed` on a line of its own starts inside this one."""
         text, words = self._source.content(line), self._source.vocabulary.words
-        if self._folded.startswith("[", line.rest) and text.endswith("]"):
+        if ":" not in text or (self._folded.startswith("[", line.rest) and text.endswith("]")):
             return []
         found = find_words(text, [word for kind in (_POSITIONS, _REASON) if kind not in placed for word in words[kind]])
         labels = (_INNER_LABEL.match(text, at - 2 * text.endswith("**", 0, at)) for at, _ in found if at)
@@ -212,8 +212,9 @@ class DisagreementReader:
         while markup := pattern("before-holder").match(folded, at, end):
             found, stop = self._speakers.names.leading(folded, markup.end(), end)
             # 西游悟空, for 西游记孙悟空, is two parts of one name.
-            again, further = self._speakers.names.leading(folded, stop, end)
-            stop = further if again and set(found).issubset(again) else stop
+            if found and folded[markup.end() : stop] not in self._speakers.names.exact:
+                again, further = self._speakers.names.leading(folded, stop, end)
+                stop = further if found[0] in again else stop
             if not found and not holders and (subject := pattern("subject").match(folded, markup.end(), end)):
                 # An unknown name is known as one by the `holds that` after it.
                 stop = stop if self._source.vocabulary.has("unnamed-side", subject[0]) else subject.end()

@@ -1,11 +1,12 @@
 """Stage 3: the header, with its title, date, topic, roster and hosts."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from talklint.formats.discussion.model import Header, Participant
 from talklint.formats.discussion.names import Names, notes_on
-from talklint.formats.discussion.reader.dates import iso_date
 from talklint.formats.discussion.reader.lines import (
     BOLD,
     BREAK,
@@ -39,6 +40,10 @@ _PARENTHESES = re.compile(r"[\s*]*+\(([^()]*)\)")
 _SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,，;；] *(.*))?")
 # What stands before the description
 _SEPARATOR = re.compile(r"\**\s*(?:[:,—–―|-]{1,2}|(?=\S))")
+_DATE_FORMS = ("year-first", "month-first", "day-first", "spelled-out")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# 23/04/2026, 04/23/2026
+_YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})")
 
 
 def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
@@ -51,13 +56,13 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
     people = _roster(source, fields["participants"]) if "participants" in fields and not is_broken else ()
     if len(people) > MAX_PARTICIPANTS:
         raise Unreadable("too-many-participants", MAX_PARTICIPANTS)
-    date, status = values.get("date", _NO_VALUE), values.get("status", _NO_VALUE)
+    day, status = values.get("date", _NO_VALUE), values.get("status", _NO_VALUE)
     return Header(
         end=lines[-1].end if lines else 0,
         title=title,
         fields=values,
         lines={name: Span(field.title.start, field.title.end) for name, field in fields.items()},
-        date=iso_date(date.folded) or date.text,
+        date=iso_date(day.folded) or day.text,
         participants=people,
         hosts=_hosts(source, fields["host"], people) if "host" in fields else _marked_hosts(source, people),
         in_progress=source.vocabulary.has("in-progress", status.folded),
@@ -210,3 +215,35 @@ def _marked_hosts(source: RecordSource, people: Sequence[Participant]) -> tuple[
     """Those whom the roster calls the host: `owner (host)`, `director; moderator`."""
     notes = ((it.name, pattern("before-host").sub("", note)) for it in people for note in notes_on(it))
     return tuple(dict.fromkeys(name for name, note in notes if note.startswith(source.vocabulary.words["host"])))
+
+
+def iso_date(folded: str) -> str | None:
+    """None if there is no date, or if it could be two, as 03/04/2026 could."""
+    try:
+        parts = _year_month_day(folded)
+        return date(*parts).isoformat() if parts else None
+    except ValueError:
+        return None
+
+
+def _year_month_day(text: str) -> tuple[int, int, int] | None:
+    for form in _DATE_FORMS:
+        if found := pattern(form).search(text):
+            return _number(found["year"]), _number(found["month"]), _number(found["day"])
+    if found := _YEAR_LAST.search(text):
+        month, day = sorted(map(int, found.group(1, 2)))
+        return (int(found[3]), month, day) if day > 12 or day == month else None
+    return None
+
+
+def _number(written: str) -> int:
+    """The value of digits, of a month's name, or of Chinese numerals."""
+    if written.isdigit():
+        return int(written)
+    if written.isascii():
+        return _MONTHS.index(written) + 1
+    digits = [int(unicodedata.numeric(character, 0)) for character in written]
+    if 10 not in digits:
+        return int("".join(map(str, digits)))
+    at = digits.index(10)
+    return 10 * (sum(digits[:at]) or 1) + sum(digits[at + 1 :])

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -106,7 +106,7 @@ class RecordSource:
 
     def _broken_tables(self, found: Sequence[blocks.Block]) -> Iterator[Unplaced]:
         """A formatter that knows no tables wraps their rows like a paragraph."""
-        for above, block in pairwise(found):
+        for above, block in pairwise(it for it in found if "|" in self.folded[it.body : it.end]):
             is_cut_off = (
                 block.kind == DELIMITER
                 and self.folded[above.body : above.end].count("|") < self.folded.count("|", block.body, block.end) - 2
@@ -130,11 +130,11 @@ class RecordSource:
         for kind, start, body, end, indent, marker, level in paragraph:
             # A label in bold or brackets may itself be wrapped.
             reach = paragraph[-1].end if self.folded.startswith(("**", "【"), body) else end
-            line = self.line(body, end, kind, reach)._replace(start=start, indent=indent, marker=marker, level=level)
+            line = Line(start, *self.line(body, end, kind, reach)[1:7], indent, marker, level, bool(lines))
             if lines and self._is_wrapped(line, lines[-1]):
                 lines[-1] = lines[-1]._replace(end=max(end, lines[-1].end))
             else:
-                lines.append(line._replace(follows_on=True) if lines else line)
+                lines.append(line)
         return lines
 
     def _is_wrapped(self, line: Line, above: Line) -> bool:
@@ -178,7 +178,12 @@ class RecordSource:
             style = BOLD if len(stars) > 1 else PLAIN
         end = max(end, stop)
         return Line(
-            body, body, self.trim(stop, end)[0], end, HEADING if kind == HEADING else style, *undecorated(label)
+            body,
+            body,
+            end - len(folded[stop:end].lstrip()),
+            end,
+            HEADING if kind == HEADING else style,
+            *undecorated(label),
         )
 
     def split(self, line: Line, starts: Sequence[int]) -> Iterator[Line]:
@@ -207,12 +212,17 @@ class RecordSource:
         folded = self.folded[start:end]
         if folded.count("**") == 2 and folded[:2] == folded[-2:] == "**":
             start, end = self.trim(start + 2, end - 2)
-        text = _SOFT_BREAK.sub(_joint, self._written(start, end))
+        text = self._written(start, end)
+        text = _SOFT_BREAK.sub(_joint, text) if "\n" in text else text
         if escaped and "\\" in text:
             text = re.sub(rf"\\([{re.escape(escaped)}])", r"\1", text)
-        return Passage(start, end, unescape_field(unescape(text)), self.folded[start:end])
+        return Passage(
+            start, end, unescape_field(unescape(text)) if "br>" in text else unescape(text), self.folded[start:end]
+        )
 
     def _written(self, start: int, end: int) -> str:
+        if not self._hidden:
+            return self.text[start:end]
         hidden = self._hidden[bisect_left(self._hidden, (start, start)) : bisect_left(self._hidden, (end, end))]
         return "".join(self.text[gap.start : gap.end] for gap in gaps(start, end, hidden))
 
@@ -236,3 +246,26 @@ def _joint(soft_break: re.Match[str]) -> str:
     """Chinese has no space where a line was wrapped."""
     before, after = soft_break.string[soft_break.start() - 1], soft_break.string[soft_break.end() :][:1]
     return "" if is_han(before) and is_han(after) else " "
+
+
+def is_structure(text: str, names: Iterable[str], vocabulary: Vocabulary) -> bool:
+    """Whether the one line `text` would end a turn or a claim, in a record with these folded `names`.
+
+    Writers escape such a line.
+    """
+    source = RecordSource(text, vocabulary)
+    if not source.lines:
+        # A line of quote marks alone counts as blank.
+        return ">" in source.folded
+    line = source.lines[0]
+    if (
+        markdown.FENCE_LINE.match(source.folded)
+        or markdown.conflict_marker(text)
+        or vocabulary.has("skip", source.folded)
+    ):
+        return True
+    if line.style != PLAIN:
+        return line.style not in (TEXT, LITERAL) or line.indent > 3
+    return any(name in line.words for name in names) or bool(
+        vocabulary.find(line.words, "host", "summary", "user", "footer")
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from talklint.formats.discussion.model import Header, Mention, Participant
 from talklint.formats.discussion.names import Names
 from talklint.formats.discussion.reader.lines import BOLD, LABELLED, Line, RecordSource, pattern, undecorated
-from talklint.formats.discussion.reader.sections import FOLLOW_UP, Section
+from talklint.formats.discussion.reader.sections import FOLLOW_UP, UNKNOWN, Section
 from talklint.text.fold import fold, is_han
 from talklint.text.words import nearest
 
@@ -28,7 +28,9 @@ class Speakers:
         self.hosts = header.hosts
         self.names = Names(header.participants, source.vocabulary, header.hosts)
         self._by_label: dict[tuple[str, str], Speaker | None] = {}
-        labelled = [[it for it in (title, *lines) if it.style in LABELLED] for _, title, lines in talk]
+        labelled = [
+            [it for it in [title] * (kind == UNKNOWN) + lines if it.style in LABELLED] for kind, title, lines in talk
+        ]
         turns = [(line.style, who) for lines in labelled for line in lines if (who := self.of(line))]
         uses = Counter(style for style, _ in turns)
         self.styles = [style for style in LABELLED if uses[style] * 4 >= len(turns)]
@@ -55,7 +57,7 @@ class Speakers:
     def is_unknown(self, line: Line) -> bool:
         """Whether the label is like those of the record's turns, has the shape of a name, and names nobody."""
         words = line.words
-        if line.style not in self.styles or not pattern("name-shaped").fullmatch(words) or self.of(line):
+        if line.style not in self.styles or self.of(line) or not pattern("name-shaped").fullmatch(words):
             return False
         if self._vocabulary.find(words, "aside", FOLLOW_UP, "summary", "user", "about") and not self.names.resolve(
             words
@@ -90,13 +92,16 @@ class Speakers:
         return len(words) > 1 and not self.names.resolve(words) and bool(self.names.in_label(words))
 
     def _is_set_off(self, line: Line) -> bool:
-        label, first = self._source.folded[line.body : line.rest], self._source.folded[line.rest : line.rest + 1]
+        folded = self._source.folded
+        label = folded[line.body : line.rest]
         if ":" in label or "|" in label or line.rest == line.end or label.endswith("\n"):
             return True
-        return first in '「“"—–-' or (label.endswith(" ") and not first.isascii())
+        return folded[line.rest] in '「“"—–-' or (label.endswith(" ") and not folded[line.rest].isascii())
 
     def _read_label(self, words: str, notes: str) -> Speaker | None:
         """A label is a name or the word for the host, and then perhaps what the speaker does: `Ada replies to Ben`."""
+        if words in self.names.exact and not notes:
+            return Speaker(self.names.exact[words])
         vocabulary = self._vocabulary
         follow_up = (words not in self.names.exact and vocabulary.has(FOLLOW_UP, words)) or vocabulary.has(
             FOLLOW_UP, notes

@@ -41,7 +41,7 @@ _NEXT_PHASE = dict(pairwise(PHASE_ORDER))
 _SKIP_NOTE = 80
 # A label after the end of a sentence, where a formatter joined two turns
 _JOINED_LABEL = re.compile(
-    r"""(?<=[。.!?…」”")])[\s>]*+((?:\*\*|【)[^:。]{1,40}?[:】]|[^\W\d][\w\s]{0,24}+(?:\([^()]*\))?:)"""
+    r"""[。.!?…」”")][\s>]*+((?:\*\*|【)[^:。]{1,40}?[:】]|[^\W\d][\w\s]{0,24}+(?:\([^()]*\))?:)"""
 )
 
 
@@ -112,7 +112,9 @@ class TalkReader:
                 excused = self._skips_in(turn)
                 skips += excused
                 turns.append(turn._replace(spoken=False) if turn.speaker in excused else turn)
-        extents = [Span(it.title.start, source.whole([it.title, *it.lines]).end) for it in parts]
+        extents = [
+            Span(it.title.start, max(line.end for line in (it.title, *it.lines) if line.style != BREAK)) for it in parts
+        ]
         heading = source.field(title.body, title.body if kind == DISCUSSION else title.end)
         question, summary = (others[role].pop(0) if others[role] else None for role in (_QUESTION, _SUMMARY))
         notes = tuple(sorted(passage for passages in others.values() for passage in passages))
@@ -230,7 +232,9 @@ class TalkReader:
     def _skips_in(self, turn: Turn) -> list[Mention]:
         """Whom a turn excuses. Only the host can excuse someone else, and a speech that goes on is no skip."""
         said = turn.speech.folded
-        excused = self._excused(turn.speech.start, turn.speech.end) if self._skip_phrases else []
+        if not self._skip_phrases:
+            return [turn.speaker] if said.strip(MARKS) in self._source.vocabulary.sets["pass"] else []
+        excused = self._excused(turn.speech.start, turn.speech.end)
         if turn.by_host and excused:
             return excused
         phrase = next(find_words(said, self._skip_phrases), None) if len(said) < _SKIP_NOTE else None
@@ -248,7 +252,9 @@ class TalkReader:
         present = {it.name for it in (*phase.skips, *(turn.speaker for turn in phase.turns))}.union(speakers.hosts)
         needs_turns = phase.kind in ROUNDS or (phase.kind == FREE and present.issubset(speakers.hosts))
         for line in (line for line in lines if line.style not in (LITERAL, ROW)):
-            for label in _JOINED_LABEL.finditer(source.folded, line.rest + 1, line.end):
+            for label in (
+                _JOINED_LABEL.finditer(source.folded, line.rest, line.end) if _has_label_mark(source, line) else ()
+            ):
                 inner = source.line(label.start(1), min(line.end, label.end() + 3))
                 who = speakers.of(inner) if inner.style in speakers.styles else None
                 if who and (inner.style != PLAIN or speakers.names.resolve(inner.words)):
@@ -270,6 +276,11 @@ class TalkReader:
                 )
                 if follows and (present.isdisjoint(found) or is_label):
                     yield Unplaced(start, end, "", found[0])
+
+
+def _has_label_mark(source: RecordSource, line: Line) -> bool:
+    text = source.folded[line.rest : line.end]
+    return ":" in text or "】" in text
 
 
 def _with_one_host(turns: Sequence[Turn], hosts: Sequence[str]) -> tuple[Turn, ...]:

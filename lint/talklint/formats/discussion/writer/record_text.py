@@ -10,7 +10,7 @@ from talklint.catalogue import say
 from talklint.engine.config import Config
 from talklint.engine.format import Data
 from talklint.formats.discussion.model import CONSENSUS, LAYERS, OTHER, VIEWS, Discussion
-from talklint.formats.discussion.reader.structure import is_structure
+from talklint.formats.discussion.reader.lines import is_structure
 from talklint.model.span import Edit
 from talklint.text.escape import escape, escape_field
 from talklint.text.fold import fold

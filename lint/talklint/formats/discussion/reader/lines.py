@@ -106,7 +106,8 @@ class RecordSource:
 
     def _broken_tables(self, found: Sequence[blocks.Block]) -> Iterator[Unplaced]:
         """A formatter that knows no tables wraps their rows like a paragraph."""
-        for above, block in pairwise(it for it in found if "|" in self.folded[it.body : it.end]):
+        rows = [it for it in found if "|" in self.folded[it.body : it.end]]
+        for above, block in pairwise([*rows[:1], *rows]):
             is_cut_off = (
                 block.kind == DELIMITER
                 and self.folded[above.body : above.end].count("|") < self.folded.count("|", block.body, block.end) - 2

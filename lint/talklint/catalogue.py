@@ -57,6 +57,7 @@ def script_converter(name: str) -> Callable[[str], str]:
     return convert
 
 
+@cache
 def traditional(text: str) -> str:
     """Simplified Chinese as it is written in Taiwan."""
     text = script_converter("s2twp")(text)
@@ -65,18 +66,11 @@ def traditional(text: str) -> str:
     return text
 
 
-@cache
-def _in_language(english: str, chinese: str, lang: str) -> str:
-    if lang == "en":
-        return english
-    return traditional(chinese) if lang == "zh-Hant" else chinese
-
-
 def translate(wording: Wording, lang: str) -> str:
     if isinstance(wording, str):
         return wording
-    english = wording.get("en") or wording["zh"]
-    return _in_language(english, wording.get("zh", english), lang)
+    text = wording["en"] if "en" in wording and (lang == "en" or "zh" not in wording) else wording["zh"]
+    return traditional(text) if lang == "zh-Hant" else text
 
 
 def _spell(value: object, lang: str) -> str:

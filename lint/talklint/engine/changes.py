@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from talklint.engine.base_config import BaseConfigs
 from talklint.engine.config import FILE_NAMES
@@ -15,13 +14,6 @@ from talklint.engine.paths import shown, upward
 from talklint.engine.recognition import claimed_as, format_by_place, may_be_ours
 from talklint.engine.revision import Revision
 from talklint.model.errors import Unreadable
-
-
-class Selection(NamedTuple):
-    targets: list[Target]
-    """The files to check. Some may be gone."""
-    unchanged: int
-    """How many others there are."""
 
 
 def without_line_ends(data: bytes) -> bytes:
@@ -48,27 +40,29 @@ class ChangeSet:
             for workspace in (past, self._now):
                 workspace.include(place if os.path.isdir(place) else os.path.dirname(place))
         self._places = {os.path.abspath(path) for path in (*paths, *self._paths)}
-        changes = past.changes(self._now)
-        self._changed = {path for each in changes for path in each.changed}
+        changes = list(past.changes(self._now))
+        self._changed = {path for old_and_new in changes for path in old_and_new}
         self._touched = {folder for path in self._changed for folder in upward(path)}
         self._changed.update(behind_links := list(self._behind_changed_links()))
         self._touched.update(*map(upward, behind_links))
         self._old_paths = configs.old_paths
-        self._old_paths |= {new: old for each in changes for new, old in each.renamed.items()}
-        self.present: dict[str, Target] = {}
+        self._old_paths |= {new: old for old, new in changes if old != new}
+        self.present = {os.path.abspath(target.path): target for target in self._present()}
         self._affected_folders: dict[tuple[str, str], bool] = {}
 
-    def select(self) -> Selection:
-        self.present = present = {os.path.abspath(target.path): target for target in self._present()}
-        missing = [path for path in self._changed.difference(present) if self._may_have_been_ours(path)]
-        targets = {path: target for path, target in present.items() if self._needs_check(path, target)}
+    def select(self) -> tuple[list[Target], int]:
+        """The files to check, of which some may be gone, and how many others there are."""
+        missing = [path for path in self._changed.difference(self.present) if self._may_have_been_ours(path)]
+        targets = {path: target for path, target in self.present.items() if self._needs_check(path, target)}
         self._past.load([*missing, *(self._old_paths.get(path, path) for path in targets)])
-        self._follow_unstaged_moves([*targets, *filter(os.path.isfile, self._changed.difference(present))], missing)
+        self._follow_unstaged_moves(
+            [*targets, *filter(os.path.isfile, self._changed.difference(self.present))], missing
+        )
         new_paths = {old: new for new, old in self._old_paths.items()}
         left = {path for path in missing if path not in new_paths or not self._stays_in_place(path, new_paths[path])}
         places = left.union(new_paths[path] for path in missing if path in new_paths)
-        gone = [Target(path, named=False, gone=True) for path in places.difference(present)]
-        return Selection(sorted([*targets.values(), *gone], key=lambda it: shown(it.path)), len(present) - len(targets))
+        gone = [Target(path, named=False, gone=True) for path in places.difference(self.present)]
+        return sorted([*targets.values(), *gone], key=lambda it: shown(it.path)), len(self.present) - len(targets)
 
     def configurations(self) -> list[str]:
         """The changed configuration files that bear on the paths, deleted ones included."""
@@ -104,7 +98,7 @@ class ChangeSet:
         if isinstance(self._now, Revision):
             paths, walked = [path for place in self._places for path in self._now.files_in(place)], []
             ours = [path for path in paths if may_be_ours(formats, path)]
-            self._now.load(path for path in ours if not format_by_place(formats, path, configs.for_file(path)))
+            self._now.load([path for path in ours if not format_by_place(formats, path, configs.for_file(path))])
         else:
             # A line in .gitignore must not take a file that git still tracks out of the gate.
             ignored = (path for snapshot in self._past.snapshots.values() for path in snapshot.tracked_but_ignored())
@@ -124,10 +118,8 @@ class ChangeSet:
         )
 
     def _needs_check(self, path: str, target: Target) -> bool:
-        if path in self._touched or not self._past.had(path):
-            return True
         formats = [target.format] if target.format else self._linter.formats
-        return any(self._is_affected(path, format) for format in formats)
+        return path in self._touched or not self._past.had(path) or any(self._is_affected(path, it) for it in formats)
 
     def _is_affected(self, path: str, format: Format) -> bool:
         key = format.name, os.path.dirname(path)

@@ -131,27 +131,6 @@ def _fits(value: Any, default: Any) -> bool:
     return type(value) in (int, type(default)) and value >= 0
 
 
-def _read(path: str, files: Workspace) -> Mapping[str, Any] | None:
-    """The settings in the file, or None for a pyproject.toml that has none."""
-    is_pyproject = os.path.basename(path) == "pyproject.toml"
-    try:
-        data = files.read(path)
-        if is_pyproject and b"talklint" not in data:
-            return None
-        table = rtoml.loads(Source(data).text)
-    except Unreadable as error:
-        raise UsageError("config.invalid", path=shown(path), problem=unreadable_cause(error)) from error
-    except rtoml.TomlParsingError as error:
-        raise UsageError("config.invalid", path=shown(path), problem=" ".join(str(error).split())) from error
-    tool = table.get("tool")
-    settings: Mapping[str, Any] | None = tool.get("talklint") if isinstance(tool, dict) else None
-    if settings is None and not is_pyproject:
-        settings = table
-    if settings is not None:
-        require_valid("config", settings, shown(path))
-    return settings
-
-
 class Configs:
     """The configuration of each folder, read once."""
 
@@ -179,7 +158,24 @@ class Configs:
         return Config(path, self._data(path) or {}, self._settings)
 
     def _data(self, path: str) -> Mapping[str, Any] | None:
-        return _read(path, self._files)
+        """The settings in the file, or None for a pyproject.toml that has none."""
+        is_pyproject = os.path.basename(path) == "pyproject.toml"
+        try:
+            data = self._files.read(path)
+            if is_pyproject and b"talklint" not in data:
+                return None
+            table = rtoml.loads(Source(data).text)
+        except Unreadable as error:
+            raise UsageError("config.invalid", path=shown(path), problem=unreadable_cause(error)) from error
+        except rtoml.TomlParsingError as error:
+            raise UsageError("config.invalid", path=shown(path), problem=" ".join(str(error).split())) from error
+        tool = table.get("tool")
+        settings: Mapping[str, Any] | None = tool.get("talklint") if isinstance(tool, dict) else None
+        if settings is None and not is_pyproject:
+            settings = table
+        if settings is not None:
+            require_valid("config", settings, shown(path))
+        return settings
 
     def _find(self, folder: str) -> Config:
         for path in (os.path.join(folder, name) for name in FILE_NAMES):

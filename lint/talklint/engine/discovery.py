@@ -32,7 +32,7 @@ def find_targets(formats: Sequence[Format], paths: Sequence[str], configs: Confi
                 targets.setdefault(os.path.abspath(target.path), target)
         elif os.path.lexists(path):
             targets[os.path.abspath(path)] = Target(path, True)
-        elif expanded := _expand(path):
+        elif expanded := glob.glob(path, recursive=True):  # Windows shells leave wildcards to the program.
             targets |= {os.path.abspath(it.path): it for it in find_targets(formats, expanded, configs)}
         else:
             raise UsageError("check.no-such-path", path=path)
@@ -47,8 +47,3 @@ def _ours_in(formats: Sequence[Format], folder: str, configs: Configs) -> list[T
         *(Target(folder, named=True) for folder in locked),
         *(Target(path, False, format_of(path)) for path in listing.select(format_of)),
     ]
-
-
-def _expand(pattern: str) -> list[str]:
-    """Windows shells leave wildcards to the program."""
-    return glob.glob(pattern, recursive=True)

@@ -15,7 +15,6 @@ from talklint.text.plain import PlainViews
 from talklint.text.vocabulary import Vocabulary
 
 Data = dict[str, Any]
-Check = Callable[[Any, Rule], Iterator[Problem]]
 
 
 class Document(Protocol):
@@ -134,7 +133,7 @@ class Handler(ABC, Generic[_Document, _Context]):
         return ()
 
     @cached_property
-    def checks(self) -> dict[str, Check]:
+    def checks(self) -> dict[str, Callable[[Any, Rule], Iterator[Problem]]]:
         return {
             name.replace("_", "-"): function
             for module in self.check_modules

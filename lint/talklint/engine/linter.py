@@ -59,10 +59,10 @@ class Linter:
         self.configs = Configs(self.settings, self.workspace)
         if self.settings.since:
             from talklint.engine.base_config import BaseConfigs
-            from talklint.engine.revision import Revision
+            from talklint.engine.revision import Revision, staged_tree
 
             self.configs = BaseConfigs(self.settings, self.settings.since)
-            self.workspace = Revision.staged() if self.settings.staged else self.workspace
+            self.workspace = Revision(staged_tree) if self.settings.staged else self.workspace
 
     def lint(
         self,

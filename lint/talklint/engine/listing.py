@@ -11,8 +11,6 @@ from talklint.engine.paths import is_linked_worktree
 from talklint.model.errors import UsageError
 from talklint.text.titles import MARKDOWN_SUFFIXES
 
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
-
 
 class Listing(NamedTuple):
     walked: list[str]
@@ -38,7 +36,7 @@ def list_files(formats: Sequence[Format], top: str) -> Listing:
     """The files that may be of one of the formats."""
     suffixes = (*MARKDOWN_SUFFIXES, *(suffix for format in formats for suffix in format.suffixes))
     # The walker matches a plain extension sooner than a class of letters.
-    spellings = {f"*{spell(suffix)}" for suffix in suffixes for spell in (str.lower, str.upper, str.title, _odd_case)}
+    spellings = {f"*{case}" for it in suffixes for case in (it, it.upper(), it.title(), it.title().swapcase())}
     errors: list[Exception] = []
     files: list[str] = []
     folders: list[str] = []
@@ -50,8 +48,8 @@ def list_files(formats: Sequence[Format], top: str) -> Listing:
     if errors and not locked and not misnamed:
         raise UsageError("check.cannot-walk", path=top, problem=errors[0])
     kept_folders = [*misnamed, *(folder for format in formats for folder in format.kept_folders(top, folders))]
-    everything = (*misnamed, *(path for folder in kept_folders for path in _all_files(folder)))
-    kept = dict.fromkeys(everything)
+    in_kept = (os.path.join(at, name) for folder in kept_folders for at, _, names in os.walk(folder) for name in names)
+    kept = dict.fromkeys((*misnamed, *map(os.path.normpath, in_kept)))
     return Listing([path for path in files if path not in kept], list(kept), locked, top)
 
 
@@ -66,16 +64,6 @@ def _outside_other_worktrees(paths: Iterable[str], top: str) -> list[str]:
     return [path for path in paths if not is_in_worktree(os.path.dirname(os.path.abspath(path)))]
 
 
-def _odd_case(suffix: str) -> str:
-    return suffix.title().swapcase()
-
-
-def _all_files(top: str) -> Iterator[str]:
-    for folder, _, names in os.walk(top):
-        start = os.path.join(os.path.normpath(folder), "").removeprefix(os.curdir + os.sep)
-        yield from (start + name for name in names)
-
-
 def list_folders(top: str) -> list[str]:
     # The walker drops the other files only if some are asked for.
     return _outside_other_worktrees(_walk(top, [], overrides=[".git/HEAD", "!.git"]), top)
@@ -83,7 +71,7 @@ def list_folders(top: str) -> list[str]:
 
 def _misnamed_in(folder: str) -> list[str]:
     """The walker gives only an error for a name in another encoding, as a zip made on Windows leaves them."""
-    return [os.path.join(folder, name) for name in os.listdir(folder) if _NOT_UTF8.search(name)]
+    return [os.path.join(folder, name) for name in os.listdir(folder) if re.search("[\udc80-\udcff]", name)]
 
 
 def _walk(top: str, errors: list[Exception], **options: Any) -> Iterator[str]:

@@ -3,12 +3,12 @@
 import errno
 import os
 import subprocess
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
-from talklint.engine.git import fork_point, output
+from talklint.engine.git import output
 from talklint.engine.paths import repository_top, shown, upward
-from talklint.engine.snapshot import LINK, SUBMODULE, Changes, Snapshot
+from talklint.engine.snapshot import LINK, SUBMODULE, Snapshot
 from talklint.engine.workspace import Workspace
 from talklint.model.errors import Unreadable, UsageError
 from talklint.text.titles import HEAD_BYTES
@@ -20,6 +20,7 @@ class Revision(Workspace):
     """What git ignores, or what lies outside it, has no history, and is taken as it is on the disk."""
 
     def __init__(self, commit_in: Callable[[str], str]) -> None:
+        """`commit_in` gives the commit or tree for the repository in a folder."""
         super().__init__()
         self._commit_in = commit_in
         self._top_of = cache(repository_top)
@@ -28,14 +29,6 @@ class Revision(Workspace):
         self._lost_submodules: set[str] = set()
         self.snapshots: dict[str, Snapshot] = {}
         self.links: dict[str, Snapshot] = {}
-
-    @classmethod
-    def base(cls, ref: str) -> "Revision":
-        return cls(lambda top: fork_point(top, ref))
-
-    @classmethod
-    def staged(cls) -> "Revision":
-        return cls(_staged_tree)
 
     def include(self, folder: str) -> None:
         """Take in the repository around `folder`."""
@@ -96,15 +89,15 @@ class Revision(Workspace):
         paths = (path for snapshot in self.snapshots.values() for path in snapshot.files())
         return [path for path in paths if path == place or path.startswith(inside)]
 
-    def changes(self, later: Workspace) -> list[Changes]:
-        """How each repository differs in `later`, which is another revision or the disk."""
-        if not isinstance(later, Revision):
-            return [snapshot.changes() for snapshot in self.snapshots.values()]
-        return [
-            snapshot.changes(later.snapshots[top].commit) if top in later.snapshots else Changes(snapshot.files(), {})
-            for top, snapshot in self.snapshots.items()
-            if top not in later._too_shallow
-        ]
+    def changes(self, later: Workspace) -> Iterator[tuple[str, str]]:
+        """The old and the new path of all that differs in `later`, which is another revision or the disk."""
+        for top, snapshot in self.snapshots.items():
+            if not isinstance(later, Revision):
+                yield from snapshot.changes()
+            elif top in later.snapshots:
+                yield from snapshot.changes(later.snapshots[top].commit)
+            elif top not in later._too_shallow:
+                yield from ((path, path) for path in snapshot.files())
 
     def had(self, path: str) -> bool:
         """Whether the commit holds this file, which is to be checked. It is a fault if a submodule can't tell."""
@@ -114,10 +107,9 @@ class Revision(Workspace):
             raise UsageError("git.removed-submodule", path=shown(lost))
         return self._is_committed(path) or self._is_committed(self.resolved(path))
 
-    def load(self, paths: Iterable[str]) -> None:
-        wanted = list(paths)
+    def load(self, paths: list[str]) -> None:
         for snapshot in self.snapshots.values():
-            snapshot.load(wanted)
+            snapshot.load(paths)
 
     def links_on_the_way(self, path: str) -> Iterator[tuple[str, str]]:
         """Each of the commit's symbolic links that `path` leads through, and the path once that link is followed."""
@@ -161,7 +153,7 @@ class Revision(Workspace):
         return entries | {name: not self.is_file(os.path.join(folder, name)) for name in names}
 
 
-def _staged_tree(top: str) -> str:
+def staged_tree(top: str) -> str:
     """Unlike other calls of git, this one heeds the hook's variables: `git commit -a` stages in an index of its own."""
     done = subprocess.run(["git", "write-tree"], capture_output=True, cwd=top, check=False)
     if done.returncode:

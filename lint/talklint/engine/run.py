@@ -59,7 +59,7 @@ def check_paths(
     """`progress` is given the files' reports and their number, and passes the reports on."""
     configs = checker.linter.configs
     if checker.baseline:
-        ((targets, unchanged), weakened), jobs = checker.baseline.select(paths), 1
+        (targets, unchanged, weakened), jobs = checker.baseline.select(paths), 1
     else:
         targets, unchanged, weakened = find_targets(checker.linter.formats, paths, configs), 0, []
     if not (targets or unchanged or weakened or checker.linter.settings.skip_unknown):

@@ -18,8 +18,6 @@ from talklint.text.words import clip, nearest
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
-_MOST_NAMED_FIELDS = 10
-
 
 class Violation(NamedTuple):
     """A value that a schema rejects. `case` and `values` say what is wrong with it, in general words."""
@@ -68,18 +66,14 @@ def load(name: str) -> dict[str, Any]:
         referred = load(file_name.removesuffix(".json")) if file_name else expanded(root["$defs"][definition])
         return {key: value for key, value in referred.items() if key != "$schema"} | own
 
-    schema: dict[str, Any] = expanded(root)
-    return schema
+    return dict(expanded(root))
 
 
 @cache
-def _compiled(name: str) -> Callable[[Any], Any]:
+def _compiled(name: str) -> Any:
     import fastjsonschema
 
-    validate: Callable[[Any], Any] = fastjsonschema.compile(
-        load(name), formats=_FORMATS, use_default=False, detailed_exceptions=False
-    )
-    return validate
+    return fastjsonschema.compile(load(name), formats=_FORMATS, use_default=False, detailed_exceptions=False)
 
 
 def is_valid(name: str, data: Any) -> bool:
@@ -170,4 +164,4 @@ def require_valid(name: str, data: Any, source: str, lang: str = "en", whole: bo
         if whole or not it.rule
     ]
     if problems:
-        raise UsageError("config.invalid", path=source, problem="; ".join(problems[:_MOST_NAMED_FIELDS]))
+        raise UsageError("config.invalid", path=source, problem="; ".join(problems))

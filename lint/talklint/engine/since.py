@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from talklint.engine.base_config import BaseConfigs
-from talklint.engine.changes import ChangeSet, Selection, without_line_ends
+from talklint.engine.base_config import BaseConfigs, Weakening, weakenings
+from talklint.engine.changes import ChangeSet, without_line_ends
 from talklint.engine.compare import new_findings
 from talklint.engine.config import Configs
 from talklint.engine.discovery import Target
@@ -15,7 +15,6 @@ from talklint.engine.format import Earlier
 from talklint.engine.linter import Linter, Outcome, Parsed, own_findings
 from talklint.engine.paths import shown
 from talklint.engine.recognition import claimed_as
-from talklint.engine.weakening import Weakening, weakenings
 from talklint.model.errors import Unreadable
 from talklint.model.finding import Finding, Problem, Report, in_order
 from talklint.model.span import Span
@@ -38,16 +37,16 @@ class Baseline:
         self._past_linter = Linter(linter.formats, linter.settings._replace(since=None), self._past)
         self._past_linter.configs = linter.configs
 
-    def select(self, paths: Sequence[str]) -> tuple[Selection, list[Finding]]:
-        """The files to check, and what the change has weakened in the configuration."""
+    def select(self, paths: Sequence[str]) -> tuple[list[Target], int, list[Finding]]:
+        """The files to check, how many others there are, and what the change has weakened in the configuration."""
         changes = ChangeSet(self._linter, self._configs, paths)
-        selection = changes.select()
+        targets, unchanged = changes.select()
         later = Configs(self._linter.settings, self._linter.workspace)
         # A configuration that is missing or mistyped stops the run, as it will stop the next.
         _ = later.for_path(paths[0]).rules
         by_folder = {os.path.dirname(path): path for path in changes.configurations()}
         findings = [it for path in by_folder.values() for it in self._weakened(path, later, changes.present)]
-        return selection, findings
+        return targets, unchanged, findings
 
     def _weakened(self, path: str, later: Configs, present: Mapping[str, Target]) -> Iterator[Finding]:
         formats, files = self._linter.formats, self._linter.workspace

@@ -2,23 +2,16 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import NamedTuple
+from io import BytesIO
 
 from talklint.engine.git import git, output
 from talklint.model.errors import UsageError
 
 # git's modes
 LINK, SUBMODULE = "120000", "160000"
-
-
-class Changes(NamedTuple):
-    changed: list[str]
-    """What was added, edited, deleted or moved. A folder stands for all that is in it."""
-    renamed: dict[str, str]
-    """From the new path to the old."""
 
 
 class Snapshot:
@@ -28,6 +21,7 @@ class Snapshot:
         self.top = top
         # git won't run in a removed submodule's own folder until it is given another work tree.
         self._git = partial(git, git_folder, "--work-tree=.", "--git-dir=.") if git_folder else partial(git, top)
+        self._has_work_tree = git_folder is None
         self.commit = commit
         self._contents: dict[str, bytes] = {}
         # Each line is `<mode> <type> <id>\t<name>`.
@@ -66,47 +60,48 @@ class Snapshot:
 
     def load(self, paths: Iterable[str]) -> None:
         """Fetch these files with one call of git."""
-        wanted = [path for path in paths if self.is_file(path) and path not in self._contents]
-        if not wanted:
-            return
-        stream = self._git("cat-file", "--batch", data="\n".join(map(self._id, wanted)).encode()).stdout
-        at = 0
-        for path in wanted:
-            # Each file comes as `<id> blob <size>\n<content>\n`.
-            start = stream.find(b"\n", at) + 1
-            size = stream[at:start].rpartition(b" ")[2].strip()
-            if not size.isdigit():
-                raise UsageError("git.unknown-ref", ref=self._id(path))
-            self._contents[path] = stream[start : start + int(size)]
-            at = start + int(size) + 1
+        if wanted := [path for path in paths if self.is_file(path) and path not in self._contents]:
+            ids = "\n".join(map(self._id, wanted)).encode()
+            stream = BytesIO(self._git("cat-file", "--batch", data=ids).stdout)
+            for path in wanted:
+                # Each file comes as `<id> blob <size>\n<content>\n`.
+                size = stream.readline().rpartition(b" ")[2].strip()
+                if not size.isdigit():
+                    raise UsageError("git.unknown-ref", ref=self._id(path))
+                self._contents[path] = stream.read(int(size) + 1)[:-1]
 
     def read(self, path: str) -> bytes:
         self.load([path])
         return self._contents[path]
 
-    def changes(self, *later: str) -> Changes:
-        """Up to the commit `later`, or else to the work tree."""
-        changes = Changes([] if later else [self._path(it[3:]) for it in self._status if it.startswith("??")], {})
+    def changes(self, *later: str) -> Iterator[tuple[str, str]]:
+        """The old and the new path of what was added, edited, deleted or moved, up to `later` or the work tree.
+
+        A folder stands for all that is in it.
+        """
+        if not self._has_work_tree:
+            yield from ((path, path) for path in self.files())
+            return
+        untracked = [] if later else [self._path(it[3:]) for it in self._status if it.startswith("??")]
+        yield from ((path, path) for path in untracked)
         options = ("--name-status", "-M", "--ignore-submodules=all")
         fields = iter(self._list("diff", "-z", *options, self.commit, *later, "--"))
         for status in fields:
-            changes.changed.append(old := self._path(next(fields)))
-            if status.startswith("R"):
-                changes.changed.append(new := self._path(next(fields)))
-                changes.renamed[new] = old
-        return changes
+            old = self._path(next(fields))
+            yield old, self._path(next(fields)) if status.startswith("R") else old
 
     @cached_property
     def _status(self) -> list[str]:
         options = ("--porcelain", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal")
-        return self._list("status", "-z", "--ignored=matching", *options)
+        return self._list("status", "-z", "--ignored=matching", *options) if self._has_work_tree else []
 
     @cached_property
     def ignored(self) -> set[str]:
         return {self._path(it[3:]) for it in self._status if it.startswith("!!")}
 
     def tracked_but_ignored(self) -> list[str]:
-        return [self._path(it) for it in self._list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")]
+        command = ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+        return list(map(self._path, self._list(*command))) if self._has_work_tree else []
 
     def has_submodule_now(self, path: str) -> bool:
         entries = self._list("--literal-pathspecs", "ls-files", "-z", "--stage", "--", os.path.relpath(path, self.top))
@@ -117,19 +112,5 @@ class Snapshot:
         name = os.path.relpath(path, self.top)
         git_folder = os.path.join(self.top, output(self.top, "rev-parse", "--git-path", "modules") or "", name)
         with suppress(UsageError):
-            return _RemovedSubmodule(path, commit, git_folder)
+            return Snapshot(path, commit, git_folder)
         return None
-
-
-class _RemovedSubmodule(Snapshot):
-    """It has no work tree to compare with, so all of it counts as changed."""
-
-    def changes(self, *later: str) -> Changes:
-        return Changes(self.files(), {})
-
-    @cached_property
-    def _status(self) -> list[str]:
-        return []
-
-    def tracked_but_ignored(self) -> list[str]:
-        return []

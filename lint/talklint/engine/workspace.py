@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from talklint.text.source import read_bytes
 from talklint.text.titles import HEAD_BYTES
@@ -20,8 +20,7 @@ class Workspace:
         """What `build` makes of this workspace, built once and shared by every file's checks."""
         if build not in self._indexes:
             self._indexes[build] = build(self)
-        index: _Index = self._indexes[build]
-        return index
+        return cast(_Index, self._indexes[build])
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(path)

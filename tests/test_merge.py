@@ -124,7 +124,7 @@ def versions(encoding="utf-8"):
 
 
 def test_a_crash_leaves_both_sides_marked(monkeypatch):
-    monkeypatch.setattr(merge, "merge_inboxes", lambda *_: 1 / 0)
+    monkeypatch.setattr(merge, "pieces_of", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         talklint("merge-driver", *versions())
     assert all(part in Path("ours").read_text("utf-8") for part in ("<<<<<<<", "Ours?", "Theirs?"))

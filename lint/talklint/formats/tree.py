@@ -6,17 +6,9 @@ from typing import NamedTuple
 from talklint.engine.paths import repository_folders
 
 INBOX_FILE = "inbox.md"
-
-
 OVERLAY_FILE = "_v1.md"
-
-
 PERSONAS = "personas"
-
-
 CONSTITUTION = "constitution"
-
-
 # Any part of it may be a submodule that is checked out alone.
 _USUAL_ROOT = ("AgentCommands", "ChatTavern", "baton", CONSTITUTION)
 

@@ -1,10 +1,12 @@
 """A ding's fields: from its YAML block, or as far as they can be made out where it has none."""
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
-from talklint.formats.inbox.model import MARKER, Block, BlockFault, Line
+from talklint.formats.inbox.model import Block, Line
+from talklint.model.finding import Problem
 from talklint.model.span import Edit, Span
 from talklint.text import yaml
 from talklint.text.escape import HTML_NAME
@@ -21,8 +23,7 @@ _JOINED_KEYS = re.compile(rf'(?:{ANY_KEY}):\s[^\s"]+ (?:{ANY_KEY}):')
 # replied：false, replied:false
 _MISTYPED_COLON = re.compile(rf"^({ANY_KEY})(?:[ \t]*：|:(?=[^ \t\n]))", re.MULTILINE)
 # persona_ding.py puts the context between quotes without escaping it: session_context: "she said "yes""
-_CONTEXT_LINES = re.compile(r'^session_context: ("(.*)")[ \t]*\n(?=expects_reply:)', re.MULTILINE | re.DOTALL)
-_CONTEXT_LINE = re.compile(r'^session_context: ("(.*)")[ \t]*$', re.MULTILINE)
+_CONTEXT = re.compile(r'^session_context: ("((?s:.*)(?="[ \t]*\nexpects_reply:)|.*)")[ \t]*$', re.MULTILINE)
 # "D:\temp"
 _QUOTED_BACKSLASH = re.compile(r'"([^\\\n]*+\\.*)"')
 # D:, .., ~, %HOME%
@@ -70,7 +71,7 @@ def _is_unescaped_path(context: str, preamble: str) -> bool:
 def read_block(text: str, span: Span) -> Block:
     source = text[span.start : span.end]
     if len(source) > MAX_BLOCK_CHARACTERS:
-        return Block(span, {}, {}, BlockFault(span.start, span.start, "too-long", str(MAX_BLOCK_CHARACTERS)))
+        return Block(span, {}, {}, Problem(Span(span.start, span.start), case="too-long", detail=MAX_BLOCK_CHARACTERS))
     try:
         fields, offsets = _load(source, FLAGS)
     except yaml.YamlError as error:
@@ -79,7 +80,10 @@ def read_block(text: str, span: Span) -> Block:
     context = _QUOTED_BACKSLASH.fullmatch(source, start, end)
     if context and _is_unescaped_path(context[1], text[: text.find("\nfrom_persona:")]):
         fields = {**fields, "session_context": context[1]}
-    return Block(span, dict(fields), offsets, None)
+    in_file = {
+        key: (span.start + at, span.start + start, span.start + end) for key, (at, start, end) in offsets.items()
+    }
+    return Block(span, dict(fields), in_file, None)
 
 
 def salvage(source: str) -> dict[str, Any]:
@@ -87,31 +91,21 @@ def salvage(source: str) -> dict[str, Any]:
     return dict(_KEY_AND_WORD.findall(source))
 
 
-def _fault(source: str, offset: int, error: yaml.YamlError) -> BlockFault:
-    if repair := _requoted_context(source):
-        start, end = offset + repair.start, offset + repair.end
-        return BlockFault(start, end, "context", repair=Edit(start, end, repair.text))
+def _fault(source: str, offset: int, error: yaml.YamlError) -> Problem:
+    if context := _CONTEXT.search(source):
+        fix = Edit(offset + context.start(1), offset + context.end(1), quoted_context(context[2]))
+        # The context is at fault if the block is sound once that is quoted properly.
+        with suppress(yaml.YamlError):
+            _load(source[: context.start(1)] + fix.text + source[context.end(1) :], FLAGS)
+            return Problem(fix, case="context", fix=fix)
     if joined := _JOINED_KEYS.search(source):
-        return BlockFault(offset + joined.start(), offset + joined.end(), "reformatted")
+        return Problem(Span(offset + joined.start(), offset + joined.end()), case="reformatted")
     if error.cause in ("syntax", "not-a-mapping") and (key := _MISTYPED_COLON.search(source)):
-        return BlockFault(offset + key.start(), offset + key.end(), "colon", key[1])
+        return Problem(Span(offset + key.start(), offset + key.end()), case="colon", detail=key[1])
     at = min(error.offset, max(len(source) - 1, 0))
     line_start = source.rfind("\n", 0, at) + 1
     line_end = max(source.find("\n", at), line_start)
-    return BlockFault(offset + line_start, offset + line_end, error.cause, error.detail)
-
-
-def _requoted_context(source: str) -> Edit | None:
-    """The edit that quotes the context properly, if the block is sound after it."""
-    context = _CONTEXT_LINES.search(source) or _CONTEXT_LINE.search(source)
-    if context is None:
-        return None
-    edit = Edit(*context.span(1), quoted_context(context[2]))
-    try:
-        _load(source[: edit.start] + edit.text + source[edit.end :], FLAGS)
-    except yaml.YamlError:
-        return None
-    return edit
+    return Problem(Span(offset + line_start, offset + line_end), case=error.cause, detail=error.detail)
 
 
 @cache
@@ -152,9 +146,9 @@ def missing_block(text: str, first_line: Line, end: int, vocabulary: Vocabulary)
     fields = {key: source[it.start(key) : it.end(key)] for it in labelled if (key := it.lastgroup)}
     if _JOINED_KEYS.search(source):
         cause = "reformatted"
-    elif first_line.kind == MARKER:
+    elif first_line.kind == "marker":
         cause = "no-block"
     else:
         cause = "literal-newlines" if _LITERAL_NEWLINE.search(source) else "loose-keys"
-    fault = BlockFault(first_line.start, first_line.start + len(source.partition("\n")[0]), cause)
+    fault = Problem(Span(first_line.start, first_line.start + len(source.partition("\n")[0])), case=cause)
     return Block(Span(first_line.end, first_line.end), fields, {}, fault)

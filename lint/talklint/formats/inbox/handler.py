@@ -21,10 +21,8 @@ def _ding_problem(ding: Ding, key: str, violation: Violation) -> Problem | None:
     """The schema finds the fault. This gives it a place, and a fix where there is one."""
     if fault := ding.fault:
         # Its id, which may be only a guess, is not reported as well.
-        problem = Problem(
-            fault, ding.id, case=fault.cause, fix=fault.repair, detail=fault.detail, sender=ding.sender or "?"
-        )
-        return problem if violation.rule else None
+        values: dict[str, Any] = {"detail": fault.values.get("detail", ""), "sender": ding.sender or "?"}
+        return Problem(fault, ding.id, case=fault.case, fix=fault.fix, **values) if violation.rule else None
     if violation.rule_case == "no-marker":
         return hand_edits.marker_problem(ding)
     if violation.rule_case == "no-signature":

@@ -2,7 +2,6 @@
 
 import os
 import re
-from functools import cached_property
 from typing import NamedTuple, cast
 
 from talklint.catalogue import say
@@ -63,27 +62,17 @@ class Tree:
     """The constitution folder, as a command sees it. Names are as the user typed them, and places as on disk."""
 
     def __init__(self, root: str | None, actor: str | None, config: Config) -> None:
-        self._root = root or config.folder("root")
-        self._given: str | None = actor or config.data.get("actor")
+        root = root or config.folder("root")
+        if root and not os.path.isdir(root):
+            raise UsageError("check.no-such-path", path=root)
+        self.root = os.path.abspath(root or usual_root(os.curdir) or _search_for_root())
         self._lang = config.lang
-        self._actors = Actors(Workspace())
-
-    @cached_property
-    def root(self) -> str:
-        if self._root and not os.path.isdir(self._root):
-            raise UsageError("check.no-such-path", path=self._root)
-        return os.path.abspath(self._root or usual_root(os.curdir) or _search_for_root())
-
-    @cached_property
-    def _with_personas(self) -> dict[str, Actor]:
-        return {actor.name: actor for actor in self._actors.under(self.root) if actor.personas}
-
-    @cached_property
-    def given_actor(self) -> Actor | None:
-        if not self._given:
-            return None
-        name = folder_named(self._given, self._with_personas) or checked_name(self._given)
-        return self._actors.named(self.root, name)
+        actors = Actors(Workspace())
+        self._with_personas = {it.name: it for it in actors.under(self.root) if it.personas}
+        name = actor or config.data.get("actor")
+        self.given_actor = (
+            actors.named(self.root, folder_named(name, self._with_personas) or checked_name(name)) if name else None
+        )
 
     def places(self) -> list[Place]:
         """Every persona of the given actor, or of all actors."""
@@ -92,10 +81,9 @@ class Tree:
 
     def actor_of(self, persona: str, sender: str = "") -> Actor:
         """The given actor, or the only one that fits."""
-        if self.given_actor:
-            return self.given_actor
+        actors = [self.given_actor] if self.given_actor else self._with_personas.values()
         # An actor who has the sender fits better than one who has only the recipient.
-        fits = {actor: (actor.has(sender), actor.has(persona)) for actor in self._with_personas.values()}
+        fits = {actor: (actor.has(sender), actor.has(persona)) for actor in actors}
         best = [actor for actor, fit in fits.items() if fit == max(fits.values())]
         if len(best) == 1:
             return best[0]
@@ -104,10 +92,13 @@ class Tree:
             raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
         raise UsageError("ding.which-actor", actors=[actor.name for actor in best])
 
-    def find(self, persona: str, exit_code: int) -> Place:
+    def find(self, persona: str, exit_code: int, sender: str = "") -> Place:
         """A mistyped name is an error, and not an empty inbox."""
-        actor = self.actor_of(persona)
-        return self._existing(actor, persona if actor.has(persona) else checked_name(persona), exit_code)
+        actor = self._required(self.actor_of(persona, sender), exit_code)
+        if not actor.has(persona):
+            close = nearest(checked_name(persona), actor.personas) or "-"
+            raise Refused("ding.unknown-persona", exit_code=exit_code, name=persona, nearest=close)
+        return accessible(actor.place(persona))
 
     def route(self, sender: str, recipient: str, force: bool, needs_overlay: bool) -> tuple[Place, list[str]]:
         """The recipient's place, if the sender may write there, and a warning if the sender is known nowhere."""
@@ -118,23 +109,14 @@ class Tree:
             if other := actor.other_actor(name):
                 raise Refused("ding.cross-actor", name=name, other=other, actor=actor.name)
             checked_name(name)
-        place = accessible(actor.place(recipient))
-        if not needs_overlay:
-            self._existing(actor, recipient, UNSPAWNED)
-        elif not (force or actor.has_overlay(recipient)):
+        place = accessible(actor.place(recipient)) if needs_overlay else self.find(recipient, UNSPAWNED, sender)
+        if needs_overlay and not (force or actor.has_overlay(recipient)):
             close = nearest(place.persona, filter(actor.has_overlay, self._required(actor, UNSPAWNED).personas)) or "-"
             raise Refused("ding.unspawned", exit_code=UNSPAWNED, name=place.persona, nearest=close)
         if not (force or folder_named(sender, actor.known_names)) and (close := actor.near_misses(sender, recipient)):
             raise Refused("ding.mistyped-sender", name=sender, nearest=close)
         warning = say("ding.unknown-sender", self._lang, actor=actor.name, name=sender)
         return place, [] if actor.knows(sender) else [warning]
-
-    def _existing(self, actor: Actor, persona: str, exit_code: int) -> Place:
-        place = accessible(self._required(actor, exit_code).place(persona))
-        if not os.path.isdir(place.folder):
-            close = nearest(persona, actor.personas) or "-"
-            raise Refused("ding.unknown-persona", exit_code=exit_code, name=persona, nearest=close)
-        return place
 
     def _required(self, actor: Actor, exit_code: int) -> Actor:
         if not os.path.isdir(os.path.join(self.root, actor.name)):
@@ -237,18 +219,17 @@ class Inboxes:
         """A persona's own dings and dialogues, with their answers. It need have no folder of its own."""
         tree, sender = self._tree(), self._persona(persona)
         actor = tree.actor_of(sender).name
-        sent = Sent([], [], [])
-        for place, inbox in Inboxes(tree.root, actor, settings=self._settings).inboxes():
-            if inbox is None:
-                sent.unreadable.append(shown(place.inbox))
-            else:
-                status = InboxStatus(place.inbox, inbox, self.config.vocabulary)
-                sent.dings.extend(status.of(ding) for ding in inbox.dings if same_name(ding.sender, sender))
-        took_over = {status.dialogue for status in sent.dings}
-        for dialogue in Letters(tree.root).dialogues(self.config.vocabulary, actor):
-            is_own = same_name(dialogue.author, sender) and not dialogue.ding_ids
-            if is_own or dialogue.path in took_over:
-                sent.dialogues.append(dialogue)
-        if not (sent.dings or sent.dialogues):
+        inboxes = Inboxes(tree.root, actor, settings=self._settings).inboxes()
+        statuses = (InboxStatus(place.inbox, inbox, self.config.vocabulary) for place, inbox in inboxes if inbox)
+        dings = [
+            status.of(ding) for status in statuses for ding in status.inbox.dings if same_name(ding.sender, sender)
+        ]
+        took_over = {it.dialogue for it in dings}
+        dialogues = [
+            it
+            for it in Letters(tree.root).dialogues(self.config.vocabulary, actor)
+            if it.path in took_over or (same_name(it.author, sender) and not it.ding_ids)
+        ]
+        if not (dings or dialogues):
             tree.find(sender, WRONG_USAGE)
-        return sent
+        return Sent(dings, dialogues, [shown(place.inbox) for place, inbox in inboxes if inbox is None])

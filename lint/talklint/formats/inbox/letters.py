@@ -65,13 +65,10 @@ class Dialogue(NamedTuple):
 def letter_of(data: bytes) -> tuple[dict[str, Any], str]:
     """The front matter and the body. A letter is only shown, so bad bytes and broken YAML are passed over."""
     text = with_lf(data.decode("utf-8-sig", errors="replace"))
-    found = find_front_matter(text)
-    if found is None:
-        return {}, text.strip()
-    fields: dict[str, Any] = {}
+    found, fields = find_front_matter(text), {}
     with suppress(yaml.YamlError):
-        fields, _ = yaml.load_mapping(text[found.yaml.start : found.yaml.end])
-    return fields, text[found.end :].strip()
+        fields = yaml.load_mapping(text[found.yaml.start : found.yaml.end])[0] if found else {}
+    return fields, text[found.end if found else 0 :].strip()
 
 
 def is_structure(line: str) -> bool:
@@ -129,18 +126,14 @@ class Letters:
         """Those who have a folder of letters, of their own or inside their actor's."""
         return [*self._files.folders(self._folder), *self._files.folders(os.path.join(self._folder, actor))]
 
-    def path_of(self, pointer: str) -> str:
-        """The file that a reply means by `letters/<persona>/dialogues/<name>`."""
+    def follow(self, pointer: str) -> tuple[str, bool]:
+        """The file that a reply means by `letters/<persona>/dialogues/<name>`, and whether it is gone."""
         _, persona, _, name = pointer.split("/")
         stored = folder_named(persona, self._files.folders(self._folder))
-        return os.path.join(self._folder, stored or persona, DIALOGUES, name)
-
-    def is_gone(self, path: str) -> bool:
-        personal = os.path.dirname(os.path.dirname(path))
-        has_folder = os.path.basename(personal) in self._files.folders(self._folder)
+        path = os.path.join(self._folder, stored or persona, DIALOGUES, name)
         # An empty folder is a submodule that is not checked out, so nothing is known of its files.
-        is_unknown = has_folder and not self._files.entries(personal)
-        return not is_unknown and not self._files.is_file(path)
+        is_unknown = stored and not self._files.entries(os.path.join(self._folder, stored))
+        return shown(path), not is_unknown and not self._files.is_file(path)
 
     def dialogues(self, vocabulary: Vocabulary, actor: str = "") -> list[Dialogue]:
         """Two actors may each have a persona of one name. A letter that names no actor may be either's."""
@@ -156,7 +149,6 @@ class Letters:
             times = map(_digits, (os.path.basename(path), dialogue.written_at))
             for key in {os.path.basename(path), *(time[:length] for time in times for length in (12, 14))}:
                 by_name[key].append(path)
-        earlier: dict[str, list[str]] = defaultdict(list)
         for path, data in letters.items():
             fields, body = letter_of(data)
             folder, name = os.path.split(path)
@@ -168,12 +160,11 @@ class Letters:
             else:
                 # A response written by hand may bear its own time, and name no letter.
                 twin = os.path.join(folder, name.replace("_response", "_outgoing"))
-                meant = [] if path in found else [twin] if twin in found else reversed(earlier[folder])
+                earlier = (it for it in reversed(found) if it < path and os.path.dirname(it) == folder)
+                meant = [twin] if twin in found else earlier
             answered = next((it for it in meant if it != path and _answers(path, fields, body, found[it])), None)
             if answered and says_something(body, vocabulary):
                 found[answered] = found[answered]._replace(response=unescape(body), is_open=False)
-            if path in found:
-                earlier[folder].append(path)
         return [it for it in found.values() if not (it.actor and actor) or same_name(it.actor, actor)]
 
     def _read(self, path: str) -> bytes:

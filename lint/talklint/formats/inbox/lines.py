@@ -4,14 +4,14 @@ import re
 from functools import cache
 
 from talklint.formats.inbox.block import ANY_KEY
-from talklint.formats.inbox.model import MARKER, REPLY_HEADING, SIGNATURE, THEMATIC_BREAK, Line
+from talklint.formats.inbox.model import Line
 from talklint.text.fold import fold, narrow
 from talklint.text.vocabulary import Vocabulary
 
 # Each kind of line has a group of its name.
 _STRUCTURE_LINE = re.compile(
     r"""^[ \t]*+(?:
-        (?P<thematic_break>---)
+        (?P<break>---)
       | <!--[ \t]*+ding-(?P<marker>\w{0,40}+)[ \t]*+(?:-{1,2}>?)?               # <!-- ding-a7f3c2 -->
       | [*_]{0,2}[—–―-]{1,2}[ \t]*+(?P<persona>.{1,100})@[ \t]*+                # — basecamp @ 2026-05-11T02:55:00Z
         (?P<signature>\d{4}[-/][\dTtZz:+.\-/ ]{4,40}+)[*_]{0,2}
@@ -33,44 +33,36 @@ def structure_lines(text: str, vocabulary: Vocabulary) -> list[Line]:
 
 def _line(text: str, found: re.Match[str], vocabulary: Vocabulary) -> Line | None:
     start, end = found.span()
-    if found.lastgroup == THEMATIC_BREAK:
-        return Line(start, end, THEMATIC_BREAK, starts_ding=bool(_BLOCK_START.match(found.string, end)))
-    if found.lastgroup == MARKER:
-        return Line(start, end, MARKER, found[MARKER], starts_ding=True)
-    if found.lastgroup == SIGNATURE:
+    if found.lastgroup == "break":
+        return Line(start, end, "break", starts_ding=bool(_BLOCK_START.match(found.string, end)))
+    if found.lastgroup == "marker":
+        return Line(start, end, "marker", found["marker"], starts_ding=True)
+    if found.lastgroup == "signature":
         persona = text[found.start("persona") : found.end("persona")]
-        return Line(start, end, SIGNATURE, persona.strip(), found[SIGNATURE].rstrip())
-    return _reply_heading(text[found.start(REPLY_HEADING) : end], start, end, vocabulary)
+        return Line(start, end, "signature", persona.strip(), found["signature"].rstrip())
+    return _reply_heading(text[found.start("heading") : end], start, end, vocabulary)
 
 
 @cache
 def _heading_patterns(vocabulary: Vocabulary) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    words = {
-        "reply": vocabulary.either("reply"),
-        "by": vocabulary.either("reply-by"),
-        "about": vocabulary.either("reply-about"),
-    }
-    return re.compile(_ABOUT.format(**words)), re.compile(_REPLY.format(**words))
+    reply, by, about = map(vocabulary.either, ("reply", "reply-by", "reply-about"))
+    return re.compile(_ABOUT.format(reply=reply, about=about)), re.compile(_REPLY.format(reply=reply, by=by))
 
 
 def _reply_heading(title: str, start: int, end: int, vocabulary: Vocabulary) -> Line | None:
     about_pattern, reply_pattern = _heading_patterns(vocabulary)
     folded = fold(title)
     if about := about_pattern.search(folded):
-        folded = folded.replace(about[0], " " * len(about[0]), 1)
+        folded, title = (f"{it[: about.start()]} {it[about.end() :]}" for it in (folded, title))
     heading = reply_pattern.fullmatch(folded)
     if heading is None:
         return None
-
-    def as_written(group: str, length: int) -> str:
-        return title[heading.start(group) :][:length].strip()
-
-    name = as_written("name", len(heading["name"].partition(" → ")[0].rstrip())).strip("`")
-    at = narrow(as_written("at", len((heading["at"] or "").rstrip())))
+    name = title[heading.start("name") : heading.end("name")].partition(" → ")[0].strip().strip("`")
+    at = narrow(title[heading.start("at") : heading.end("at")]).strip()
     # "## Reply format" is a heading in someone's text, not a reply by "format".
     if name.isalpha() and not at and not vocabulary.has("reply-by", folded):
         return None
-    return Line(start, end, REPLY_HEADING, name, at, about[1] if about else "")
+    return Line(start, end, "heading", name, at, about[1] if about else "")
 
 
 def marker_line(ding_id: str) -> str:

@@ -14,23 +14,21 @@ from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
 from talklint.text.words import clip, shell_word
 
 _SECONDS = {"days": 86400, "hours": 3600, "minutes": 60}
-_FAULTS = ("fake_replies", "unreadable", "missing_dialogues")
 _LONGEST_CONTEXT = 200
 Listing = tuple[Data, list[str]]
 
 
 def inbox_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Listing:
     """A persona's dings and open dialogues. A faulty ding is listed among the unread, since its sender still waits."""
-    path, inbox = inboxes.inbox(persona)
-    lang, inbox_status = inboxes.config.lang, InboxStatus(path, inbox, inboxes.config.vocabulary)
-    summary = inbox_status.summary()
-    statuses = [it for it in inbox_status.dings if not (unread_only and it.is_settled)]
+    lang, status = inboxes.config.lang, InboxStatus(*inboxes.inbox(persona), inboxes.config.vocabulary)
+    summary = status.summary()
+    statuses = [it for it in status.dings if not (unread_only and it.is_settled)]
     dialogues = [it for it in inboxes.dialogues(persona) if it.is_open]
-    lines = [_summary_line(path, summary, lang), *_ding_lines(statuses, "list.ding", lang)]
+    lines = [_summary_line(status.path, summary, lang), *_ding_lines(statuses, "list.ding", lang)]
     for dialogue in dialogues:
         lines += ["", _dialogue_line(dialogue, lang)]
-        if is_among(summary.persona, dialogue.awaits):
-            command = say("list.respond", lang, options=ding_options(path), dialogue=shell_word(dialogue.name))
+        if is_among(status.owner, dialogue.awaits):
+            command = say("list.respond", lang, options=ding_options(status.path), dialogue=shell_word(dialogue.name))
             lines += [_quoted(dialogue.body), command]
     return {**summary._asdict(), **_data(statuses, dialogues)}, lines
 
@@ -51,14 +49,15 @@ def sent_listing(inboxes: Inboxes, persona: str | None, unread_only: bool) -> Li
     waiting = [it for it in sent.dings if not it.is_settled or it.dialogue in still_open]
     statuses = waiting if unread_only else sent.dings
     dialogues = [it for it in sent.dialogues if it.is_open or not unread_only]
-    lines = [say("list.sent", lang, total=len(sent.dings), waiting=len(waiting))]
-    lines += [say("check.unreadable", lang, path=path) for path in sent.unreadable]
-    lines += _ding_lines(statuses, "list.sent-ding", lang)
+    counts = {"total": len(sent.dings), "waiting": len(waiting)}
+    lines = [
+        say("list.sent", lang, **counts),
+        *(say("check.unreadable", lang, path=path) for path in sent.unreadable),
+        *_ding_lines(statuses, "list.sent-ding", lang),
+    ]
     for dialogue in dialogues:
-        lines += ["", _dialogue_line(dialogue, lang)]
-        lines += [_quoted(dialogue.response)] if dialogue.response else []
-    counts = {"total": len(sent.dings), "waiting": len(waiting), "unreadable_inboxes": sent.unreadable}
-    return {**counts, **_data(statuses, dialogues)}, lines
+        lines += ["", _dialogue_line(dialogue, lang), *([_quoted(dialogue.response)] if dialogue.response else [])]
+    return {**counts, "unreadable_inboxes": sent.unreadable, **_data(statuses, dialogues)}, lines
 
 
 def overview(inboxes: Inboxes, unread_only: bool) -> Listing:
@@ -120,10 +119,12 @@ def _summary_line(name: str, summary: InboxSummary, lang: str) -> str:
     line = say("list.inbox", lang, path=name, unread=summary.unread, total=summary.total)
     if summary.oldest_unread_seconds is not None:
         line += say("list.oldest", lang, age=age_text(summary.oldest_unread_seconds, lang))
-    for fault in _FAULTS:
-        if ids := getattr(summary, fault):
-            line += say(f"list.{fault.replace('_', '-')}", lang, count=len(ids))
-    return line
+    faults = {
+        "list.fake-replies": summary.fake_replies,
+        "list.unreadable": summary.unreadable,
+        "list.missing-dialogues": summary.missing_dialogues,
+    }
+    return line + "".join(say(message, lang, count=len(ids)) for message, ids in faults.items() if ids)
 
 
 def _ding_lines(statuses: Iterable[DingStatus], message: str, lang: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count, pairwise
 from typing import Literal, NamedTuple
@@ -148,8 +149,12 @@ def _ended(text: str) -> str:
     return text if text.endswith("\n") or not text else text + "\n"
 
 
-def merge_inboxes(files: list[Source], vocabulary: Vocabulary) -> tuple[bytes, bool]:
-    """Merge base, ours and theirs, and say if that left no conflict. `Unreadable` if it would lose or gain a ding."""
+def merge_inboxes(paths: Sequence[str], vocabulary: Vocabulary) -> bool:
+    """Merge base, ours and theirs into ours, and say whether that left no conflict.
+
+    Raise `Unreadable` if a file can't be read, or if the merge would lose or gain a ding.
+    """
+    files = [Source(read_bytes(path)) for path in paths]
     note_keys: dict[str, Key] = {}
     base, ours, theirs = (pieces_of(read_inbox(file.text, vocabulary), note_keys) for file in files)
     merged = {key: _merged_piece(key, *(it.get(key, _ABSENT) for it in (base, ours, theirs))) for key in ours | theirs}
@@ -166,16 +171,7 @@ def merge_inboxes(files: list[Source], vocabulary: Vocabulary) -> tuple[bytes, b
     ding_count = sum(1 for key, text in merged.items() if key.kind == "ding" and text)
     if is_clean and len(read_inbox(Source(data).text, vocabulary).dings) != ding_count:
         raise Unreadable("merge")
-    return data, is_clean
-
-
-def merge_files(base: str, ours: str, theirs: str, vocabulary: Vocabulary) -> bool:
-    """Merge into `ours`, and say whether that left no conflict. What can't be read as dings is merged by lines."""
-    try:
-        data, is_clean = merge_inboxes([Source(read_bytes(path)) for path in (base, ours, theirs)], vocabulary)
-    except Unreadable:
-        return merge_lines(base, ours, theirs)
-    _save(ours, data)
+    _save(paths[1], data)
     return is_clean
 
 

@@ -4,22 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
 from talklint.engine.format import Data
-from talklint.model.span import Edit, Located, Span
+from talklint.model.finding import Problem
+from talklint.model.span import Located, Span
 from talklint.text.fold import fold
 from talklint.text.vocabulary import built_in_words
 from talklint.text.yaml import Offsets
 
-# The kinds of line
-THEMATIC_BREAK = "thematic_break"
-MARKER = "marker"
-SIGNATURE = "signature"
-REPLY_HEADING = "heading"
-# What the reader puts in place of ding-like text that stands outside any ding
-STRAY = "stray"
 _NOT_FROM_THE_BLOCK = frozenset(("body", "replies", "marker", "signed", "malformed"))
 
 
@@ -62,8 +56,7 @@ def moment(written: str) -> datetime | None:
 
 def age_seconds(written: str) -> int | None:
     """How long ago a time was."""
-    time = moment(written)
-    return int((datetime.now(UTC) - time).total_seconds()) if time else None
+    return int((datetime.now(UTC) - time).total_seconds()) if (time := moment(written)) else None
 
 
 class Line(NamedTuple):
@@ -71,7 +64,8 @@ class Line(NamedTuple):
 
     start: int
     end: int
-    kind: str
+    kind: Literal["break", "marker", "signature", "heading", "stray", "end"]
+    """The reader adds the last two: for ding-like text outside any ding, and for the end of the file."""
     name: str = ""
     """A marker's id, or the persona of a signature or of a reply's heading."""
     at: str = ""
@@ -102,16 +96,6 @@ class Reply(Message):
     """The id of the ding that its heading names, if the inbox has such a ding."""
 
 
-class BlockFault(NamedTuple):
-    """Why a ding's YAML block can't be read."""
-
-    start: int
-    end: int
-    cause: str
-    detail: str = ""
-    repair: Edit | None = None
-
-
 @dataclass(frozen=True)
 class Block:
     """A ding's YAML block."""
@@ -119,7 +103,9 @@ class Block:
     block: Span
     fields: dict[str, Any]
     offsets: Offsets
-    fault: BlockFault | None
+    """Where in the file each key starts, and its value starts and ends."""
+    fault: Problem | None
+    """Why the block can't be read, as a case of `malformed-ding`."""
 
     def text_of(self, key: str) -> str:
         value = self.fields.get(key)
@@ -129,7 +115,6 @@ class Block:
 @dataclass(frozen=True)
 class Ding(Message, Block):
     first_line: Line
-    marker: Line | None
     replies: tuple[Reply, ...]
 
     def flag(self, key: str) -> bool | None:
@@ -141,13 +126,14 @@ class Ding(Message, Block):
 
     def field(self, key: str) -> Located:
         """Where `key: value` stands. Without that key, the ding's first line."""
-        if key not in self.offsets:
-            return self.first_line
-        return Span(self.block.start + self.offsets[key][0], self.value(key).end)
+        return Span(self.offsets[key][0], self.offsets[key][2]) if key in self.offsets else self.first_line
 
     def value(self, key: str) -> Span:
-        _, start, end = self.offsets[key]
-        return Span(self.block.start + start, self.block.start + end)
+        return Span(*self.offsets[key][1:])
+
+    @property
+    def marker(self) -> Line | None:
+        return self.first_line if self.first_line.kind == "marker" else None
 
     @property
     def id(self) -> str:
@@ -187,7 +173,7 @@ class Inbox(NamedTuple):
 
 def ding_data(ding: Ding) -> Data:
     if ding.fault:
-        return {"ding_id": ding.id, "malformed": ding.fault.cause}
+        return {"ding_id": ding.id, "malformed": ding.fault.case}
     # A key in the block must not pass for one of these, so it keeps its colon and the schema rejects it.
     fields = {f"{key}:" if key in _NOT_FROM_THE_BLOCK else key: value for key, value in ding.fields.items()}
     return {

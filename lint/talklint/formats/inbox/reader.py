@@ -11,13 +11,7 @@ from dataclasses import replace
 from talklint.formats.inbox.block import labelled_fields, missing_block, read_block, salvage, table_of_dings
 from talklint.formats.inbox.lines import structure_lines
 from talklint.formats.inbox.model import (
-    MARKER,
-    REPLY_HEADING,
-    SIGNATURE,
-    STRAY,
-    THEMATIC_BREAK,
     Block,
-    BlockFault,
     Ding,
     Inbox,
     Line,
@@ -25,6 +19,7 @@ from talklint.formats.inbox.model import (
     Reply,
     same_name,
 )
+from talklint.model.finding import Problem
 from talklint.model.span import Span, gaps
 from talklint.text.escape import unescape
 from talklint.text.fold import fold
@@ -50,19 +45,19 @@ class _Reader:
     """Walks the structure lines once. `self.next` is the index of the first line that is not read yet."""
 
     def __init__(self, text: str, lines: list[Line], vocabulary: Vocabulary) -> None:
-        self.text, self.lines, self.vocabulary = text, lines, vocabulary
+        self.text, self.vocabulary = text, vocabulary
+        self.lines = [*lines, Line(len(text), len(text), "end", starts_ding=True)]
         self.next = 0
         self.last_signature = {
-            (it.name.lower(), it.at): index for index, it in enumerate(lines) if it.kind == SIGNATURE
+            (it.name.lower(), it.at): index for index, it in enumerate(lines) if it.kind == "signature"
         }
         self.ids = {ding_id.lower() for ding_id in _DING_ID.findall(text)}
 
     def dings(self) -> list[Ding]:
         dings = []
         examples = self._preamble_fences()
-        while self.next < len(self.lines):
-            line = self.lines[self.next]
-            if line.kind == STRAY or (line.starts_ding and not covering(examples, line.start)):
+        while (line := self.lines[self.next]).kind != "end":
+            if line.kind == "stray" or (line.starts_ding and not covering(examples, line.start)):
                 dings.append(self._ding())
             else:
                 self.next += 1
@@ -74,7 +69,7 @@ class _Reader:
         starts = (line.start for line in self.lines if line.starts_ding)
         first_ding = next((start for start in starts if not covering(fences, start)), len(self.text))
         # A fence left open in the preamble pairs with one in a ding's body, whose signature then stands outside it.
-        signatures = (line.start for line in self.lines if line.kind == SIGNATURE and line.start < first_ding)
+        signatures = (line.start for line in self.lines if line.kind == "signature" and line.start < first_ding)
         last_signature = max((start for start in signatures if not covering(fences, start)), default=0)
         return [fence for fence in fences if fence.start < first_ding and last_signature < fence.end]
 
@@ -82,17 +77,13 @@ class _Reader:
         self.next += 1
         return self.lines[self.next - 1]
 
-    def _is_inside_ding(self) -> bool:
-        return self.next < len(self.lines) and not self.lines[self.next].starts_ding
-
-    def _next_start(self) -> int:
-        return self.lines[self.next].start if self.next < len(self.lines) else len(self.text)
-
     def _is_marker_with_block(self, index: int) -> bool:
-        match self.lines[index : index + 2]:
-            case [marker, opener] if (marker.kind, opener.kind) == (MARKER, THEMATIC_BREAK):
-                return _BLANK_OR_COMMENT.fullmatch(self.text, marker.end, opener.start) is not None
-        return False
+        marker = self.lines[index]
+        return (
+            marker.kind == "marker"
+            and (opener := self.lines[index + 1]).kind == "break"
+            and bool(_BLANK_OR_COMMENT.fullmatch(self.text, marker.end, opener.start))
+        )
 
     def _ding(self) -> Ding:
         first = self.lines[self.next]
@@ -100,44 +91,40 @@ class _Reader:
         message = self._message(body_start, block.text_of("from_persona"), block.text_of("ding_at"))
         replies = tuple(self._replies(message.end))
         whole = replace(message, start=first.start, end=(message, *replies)[-1].end)
-        marker = first if first.kind == MARKER else None
-        return Ding(**vars(block), **vars(whole), first_line=first, marker=marker, replies=replies)
+        return Ding(**vars(block), **vars(whole), first_line=first, replies=replies)
 
     def _block(self) -> tuple[Block, int]:
         """The next ding's block, and where its body starts."""
         if self._is_marker_with_block(self.next):
             self.next += 1
-        opener = self._take()
-        if opener.kind != THEMATIC_BREAK:
-            end = opener.end if opener.kind == STRAY else self._next_start()
+        opener, following = self._take(), self.lines[self.next]
+        if opener.kind != "break":
+            end = opener.end if opener.kind == "stray" else following.start
             return missing_block(self.text, opener, end, self.vocabulary), opener.end
-        span = Span(min(opener.end + 1, len(self.text)), self._next_start())
-        if self.next < len(self.lines) and self.lines[self.next].kind == THEMATIC_BREAK:
+        span = Span(min(opener.end + 1, len(self.text)), following.start)
+        if following.kind == "break":
             return read_block(self.text, span), self._take().end
-        fault = BlockFault(opener.start, opener.end, "unclosed")
-        return Block(span, salvage(self.text[span.start : span.end]), {}, fault), opener.end
+        return Block(span, salvage(self.text[span.start : span.end]), {}, Problem(opener, case="unclosed")), opener.end
 
     def _replies(self, after: int) -> Iterator[Reply]:
         """Each message under a reply's heading, and any text that is signed."""
-        while self._is_inside_ding():
+        while not self.lines[self.next].starts_ding:
             line = self._take()
-            if line.kind == REPLY_HEADING:
+            if line.kind == "heading":
                 message = self._message(line.end, line.name, line.at)
                 message = replace(message, start=line.start, by=line.name or (message.signature or line).name)
                 yield Reply(**vars(message), heading=line, about=line.about if line.about in self.ids else "")
-            elif line.kind == SIGNATURE and (message := self._text(after, line.start, line.name, line.at, line)).body:
+            elif line.kind == "signature" and (message := self._text(after, line.name, line.at, line.start, line)).body:
                 yield Reply(**vars(message), heading=None)
             after = self.lines[self.next - 1].end
 
     def _message(self, start: int, by: str, at: str) -> Message:
-        index = self._own_signature(start, (by.lower(), at))
-        if index is None:
-            end, signature = self._end_without_own_signature(start)
-            return self._text(start, end, by, at, signature)
+        if (index := self._own_signature(start, (by.lower(), at))) is None:
+            return self._text(start, by, at, *self._end_without_own_signature(start))
         self.next = index + 1
-        return self._text(start, self.lines[index].start, by, at, self.lines[index])
+        return self._text(start, by, at, self.lines[index].start, self.lines[index])
 
-    def _text(self, start: int, end: int, by: str, at: str, signature: Line | None) -> Message:
+    def _text(self, start: int, by: str, at: str, end: int, signature: Line | None) -> Message:
         """The message from `start` to `end`, without its outer white space."""
         text = self.text[start:end].rstrip()
         body = text.lstrip()
@@ -156,7 +143,7 @@ class _Reader:
                 if fenced or not _FENCE.search(self.text, start, line.start):
                     break
                 quoting_fences.add(fence)
-            elif line.kind == SIGNATURE and (line.name.lower(), line.at) == signer:
+            elif line.kind == "signature" and (line.name.lower(), line.at) == signer:
                 if fence is None:
                     # The fences pair up, so a ding outside them was no quotation.
                     return in_quoted_ding if None in quoting_fences else index
@@ -169,17 +156,17 @@ class _Reader:
     def _end_without_own_signature(self, start: int) -> tuple[int, Line | None]:
         """Such a message ends at the first reply or the next ding, and may close with another's signature."""
         lines = []
-        while self._is_inside_ding() and self.lines[self.next].kind != REPLY_HEADING:
+        while not self.lines[self.next].starts_ding and self.lines[self.next].kind != "heading":
             lines.append(self._take())
-        if {line.kind for line in lines} == {THEMATIC_BREAK} and not self.text[start : lines[0].start].strip():
+        if {line.kind for line in lines} == {"break"} and not self.text[start : lines[0].start].strip():
             # What follows the `---` that closes an empty message is the file's own text.
             return start, None
-        end = self._next_start()
+        end = self.lines[self.next].start
         for line in reversed(lines):
-            may_follow = _SECTION_TITLE if line.kind == THEMATIC_BREAK else _BLANK_OR_COMMENT
+            may_follow = _SECTION_TITLE if line.kind == "break" else _BLANK_OR_COMMENT
             if not may_follow.fullmatch(self.text, line.end, end):
                 break
-            if line.kind == SIGNATURE:
+            if line.kind == "signature":
                 return line.start, line
             end = line.start
         return end, None
@@ -195,19 +182,17 @@ def _open_fence(opener: re.Match[str] | None, text: str) -> re.Match[str] | None
     return opener
 
 
-def _own_text(text: str, ding: Ding) -> Iterator[Span]:
+def _own_text(ding: Ding) -> Iterator[Span]:
     """What surely belongs to `ding`. A message without its own signature may have swallowed what follows its `---`."""
     for message in (ding, *(reply for reply in ding.replies if reply.heading)):
-        start, end = message.body_span
-        if message.signature and message.signature.at == message.at:
-            yield Span(message.start, message.signature.end)
-        else:
-            yield Span(message.start, start + len(text[start:end].partition("\n---")[0]))
+        unsigned_end = message.body_span.start + len(message.written.partition("\n---")[0])
+        own = message.signature if message.signature and message.signature.at == message.at else None
+        yield Span(message.start, own.end if own else unsigned_end)
 
 
 def _stray_texts(text: str, dings: list[Ding], owner: str, vocabulary: Vocabulary) -> Iterator[Span]:
     """Each stretch outside the dings that gives a sender and another of a ding's fields."""
-    for start, end in gaps(0, len(text), (span for ding in dings for span in _own_text(text, ding))):
+    for start, end in gaps(0, len(text), (span for ding in dings for span in _own_text(ding))):
         gap = text[start:end]
         if table := table_of_dings(gap, vocabulary):
             yield Span(start + table.start(), start + table.end())
@@ -240,8 +225,7 @@ def _title(preamble: str, vocabulary: Vocabulary) -> tuple[Span | None, str]:
     if heading is None or name_start is None:
         return None, ""
     persona = _TITLE_NOTE.split(words[name_start:].strip(" \t\u3000:：—–-·*`#"))[0].strip(" *`")
-    is_bracketed = persona.startswith("(") and persona.endswith(")")
-    return Span(*heading), persona[1:-1] if is_bracketed else persona
+    return Span(*heading), re.sub(r"^\((.*)\)$", r"\1", persona)
 
 
 def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
@@ -251,7 +235,7 @@ def read_inbox(text: str, vocabulary: Vocabulary) -> Inbox:
     if strays := list(_stray_texts(text, dings, persona, vocabulary)):
         # Each is read as one malformed ding, which ends the unsigned message above it and takes the replies below it.
         lines = [line for line in lines if not covering(strays, line.start)]
-        lines += [Line(*span, STRAY, starts_ding=True) for span in strays]
+        lines += [Line(*span, "stray", starts_ding=True) for span in strays]
         dings = _Reader(text, sorted(lines), vocabulary).dings()
     ignore_comments = _comments_between_messages(text, dings) if "talklint-ignore" in text else ()
     return Inbox(text, title, persona, tuple(dings), ignore_comments)

@@ -71,8 +71,7 @@ def _is_answer(text: str, kind: str) -> bool:
 
 
 def pointer_in(reply: Reply) -> str | None:
-    found = _POINTER.search(reply.body)
-    return found[0] if found else None
+    return found[0] if (found := _POINTER.search(reply.body)) else None
 
 
 def is_misplaced(reply: Reply, ding: Ding) -> bool:

@@ -71,7 +71,7 @@ class InboxStatus:
     """Works out the status of an inbox's dings. `files` are where it looks for dialogues."""
 
     def __init__(self, path: str, inbox: Inbox, vocabulary: Vocabulary, files: Workspace | None = None) -> None:
-        self.path, self._inbox, self._vocabulary = shown(path), inbox, vocabulary
+        self.path, self.inbox, self._vocabulary = shown(path), inbox, vocabulary
         # The folders name an inbox's owner. Outside a constitution tree, the title does.
         self.place = place_of(path) or Place(root_of(path), "", inbox.persona)
         self.owner = composed(self.place.persona)
@@ -82,13 +82,12 @@ class InboxStatus:
         replies = [it for it in in_place if says_something(it.body, self._vocabulary, it.by, ding.body)]
         answers = [it for it in replies if is_written_by(it, ding.recipient) or is_written_by(it, self.owner)]
         if answers and (pointer := pointer_in(answers[-1])):
-            path = self._letters.path_of(pointer)
-            return DingStatus(ding, replies, answers, shown(path), self._letters.is_gone(path))
+            return DingStatus(ding, replies, answers, *self._letters.follow(pointer))
         return DingStatus(ding, replies, answers)
 
     @cached_property
     def dings(self) -> list[DingStatus]:
-        return [self.of(ding) for ding in self._inbox.dings]
+        return [self.of(ding) for ding in self.inbox.dings]
 
     def summary(self) -> InboxSummary:
         ages = [age_seconds(it.ding.at) for it in self.dings if it.state in _UNREAD]

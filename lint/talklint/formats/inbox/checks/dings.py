@@ -103,12 +103,10 @@ def unanswered_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 
 
 def duplicate_ding_id(context: InboxContext, rule: Rule) -> Iterator[Problem]:
-    seen = set()
+    first: dict[str, Ding] = {}
     for ding in context.dings:
-        ding_id = ding.text_of("ding_id").lower()
-        if ding_id and ding_id in seen:
+        if (ding_id := ding.text_of("ding_id").lower()) and first.setdefault(ding_id, ding) is not ding:
             yield Problem(ding.field("ding_id"), ding.id)
-        seen.add(ding_id)
 
 
 def long_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:

@@ -27,8 +27,7 @@ def rewritten_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     before = context.earlier.document
     if before.is_dialogue:
         yield from _rewritten_dialogue(context, context.earlier)
-    mended = _mended(context, context.earlier.findings)
-    allowed = {change for finding in mended for change in _allowed_changes(context, finding)}
+    allowed = set(_allowed_changes(context, context.earlier.findings))
     for old, new in _pairs(before, context.document):
         status = context.status.of(old)
         if new is None and (old.id, "gone") not in allowed and _is_lost(status, before, context.document):
@@ -64,23 +63,18 @@ def _open_dialogues(files: Workspace) -> Callable[[str, Vocabulary], set[str]]:
     return cache(lambda root, vocabulary: {it.path for it in Letters(root, files).dialogues(vocabulary) if it.is_open})
 
 
-def _mended(context: InboxContext, earlier: list[Finding]) -> list[Finding]:
-    """Leave out what a check still finds. Else any ding that stays too long could be reworded at will."""
-    names = {finding.rule for finding in earlier if "mended-by-changing" in context.rules[finding.rule].data}
+def _allowed_changes(context: InboxContext, earlier: list[Finding]) -> Iterator[tuple[str, str]]:
+    """A ding's id with each part that may change, because that mends an earlier finding."""
     checks = INBOX.handler().checks
-    remaining = {(name, problem.subject) for name in names for problem in checks[name](context, context.rules[name])}
-    return [finding for finding in earlier if (finding.rule, finding.subject) not in remaining]
-
-
-def _allowed_changes(context: InboxContext, finding: Finding) -> list[tuple[str, str]]:
-    """A ding's id with each part that may change, because that mends the finding."""
-    if finding.rule != rule_reporting("violation").name:
-        return [(finding.subject, part) for part in context.rules[finding.rule].data.get("mended-by-changing", ())]
-    ding_id, _, key = finding.subject.rpartition(".")
-    if key == "expects_reply":
+    # What a check still finds is not mended. Else any ding that stays too long could be reworded at will.
+    still_found = cache(lambda name: {problem.subject for problem in checks[name](context, context.rules[name])})
+    for finding in earlier:
+        parts = context.rules[finding.rule].data.get("mended-by-changing", ())
+        yield from ((finding.subject, part) for part in parts if finding.subject not in still_found(finding.rule))
+        ding_id, _, key = finding.subject.rpartition(".")
         # `yes` may be respelled `true`, which is no change, but may not become `false`.
-        return []
-    return [(ding_id, key), (ding_id, "gone")] if key == "body" else [(ding_id, key)]
+        if finding.rule == rule_reporting("violation").name and key != "expects_reply":
+            yield from [(ding_id, key), (ding_id, "gone")] if key == "body" else [(ding_id, key)]
 
 
 def _pairs(before: Inbox, after: Inbox) -> Iterator[tuple[Ding, Ding | None]]:
@@ -88,12 +82,9 @@ def _pairs(before: Inbox, after: Inbox) -> Iterator[tuple[Ding, Ding | None]]:
     by_id = {ding.id: ding for ding in reversed(after.dings)}
     by_content = {(ding.sender, ding.at, ding.body): ding for ding in reversed(after.dings)}
     for old in before.dings:
-        if old.fault and not old.text_of("ding_id"):
-            continue
-        new = by_id.get(old.id)
-        if new is None or new.body != old.body:
-            new = by_content.get((old.sender, old.at, old.body), new)
-        yield old, new
+        if old.fault is None or old.text_of("ding_id"):
+            new = by_id.get(old.id)
+            yield old, new if new and new.body == old.body else by_content.get((old.sender, old.at, old.body), new)
 
 
 def _is_lost(status: DingStatus, before: Inbox, after: Inbox) -> bool:
@@ -109,7 +100,7 @@ def _changes(status: DingStatus, new: Ding) -> Iterator[str]:
         yield from (key for key in ("from_persona", "to_persona") if old.fields.get(key) != new.fields.get(key))
     if old.flag("expects_reply") not in (None, new.flag("expects_reply")):
         yield "expects_reply"
-    if not (old.fault and old.fault.cause in _BODY_UNKNOWN) and not _says_the_same(old, new):
+    if not (old.fault and old.fault.case in _BODY_UNKNOWN) and not _says_the_same(old, new):
         yield "body"
     if not all(any(it.by == reply.by and _says_the_same(reply, it) for it in new.replies) for reply in status.replies):
         yield "replies"

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from talklint.catalogue import say
@@ -39,24 +39,20 @@ class Receipt(NamedTuple):
     dialogues: tuple[str, ...] = ()
 
 
-class Announcer:
-    """Make one before the write: it refuses a broadcast or a commit that can't be done at all."""
+def _announcer(configs: Configs, path: str, broadcast: bool = False, commit: bool = False) -> Callable[..., list[str]]:
+    """What to call after the write. A broadcast or a commit that can't be done at all is refused now, before it."""
+    config = nearest if "broadcast" in (nearest := configs.for_file(path)).data else configs.for_folder(os.curdir)
+    if broadcast and "broadcast" not in config.data:
+        raise UsageError("ding.no-broadcast")
+    if commit:
+        require_repository(path)
 
-    def __init__(self, configs: Configs, path: str, broadcast: bool = False, commit: bool = False) -> None:
-        nearest = configs.for_file(path)
-        self._config = nearest if "broadcast" in nearest.data else configs.for_folder(os.curdir)
-        self._broadcasts, self._commits = broadcast, commit
-        if broadcast and "broadcast" not in self._config.data:
-            raise UsageError("ding.no-broadcast")
-        if commit:
-            require_repository(path)
-
-    def announce(self, paths: Sequence[str], subject: str, **values: str) -> list[str]:
+    def announce(paths: Sequence[str], subject: str, **values: str) -> list[str]:
         """`values` fill the broadcast command. Return a warning for each step that fails."""
-        warnings = commit_files(paths, f"[persona-ding] {subject}", self._config.lang) if self._commits else []
-        if self._broadcasts and (warning := _broadcast(self._config, values)):
-            warnings.append(warning)
-        return warnings
+        warnings = commit_files(paths, f"[persona-ding] {subject}", config.lang) if commit else []
+        return warnings + _broadcast(config, values) if broadcast else warnings
+
+    return announce
 
 
 def _filled(argument: str, values: Mapping[str, str]) -> str:
@@ -65,18 +61,18 @@ def _filled(argument: str, values: Mapping[str, str]) -> str:
     return f" {text}" if text.startswith("-") and not argument.startswith("-") else text
 
 
-def _broadcast(config: Config, values: Mapping[str, str]) -> str | None:
+def _broadcast(config: Config, values: Mapping[str, str]) -> list[str]:
     values = {**values, "body": values["body"][:_BROADCAST_CHARACTERS]}
     command = [_filled(argument, values) for argument in config.data["broadcast"]]
     if command[0].lower().endswith((".bat", ".cmd")):
-        return say("ding.broadcast-batch", config.lang)
+        return [say("ding.broadcast-batch", config.lang)]
     try:
         folder = os.path.dirname(config.path or "") or None
         done = subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=_BROADCAST_SECONDS)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
-        return say("ding.broadcast-failed", config.lang, problem=error)
+        return [say("ding.broadcast-failed", config.lang, problem=error)]
     complaint = clip((done.stderr or done.stdout).decode(errors="replace"), 300) or f"exit {done.returncode}"
-    return say("ding.broadcast-failed", config.lang, problem=complaint) if done.returncode else None
+    return [say("ding.broadcast-failed", config.lang, problem=complaint)] if done.returncode else []
 
 
 def _required_body(body: str) -> str:
@@ -107,7 +103,7 @@ class Dings(Inboxes):
     ) -> Receipt:
         place, warnings = self._tree().route(sender, recipient, force, needs_overlay=True)
         linter, body = self._linter(), _required_body(body)
-        announcer = Announcer(linter.configs, place.inbox, broadcast, commit)
+        announce = _announcer(linter.configs, place.inbox, broadcast, commit)
         ding = {"from_persona": sender, "to_persona": recipient, "expects_reply": expects_reply, "body": body}
         if context := storable(session_context):
             ding["session_context"] = context
@@ -123,7 +119,7 @@ class Dings(Inboxes):
             raise
         meta = f"tag:self-ding;from-persona:{sender};to-persona:{recipient};ding-id:{ding_id}"
         subject = f"{sender} -> {recipient} ({ding_id})"
-        warnings += announcer.announce([place.inbox], subject, actor=place.actor, persona=sender, body=body, meta=meta)
+        warnings += announce([place.inbox], subject, actor=place.actor, persona=sender, body=body, meta=meta)
         return Receipt(shown(place.inbox), [ding_id], added, warnings)
 
     def reply(
@@ -147,7 +143,7 @@ class Dings(Inboxes):
     ) -> Receipt:
         """With no `body`, acknowledge."""
         linter, path = self._linter(), self._inbox_path(persona, must_exist=True)
-        announcer = Announcer(linter.configs, path, broadcast, commit)
+        announce = _announcer(linter.configs, path, broadcast, commit)
 
         def plan(edit: InboxEdit) -> tuple[str, str, str, str]:
             ding = edit.find(ding_id)
@@ -160,17 +156,17 @@ class Dings(Inboxes):
 
         (found_id, by, text, actor), added = edit_inbox(linter, path, plan, force)
         subject, meta = f"{by} replies to {found_id}", f"tag:self-ding-reply;ding-id:{found_id}"
-        warnings = announcer.announce([path], subject, actor=actor, persona=by, body=text, meta=meta)
+        warnings = announce([path], subject, actor=actor, persona=by, body=text, meta=meta)
         return Receipt(shown(path), [found_id], added, warnings)
 
     def escalate(self, persona: str | None, body: str = "", *, commit: bool = False) -> Receipt:
         """Quote the unread dings in one dialogue for each sender, and answer each ding with a pointer to it."""
         linter, path = self._linter(), self._inbox_path(persona, must_exist=True)
-        announcer = Announcer(linter.configs, path, commit=commit)
+        announce = _announcer(linter.configs, path, commit=commit)
         author = self._author(path)
         moved, added = move_to_dialogues(linter, path, author, storable(body))
         ding_ids, dialogues = [ding_id for ding_id, _ in moved], tuple(dict.fromkeys(it for _, it in moved))
-        warnings = announcer.announce([path, *dialogues], f"{author.persona} escalates {len(ding_ids)} dings")
+        warnings = announce([path, *dialogues], f"{author.persona} escalates {len(ding_ids)} dings")
         return Receipt(shown(path), ding_ids, added, warnings, dialogues[0], dialogues)
 
     def open_dialogue(
@@ -179,11 +175,11 @@ class Dings(Inboxes):
         """For a sender whom a full inbox blocks. The inbox is not touched."""
         place, warnings = self._tree().route(sender, recipient, force, needs_overlay=False)
         linter, body = self._linter(), _required_body(body)
-        announcer = Announcer(linter.configs, place.inbox, commit=commit)
+        announce = _announcer(linter.configs, place.inbox, commit=commit)
         dialogue = shown(
             open_dialogue(place._replace(persona=sender), recipient, body, linter.configs.for_file(place.inbox))
         )
-        warnings += announcer.announce([dialogue], f"{sender} opens a dialogue with {recipient}")
+        warnings += announce([dialogue], f"{sender} opens a dialogue with {recipient}")
         return Receipt(dialogue, [], [], warnings, dialogue, (dialogue,))
 
     def respond(self, persona: str | None, body: str, *, dialogue: str | None = None, commit: bool = False) -> Receipt:
@@ -191,7 +187,7 @@ class Dings(Inboxes):
         linter, path = self._linter(), self._inbox_path(persona)
         author = self._author(path)
         found = find_dialogue(self.dialogues(author.persona), author.persona, dialogue, storable(body))
-        announcer = Announcer(linter.configs, found.path, commit=commit)
+        announce = _announcer(linter.configs, found.path, commit=commit)
         response = write_response(found, author, storable(body), linter.configs.for_file(path))
-        warnings = announcer.announce([response], f"{author.persona} responds to {found.name}")
+        warnings = announce([response], f"{author.persona} responds to {found.name}")
         return Receipt(response, found.ding_ids, [], warnings, found.path, (found.path,))

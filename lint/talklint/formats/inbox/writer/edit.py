@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Container
 from datetime import MAXYEAR, UTC, datetime, timedelta
+from itertools import count
 from typing import Any, TypeVar, cast
 
 from talklint.engine.config import Config
@@ -41,10 +42,8 @@ def timestamp(moment: datetime) -> str:
 
 def new_id(taken: Container[str]) -> str:
     """Six hex digits that are not taken, and that no YAML reader takes for a number."""
-    while True:
-        ding_id = os.urandom(3).hex()
-        if ding_id not in taken and not _NUMBER.fullmatch(ding_id):
-            return ding_id
+    ids = (os.urandom(3).hex() for _ in count())
+    return next(it for it in ids if it not in taken and not _NUMBER.fullmatch(it))
 
 
 def yaml_name(name: str) -> str:

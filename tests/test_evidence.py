@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from conftest import talklint
 from samples import CITED_ENGLISH, ENGLISH, HANS, HANT, between, swap, write
 from talklint import api
-from talklint.formats.discussion.evidence.citing import checked_quotes, citation_edits, definition_removals
+from talklint.formats.discussion.evidence.citing import cite
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.model.span import Edit
 from talklint.text.source import Source
@@ -26,9 +26,10 @@ def evidence_of(text):
 
 
 def cited(text, quotes, lang="en"):
-    evidence = evidence_of(text)
-    checked = {name: checked_quotes(evidence, evidence.by_id[name], texts) for name, texts in quotes.items()}
-    return Source(text.encode()).edited(citation_edits(evidence, checked, lang)).decode()
+    edits, refusals = cite(evidence_of(text), quotes, lang)
+    if refusals:
+        raise refusals[0]
+    return Source(text.encode()).edited(edits).decode()
 
 
 def statuses(text):
@@ -208,13 +209,12 @@ def test_citing_twice_changes_nothing_and_leaves_a_users_footnote_its_label():
 def test_citations_change_no_claim_and_come_out_again(text, lang, data):
     before = evidence_of(text)
     chosen = data.draw(st.lists(st.sampled_from(before.claims), min_size=1))
-    turns = {claim.id: data.draw(st.sampled_from(before.source_of(claim).utterances)).turn for claim in chosen}
+    turns = {claim.id: data.draw(st.sampled_from(before.source_of(claim))).turn for claim in chosen}
     marked = cited(text, {name: [turn.speech.text] for name, turn in turns.items()}, lang)
     after = evidence_of(marked)
     assert [claim.text for claim in after.claims] == [claim.text for claim in before.claims]
     assert all(len(after.by_id[name].citations) == 1 and not after.by_id[name].false_citations for name in turns)
-    citations = [it for claim in after.claims for it in claim.citations]
-    removals = [*{Edit(*it.mark, "") for it in citations}, *definition_removals(after.record, citations)]
+    removals = [Edit(*span, "") for span in after.record.footnotes]
     assert Source(marked.encode()).edited(removals).decode().rstrip() == text.rstrip()
 
 

@@ -38,7 +38,7 @@ def _records(session: Session, folder: str | None = None) -> Records:
 
 def _report(session: Session, saved: Saved, *lines: str, **data: Any) -> None:
     """Print `lines` or `data`, and for a draft who is next."""
-    step = step_data(_records(session).next_step(saved) if saved.record.draft else None, session.lang)
+    step = step_data(_records(session).next_step(saved), session.lang) if saved.record.draft else None
     findings = [finding.to_data() for finding in saved.findings]
     data = {"path": saved.path, "draft": saved.record.draft, "next": step, **data, "findings": findings}
     session.answer(data, *lines, *([step["text"]] if step else []))

@@ -58,10 +58,10 @@ class BufferClaims:
                 yield from ((claim, quote) for quote in nearest_sentences(claim.text, speech, count))
 
     def _claims_for_sentence(self, place: types.Range) -> Iterator[tuple[Claim, Quote]]:
-        for turn in (it for it in self._evidence.everything.utterances if self._touches(it.turn.speech, place)):
+        for turn in (it for it in self._evidence.everything if self._touches(it.turn.speech, place)):
             quote = next((it for it in quotable_sentences(turn) if self._touches(it.spans[0], place)), None)
             for claim in self._evidence.uncited:
-                if quote and any(turn in speech.utterances for speech in self._evidence.still_to_quote(claim)):
+                if quote and any(turn in speech for speech in self._evidence.still_to_quote(claim)):
                     yield claim, quote
 
     def _uncited_at(self, place: types.Range) -> list[Claim]:

@@ -32,13 +32,6 @@ _ON_THE_CHECKLIST = frozenset(rule for rules in CHECKLIST.values() for rule in r
 PASSED, FAILED, WAITING, WAIVED = "passed", "failed", "waiting", "waived"
 
 
-class Item(NamedTuple):
-    name: str
-    state: str
-    """passed, failed, waiting for the conclusion, waived by an early end, or off in the configuration."""
-    findings: list[Finding]
-
-
 class SelfCheck(NamedTuple):
     path: str
     config: Config
@@ -72,27 +65,27 @@ class SelfCheck(NamedTuple):
         return self.evidence.uncited if is_required else []
 
     @property
-    def attendance(self) -> Attendance:
-        return Attendance(self.record, self.config.vocabulary)
-
-    @property
     def next_step(self) -> Step | None:
         return None if self.record.concluded else next_step(self.record, self.config)
 
-    def checklist(self) -> Iterator[Item]:
+    def checklist(self) -> Iterator[tuple[str, str, list[Finding]]]:
+        """Each item with its state and its findings.
+
+        It is passed, failed, waiting for the conclusion, waived by an early end, or off in the configuration.
+        """
         for name, rules in CHECKLIST.items():
             findings = [finding for finding in self.findings if finding.rule in rules]
             if all(self.config.rules[rule].level == OFF for rule in rules):
-                yield Item(name, OFF, [])
+                yield name, OFF, []
             elif not self.record.concluded and (name in _OF_THE_CONCLUSION or (name == "layers" and self.record.draft)):
-                yield Item(name, WAITING, [it for it in findings if it.rule == "placeholder"])
+                yield name, WAITING, [it for it in findings if it.rule == "placeholder"]
             elif findings:
-                yield Item(name, FAILED, findings)
+                yield name, FAILED, findings
             elif self.record.ended_early and name in _OF_THE_PHASES:
-                yield Item(name, WAIVED, [])
+                yield name, WAIVED, []
             else:
                 # Where `uncited-claim` is off, nothing vouches for an uncited claim.
-                yield Item(name, OFF if name == "grounded" and self.evidence.uncited else PASSED, [])
+                yield name, OFF if name == "grounded" and self.evidence.uncited else PASSED, []
 
     def other_failures(self) -> list[Finding]:
         return [finding for finding in self.failures if finding.rule not in _ON_THE_CHECKLIST]

@@ -6,27 +6,22 @@ from typing import Any
 from talklint.catalogue import Term, say
 from talklint.formats.discussion.evidence.sheet import ClaimSheet, cite_command
 from talklint.formats.discussion.model import REQUIRED_PHASES
-from talklint.formats.discussion.progress import Step
+from talklint.formats.discussion.progress import Attendance, Step
 from talklint.formats.discussion.selfcheck import SelfCheck
-from talklint.model.finding import Finding
 from talklint.text.terminal import padded, width
 from talklint.text.words import clip
 
 _MARKS = {"passed": "[x]", "failed": "[ ]", "waiting": "[.]", "waived": "[-]", "off": "[-]"}
 
 
-def step_text(step: Step, lang: str) -> str:
+def step_data(step: Step, lang: str) -> dict[str, str]:
     name = step.speaker or Term("step.anyone")
-    return say(f"step.{step.action}", lang, name=name, phase=Term(f"phase.{step.phase}"))
-
-
-def step_data(step: Step | None, lang: str) -> dict[str, str] | None:
-    return None if step is None else {**step._asdict(), "text": step_text(step, lang)}
+    return {**step._asdict(), "text": say(f"step.{step.action}", lang, name=name, phase=Term(f"phase.{step.phase}"))}
 
 
 def _grid(check: SelfCheck) -> dict[str, dict[str, int | str]]:
     """By person and phase, the number of turns, or "skip"."""
-    attendance, header = check.attendance, check.record.header
+    attendance, header = Attendance(check.record, check.config.vocabulary), check.record.header
     return {
         name: {
             kind: attendance.turns[kind].get(name) or ("skip" if name in attendance.skips[kind] else 0)
@@ -45,14 +40,14 @@ def self_check_data(check: SelfCheck) -> dict[str, Any]:
         "draft": check.record.draft,
         "grid": _grid(check),
         "checklist": [
-            {"item": item.name, "state": item.state, "findings": [finding.to_data() for finding in item.findings]}
-            for item in check.checklist()
+            {"item": item, "state": state, "findings": [finding.to_data() for finding in findings]}
+            for item, state, findings in check.checklist()
         ],
         "errors": [finding.to_data() for finding in check.other_failures()],
         "claims": [sheet.claim_data(claim) for claim in check.claims],
         "turns": sheet.turns_data(check.uncited),
         "command": cite_command(check.path) if check.uncited else None,
-        "next": step_data(check.next_step, check.config.lang),
+        "next": step_data(step, check.config.lang) if (step := check.next_step) else None,
         "conclusion": check.conclusion,
     }
 
@@ -67,32 +62,28 @@ def _grid_lines(check: SelfCheck, lang: str) -> Iterator[str]:
         yield "  ".join(map(padded, row, widths)).rstrip()
 
 
-def _failure_lines(findings: list[Finding], lang: str) -> Iterator[str]:
-    for finding in findings:
-        yield "    " + say("selfcheck.failure", lang, line=finding.line, message=finding.message, rule=finding.rule)
-        if finding.help:
-            yield "      " + say("selfcheck.remedy", lang, help=finding.help)
+def _checklist_lines(check: SelfCheck, lang: str) -> Iterator[str]:
+    options = {**check.config.rules["few-turns"].options, **check.config.rules["few-follow-ups"].options}
+    errors = [("no-error", "failed", others)] if (others := check.other_failures()) else []
+    for item, state, findings in (*check.checklist(), *errors):
+        note = f" ({say(f'selfcheck.{state}', lang)})" if state not in ("passed", "failed") else ""
+        yield f"{_MARKS[state]} {say(f'checklist.{item}', lang, **options)}{note}"
+        for finding in findings:
+            yield "    " + say("selfcheck.failure", lang, line=finding.line, message=finding.message, rule=finding.rule)
+            if finding.help:
+                yield "      " + say("selfcheck.remedy", lang, help=finding.help)
 
 
 def self_check_lines(check: SelfCheck) -> Iterator[str]:
     lang = check.config.lang
-    yield from (check.path, "", *_grid_lines(check, lang), "")
-    options = {**check.config.rules["few-turns"].options, **check.config.rules["few-follow-ups"].options}
-    for item in check.checklist():
-        note = f" ({say(f'selfcheck.{item.state}', lang)})" if item.state not in ("passed", "failed") else ""
-        yield f"{_MARKS[item.state]} {say(f'checklist.{item.name}', lang, **options)}{note}"
-        yield from _failure_lines(item.findings, lang)
-    if others := check.other_failures():
-        yield f"[ ] {say('checklist.no-error', lang)}"
-        yield from _failure_lines(others, lang)
-    yield ""
+    yield from (check.path, "", *_grid_lines(check, lang), "", *_checklist_lines(check, lang), "")
     sheet = ClaimSheet(check.evidence, lang)
     if check.uncited:
         yield from (*sheet.question_lines(check.uncited, check.path), "")
     elif check.claims and not check.failures:
         yield from (*sheet.proof_lines(check.claims), "")
     if step := check.next_step:
-        yield f"{say('selfcheck.unconcluded', lang)} {step_text(step, lang)}"
+        yield f"{say('selfcheck.unconcluded', lang)} {step_data(step, lang)['text']}"
     elif check.conclusion:
         yield from (say("selfcheck.passed", lang), "", check.conclusion)
     else:

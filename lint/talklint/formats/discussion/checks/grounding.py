@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.evidence.claims import SUMMARY, Claim, listed
+from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import is_too_short, letters_of
 from talklint.formats.discussion.model import DISAGREEMENTS, Citation, Turn
 from talklint.formats.discussion.parts import summing_up
@@ -31,27 +32,24 @@ _RUN = 3
 
 def uncited_claim(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     starts = [conclusion.start for conclusion in context.record.conclusions]
-    by_conclusion = defaultdict(list)
     # A claim that `false-citation` reports is not reported again.
-    skips_false = context.rules["false-citation"].level != OFF
-    for claim in context.evidence.uncited if starts else ():
-        if skips_false and claim.false_citations:
-            continue
-        # An encore's summary goes with the conclusion before it.
-        by_conclusion[max(1, bisect_right(starts, claim.start))].append(claim)
-    for claims in by_conclusion.values():
+    reports_false = context.rules["false-citation"].level == OFF
+    uncited = (
+        [claim for claim in context.evidence.uncited if reports_false or not claim.false_citations] if starts else []
+    )
+    # An encore's summary goes with the conclusion before it.
+    for _, group in groupby(uncited, key=lambda claim: max(1, bisect_right(starts, claim.start))):
+        claims = list(group)
         ids = [claim.id for claim in claims[:_IDS_SHOWN]] + ["…"] * (len(claims) > _IDS_SHOWN)
         yield Problem(claims[0], count=len(claims), ids=ids)
 
 
 def false_citation(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     for claim in context.evidence.claims:
-        for citation in claim.false_citations:
-            yield _false_citation(context, claim, citation)
+        yield from (_false_citation(context.evidence, claim, citation) for citation in claim.false_citations)
 
 
-def _false_citation(context: RecordContext, claim: Claim, citation: Citation) -> Problem:
-    evidence = context.evidence
+def _false_citation(evidence: Evidence, claim: Claim, citation: Citation) -> Problem:
     name = claim.holder if evidence.has_holder(claim) else citation.speaker
     real = next(evidence.everything.find(citation.quote), None)
     if real is None:

@@ -1,8 +1,9 @@
 """Giving claims their quotes: checking each quote, suggesting some, and the edits that add or remove footnotes."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import count
 from typing import Any
 
@@ -10,7 +11,7 @@ from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_too_short
 from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
-from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
+from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.model.errors import Refused
 from talklint.model.span import Edit, Span
 from talklint.text.fold import fold
@@ -23,59 +24,52 @@ from talklint.text.words import WORD, clip, has_words
 _SHOWN_LENGTH = 80
 
 
-def checked_quotes(evidence: Evidence, claim: Claim, texts: Iterable[str]) -> list[Quote]:
-    """Find each text in the turns that the claim may quote, or raise `Refused`.
+def cite(evidence: Evidence, texts: Mapping[str, Sequence[str]], lang: str) -> tuple[list[Edit], list[Refused]]:
+    """The edits that cite each text that holds on the claim with its id, and what is wrong with each other one."""
+    quotes: dict[str, list[Quote]] = defaultdict(list)
+    refusals = []
+    for name, given in texts.items():
+        for text in given:
+            if (claim := evidence.by_id.get(name)) is None:
+                refusals.append(Refused("record.unknown-claim", id=clip(name), ids=list(evidence.by_id)))
+                break
+            if quote := _best_quote(evidence, claim, text, evidence.unquoted(quotes[name])):
+                quotes[name].append(quote)
+            else:
+                refusals.append(_refusal(evidence, claim, one_line(text)))
+    return citation_edits(evidence, quotes, lang), refusals
 
-    For a consensus, words that several people said go to a participant who is not quoted yet, the host last.
-    """
-    quotes: list[Quote] = []
-    for text in texts:
-        # On one line, the numbers of a list would read as words.
-        found = [*evidence.find(claim, one_line(text))] or [*evidence.find(claim, one_line(plain_text(text).text))]
-        if not found:
-            raise _refusal(evidence, claim, one_line(text))
-        unheard = set(evidence.participants).difference(quote.speaker for quote in quotes)
-        assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in unheard]
-        quotes.append(min(assents, key=lambda quote: quote.turn.by_host, default=found[0]))
-    return quotes
+
+def _best_quote(evidence: Evidence, claim: Claim, text: str, unquoted: Collection[str]) -> Quote | None:
+    """For a consensus, words that several people said go to a participant who is not quoted yet, the host last."""
+    # On one line, the numbers of a list would read as words.
+    found = [*evidence.find(claim, one_line(text))] or [*evidence.find(claim, one_line(plain_text(text).text))]
+    assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in unquoted]
+    return min(assents, key=lambda quote: quote.turn.by_host, default=found[0] if found else None)
 
 
 def _refusal(evidence: Evidence, claim: Claim, text: str) -> Refused:
     values: dict[str, Any] = {"id": claim.id, "quote": clip(text, _SHOWN_LENGTH), "name": claim.holder}
     if real := next(evidence.everything.find(text), None):
         key = "quote.outside-encore" if claim.kind == SUMMARY else "quote.someone-else"
-        return Refused(key, **values, speaker=real.speaker, line=_line_of(evidence.record, real))
+        return Refused(key, **values, speaker=real.speaker, line=evidence.line(real.spans[0]))
     if is_too_short(plain_text(text).folded):
         return Refused("quote.too-short", **values)
-    for near in nearest_sentences(text, evidence.source_of(claim), 1):
-        line = _line_of(evidence.record, near)
-        return Refused("quote.not-said", **values, speaker=near.speaker, line=line, nearest=near.text)
+    for it in nearest_sentences(text, evidence.source_of(claim), 1):
+        return Refused("quote.not-said", **values, speaker=it.speaker, line=evidence.line(it.spans[0]), nearest=it.text)
     return Refused("quote.no-turns", **values)
-
-
-def _line_of(record: Discussion, quote: Quote) -> int:
-    return record.text.count("\n", 0, quote.spans[0].start) + 1
 
 
 def nearest_sentences(text: str, speech: Speech, limit: int) -> list[Quote]:
     """The sentences of `speech` that share most words with `text`. They are suggestions, and prove nothing."""
-    quotes, by_word = _indexed_sentences(speech)
-    # The first sentences stand in where too few share a word.
-    shared = Counter(dict.fromkeys(range(min(limit, len(quotes))), 0))
-    for word in dict.fromkeys(WORD.findall(fold(text))):
-        shared.update(by_word[word])
-    return [quotes[index] for index, _ in shared.most_common(limit)]
+    words = WORD.findall(fold(text))
+    return [quote for quote, _ in nlargest(limit, _sentences_of(speech), key=lambda it: len(it[1].intersection(words)))]
 
 
 @lru_cache(maxsize=16)
-def _indexed_sentences(speech: Speech) -> tuple[list[Quote], dict[str, list[int]]]:
-    """The quotable sentences and, for each word, which of them have it."""
-    quotes = [quote for utterance in speech.utterances for quote in quotable_sentences(utterance)]
-    by_word = defaultdict(list)
-    for index, quote in enumerate(quotes):
-        for word in set(WORD.findall(fold(quote.text))):
-            by_word[word].append(index)
-    return quotes, by_word
+def _sentences_of(speech: Speech) -> list[tuple[Quote, set[str]]]:
+    """The quotable sentences, each with its words."""
+    return [(it, set(WORD.findall(fold(it.text)))) for utterance in speech for it in quotable_sentences(utterance)]
 
 
 def quotable_sentences(utterance: Utterance) -> Iterator[Quote]:
@@ -85,9 +79,7 @@ def quotable_sentences(utterance: Utterance) -> Iterator[Quote]:
     spans = [
         it for it in sentences(folded.replace("\n", "。"), vocabulary()) if not is_too_short(folded[it.start : it.end])
     ]
-    if not spans and has_words(text):
-        spans = [Span(0, len(text))]
-    for span in spans:
+    for span in spans or ([Span(0, len(text))] if has_words(text) else []):
         yield utterance.quote(one_line(text[span.start : span.end]), [span])
 
 
@@ -98,10 +90,10 @@ def citation_edits(evidence: Evidence, quotes: Mapping[str, Sequence[Quote]], la
     free_labels = (str(number) for number in count(1) if str(number) not in taken)
     marks: dict[int, str] = defaultdict(str)
     definitions = []
-    for claim in (claim for claim in evidence.by_id.values() if claim.id in quotes):
+    for claim in evidence.by_id.values():
         cited = {(it.speaker, it.text) for it in claim.quotes if claim.status != FOUND}
         cited |= {(citation.speaker, citation.quote) for citation in claim.citations}
-        for quote in quotes[claim.id]:
+        for quote in quotes.get(claim.id, ()):
             if (quote.speaker, quote.text) not in cited:
                 cited.add((quote.speaker, quote.text))
                 label = next(free_labels)
@@ -132,9 +124,3 @@ def _appended(record: Discussion, definitions: Sequence[str]) -> Edit:
     line_ends = 1 if last and text[last.start - 1] == "\n" else 2
     gap = "\n" * (line_ends - (len(text) - len(body)))
     return Edit(len(text), len(text), gap + "\n".join(definitions) + "\n")
-
-
-def definition_removals(record: Discussion, removed: Collection[Citation]) -> list[Edit]:
-    """The deletions of these citations' definitions, but for those that another claim uses."""
-    kept = {it.label for each in record.citations.values() for it in each if it not in removed}
-    return list({Edit(it.start, min(it.end + 1, len(record.text)), "") for it in removed if it.label not in kept})

@@ -1,8 +1,8 @@
 """Which claims of a record are cited, found or uncited."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from talklint.formats.discussion.evidence.claims import (
     CITED,
@@ -12,14 +12,15 @@ from talklint.formats.discussion.evidence.claims import (
     Claim,
     listed,
     stated_claims,
-    states_agreement,
 )
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, letters_of
 from talklint.formats.discussion.footnotes import people_named
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
+from talklint.model.span import Located
 from talklint.text.fold import fold
 from talklint.text.plain import PlainViews, plain_text
 from talklint.text.sentences import clauses
+from talklint.text.source import Source, encode
 from talklint.text.vocabulary import find_words
 
 
@@ -28,26 +29,31 @@ def _is_whole(quote: Quote) -> bool:
     return len(quote.spans) == 1 and quote.left_out in ("", *map(letters_of, listed("lead-in")))
 
 
+def _states_agreement(clause: str) -> bool:
+    """Whether a folded clause says that everyone agreed. "Not everyone agreed" does not."""
+    agreed = next(find_words(clause, listed("all-agreed")), None)
+    return agreed is not None and not any(find_words(clause[: agreed.start], listed("negation")))
+
+
 class Evidence:
     """A record's claims, checked against its turns. `plain` may give views that are already made."""
 
     def __init__(self, record: Discussion, plain: PlainViews | None = None) -> None:
         self.record = record
+        self._source = Source(encode(record.text))
         plain = plain or PlainViews(record.text)
         phases = [
-            [Utterance(turn, phase.kind, plain(turn.speech)) for turn in phase.turns]
+            Speech(Utterance(turn, phase.kind, plain(turn.speech)) for turn in phase.turns)
             for phase in (*record.phases, *record.encores)
         ]
-        self.everything = Speech([utterance for phase in phases for utterance in phase])
-        self._encore_rounds = [Speech(phase) for phase in phases[len(record.phases) :]]
-        self._encore = Speech([utterance for each in self._encore_rounds for utterance in each.utterances])
-        self._speakers: dict[str, list[Utterance]] = defaultdict(list)
-        for utterance in self.everything.utterances:
-            self._speakers[utterance.speaker].append(utterance)
-        self._said_by = cache(lambda *names: Speech([it for name in names for it in self._speakers.get(name, ())]))
+        self.everything = Speech(chain(*phases))
+        self._encore_rounds = phases[len(record.phases) :]
+        self.speakers = list(dict.fromkeys(it.speaker for it in self.everything))
+        self._said_by = cache(lambda *names: Speech(it for it in self.everything if it.speaker in names))
 
-        names = dict.fromkeys(person.name for person in record.header.participants)
-        self.participants = [name for name in names if name in self._speakers]
+        roster = dict.fromkeys(person.name for person in record.header.participants)
+        self._people = {*roster, *record.header.hosts, *self.speakers}
+        self.participants = [name for name in roster if name in self.speakers]
         """Those whose assent counts: everyone on the roster who has a turn, a host included."""
         self.majority = max(2, len(self.participants) // 2 + 1)
         """How many of them a consensus must quote."""
@@ -60,22 +66,23 @@ class Evidence:
         self.claims = [claim for claim in made if claim.citations or self.needs_quotes(claim)]
         self.uncited = [claim for claim in self.claims if claim.status == UNCITED and self.needs_quotes(claim)]
 
-    def assenting(self, quotes: Iterable[Quote]) -> list[str]:
-        speakers = {quote.speaker for quote in quotes}
-        return [name for name in self.participants if name in speakers]
+    def line(self, part: Located) -> int:
+        return self._source.position(part.start)[0]
 
-    def unquoted(self, quotes: Iterable[Quote]) -> list[str]:
-        speakers = {quote.speaker for quote in quotes}
-        return [name for name in self.participants if name not in speakers]
+    def assenting(self, quotes: Sequence[Quote]) -> list[str]:
+        return [name for name in self.participants if any(quote.speaker == name for quote in quotes)]
+
+    def unquoted(self, quotes: Sequence[Quote]) -> list[str]:
+        return [name for name in self.participants if all(quote.speaker != name for quote in quotes)]
 
     def has_holder(self, claim: Claim) -> bool:
         """Whether the claim is credited to someone in the record. "The others" names nobody."""
-        return claim.mention is not None and (claim.mention.known or claim.holder in self._speakers)
+        return claim.holder in self._people
 
     def source_of(self, claim: Claim) -> Speech:
         """The turns that the claim's quotes must come from."""
         if claim.kind == SUMMARY:
-            return self._encore
+            return Speech(chain(*self._encore_rounds))
         if self.has_holder(claim):
             return self._said_by(claim.holder)
         if not claim.holder or any(find_words(fold(claim.holder), listed("others"))):
@@ -99,7 +106,7 @@ class Evidence:
         if claim.kind != CONSENSUS or not self.record.conclusions[claim.part].no_consensus:
             return True
         folded = plain_text(claim.text).folded
-        return any(states_agreement(folded[start:end]) for start, end in clauses(folded))
+        return any(_states_agreement(folded[start:end]) for start, end in clauses(folded))
 
     def find(self, claim: Claim, text: str) -> Iterator[Quote]:
         """`text` as a quote from each turn that the claim may quote. A summary's own round comes first."""
@@ -117,7 +124,7 @@ class Evidence:
         return checked._replace(status=FOUND, quotes=repeated) if self._suffice(claim, repeated) else checked
 
     def _verified(self, claim: Claim, citation: Citation) -> Quote | None:
-        named = people_named(citation, self._speakers)
+        named = people_named(citation, self.speakers)
         return next((quote for quote in self.find(claim, citation.quote) if not named or quote.speaker in named), None)
 
     def _repetitions(self, claim: Claim) -> list[Quote]:
@@ -131,6 +138,5 @@ class Evidence:
             return len(self.assenting(quotes)) >= self.majority
         if claim.kind == SUMMARY:
             # A summary may draw on other rounds, but it sums up its own.
-            own = self.record.encores[claim.part]
-            return any(own.start <= quote.turn.start < own.end for quote in quotes)
+            return any(quote.turn in self.record.encores[claim.part].turns for quote in quotes)
         return bool(quotes) and {quote.speaker for quote in quotes}.issuperset(self._sharing(claim))

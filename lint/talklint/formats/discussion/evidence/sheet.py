@@ -1,16 +1,15 @@
 """A record's claims beside what was said: as questions for the host to answer, as proof, or as data."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from textwrap import indent
 from typing import Any
 
 from talklint.catalogue import Term, say
 from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
 from talklint.formats.discussion.evidence.proof import Evidence
-from talklint.formats.discussion.evidence.transcript import Quote, Utterance
+from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import CONSENSUS
-from talklint.text.source import Source, encode
 from talklint.text.words import clip, shell_word
 
 _TOPIC_LENGTH = 80
@@ -26,7 +25,6 @@ class ClaimSheet:
     def __init__(self, evidence: Evidence, lang: str) -> None:
         self._evidence = evidence
         self._lang = lang
-        self._source = Source(encode(evidence.record.text))
 
     def question_lines(self, claims: Sequence[Claim], path: str) -> Iterator[str]:
         """All that it takes to cite these claims in one step: the claims, the turns to quote, and the command."""
@@ -47,11 +45,9 @@ class ClaimSheet:
         for claim in claims:
             yield from self._claim_lines(claim)
         yield from ("", self._say("turns"))
-        for speaker, utterances in self._turns_for(claims).items():
+        for speaker, turns in groupby(self.turns_data(claims), key=lambda turn: turn["speaker"]):
             yield f"  {speaker}"
-            for it in utterances:
-                said, phase = it.turn.speech, Term(f"phase.{it.phase}")
-                yield _entry(self._say("turn", line=self._line(said.start), phase=phase, text=said.text), 4)
+            yield from (_entry(self._spoken("turn", turn), 4) for turn in turns)
 
     def proof_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
         yield self._say("proof")
@@ -68,14 +64,11 @@ class ClaimSheet:
             "status": claim.status,
             "holder": claim.holder,
             "claim": claim.text,
-            "line": self._line(claim.start),
-            "quotes": [
-                {"speaker": quote.speaker, "phase": quote.phase, "line": self._line_of(quote), "text": quote.text}
-                for quote in claim.quotes
-            ],
+            "line": self._evidence.line(claim),
+            "quotes": list(map(self._quote_data, claim.quotes)),
             "speaker": first and first.speaker,
             "said": first and first.turn.speech.text,
-            "said_at": first and self._line_of(first),
+            "said_at": first and self._evidence.line(first.spans[0]),
         }
         if claim.kind == CONSENSUS:
             data |= {
@@ -84,29 +77,38 @@ class ClaimSheet:
             }
         return data
 
+    def _quote_data(self, quote: Quote) -> dict[str, Any]:
+        return {
+            "speaker": quote.speaker,
+            "phase": quote.phase,
+            "line": self._evidence.line(quote.spans[0]),
+            "text": quote.text,
+        }
+
     def turns_data(self, claims: Sequence[Claim]) -> list[dict[str, Any]]:
+        """The turns that these claims may quote, by speaker, each once."""
+        evidence = self._evidence
+        quotable = {it for claim in claims for speech in evidence.still_to_quote(claim) for it in speech}
         return [
             {
-                "speaker": speaker,
+                "speaker": it.speaker,
                 "phase": it.phase,
-                "line": self._line(it.turn.speech.start),
+                "line": evidence.line(it.turn.speech),
                 "text": it.turn.speech.text,
             }
-            for speaker, utterances in self._turns_for(claims).items()
-            for it in utterances
+            for it in sorted(quotable, key=lambda it: (evidence.speakers.index(it.speaker), it.turn.start))
         ]
 
     def _claim_lines(self, claim: Claim) -> Iterator[str]:
         topic = claim.topic and self._say("topic", topic=clip(claim.topic, _TOPIC_LENGTH))
-        heading = filter(None, (self._say("claim", id=claim.id, line=self._line(claim.start)), claim.holder, topic))
+        heading = filter(None, (self._say("claim", id=claim.id, line=self._evidence.line(claim)), claim.holder, topic))
         yield _entry(self._say("entry", heading=" · ".join(heading), text=claim.text), 2)
         yield from (_entry(line, 4) for line in self.support_lines(claim))
 
     def support_lines(self, claim: Claim) -> Iterator[str]:
         """A claim's quotes and, for a consensus, who has assented."""
         for quote in claim.quotes:
-            values = {"name": quote.speaker, "phase": Term(f"phase.{quote.phase}"), "line": self._line_of(quote)}
-            yield self._say("found" if claim.status == FOUND else "quote", **values, text=quote.text)
+            yield self._spoken("found" if claim.status == FOUND else "quote", self._quote_data(quote))
         if claim.kind == CONSENSUS and self._evidence.needs_quotes(claim):
             nobody = Term("sheet.nobody")
             assenting = self._evidence.assenting(claim.quotes) or nobody
@@ -116,29 +118,19 @@ class ClaimSheet:
     def _to_quote(self, claim: Claim) -> list[str]:
         """Whose words the claim still needs, one for each quote."""
         if claim.kind == CONSENSUS:
-            missing = self._evidence.majority - len(self._evidence.assenting(claim.quotes))
-            return [self._say("assenter")] * missing
+            return [self._say("assenter")] * (self._evidence.majority - len(self._evidence.assenting(claim.quotes)))
         if claim.holder and self._evidence.has_holder(claim):
             return [clip(claim.holder)]
         return [self._say("encore-speaker" if claim.kind == SUMMARY else "any-speaker")]
 
-    def _turns_for(self, claims: Sequence[Claim]) -> dict[str, list[Utterance]]:
-        """The turns that these claims may quote, by speaker, each once."""
-        sources = {speech for claim in claims for speech in self._evidence.still_to_quote(claim)}
-        utterances = {(it.turn.start, it.speaker): it for speech in sources for it in speech.utterances}
-        by_speaker = defaultdict(list)
-        for _, utterance in sorted(utterances.items()):
-            by_speaker[utterance.speaker].append(utterance)
-        return by_speaker
+    def _spoken(self, key: str, data: dict[str, Any]) -> str:
+        """A turn or a quote, from its data."""
+        return self._say(
+            key, name=data["speaker"], phase=Term(f"phase.{data['phase']}"), line=data["line"], text=data["text"]
+        )
 
     def _say(self, key: str, /, **values: object) -> str:
         return say(f"sheet.{key}", self._lang, **values)
-
-    def _line(self, offset: int) -> int:
-        return self._source.position(offset)[0]
-
-    def _line_of(self, quote: Quote) -> int:
-        return self._line(quote.spans[0].start)
 
 
 def _entry(text: str, depth: int) -> str:

@@ -4,7 +4,6 @@ Texts are compared by their letters, so that script, width, case, punctuation an
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -81,15 +80,14 @@ class Utterance:
         spans = tuple(self.plain.span(*piece) for piece in pieces)
         return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after))
 
-    def locate(self, pieces: Sequence[str], after: int = 0) -> list[Span]:
+    def locate(self, pieces: Sequence[str]) -> list[Span]:
         """Where the plain text has these folded pieces, one after another, or nothing."""
-        spans = []
+        spans: list[Span] = []
         for piece in pieces:
-            span = next((it for it in self._occurrences(piece) if it.start >= after), None)
+            span = next((it for it in self._occurrences(piece) if not spans or it.start >= spans[-1].end), None)
             if span is None:
                 return []
             spans.append(span)
-            after = span.end
         return spans
 
     def _occurrences(self, piece: str) -> Iterator[Span]:
@@ -106,37 +104,24 @@ class Utterance:
     @cached_property
     def _edges(self) -> tuple[dict[int, int], dict[int, int]]:
         """Where a quote may start, and where it may end: from an offset in `letters` to one in the plain text."""
-        starts, ends, count = {}, {}, 0
-        for unit in _UNIT.finditer(self.plain.folded):
-            starts[count] = unit.start()
-            count += len(letters_of(unit[0]))
-            ends[count] = unit.end()
-        return starts, ends
+        units = list(_UNIT.finditer(self.plain.folded))
+        offsets = list(accumulate((len(letters_of(unit[0])) for unit in units), initial=0))
+        starts = {offsets[index]: unit.start() for index, unit in enumerate(units)}
+        return starts, {offsets[index]: unit.end() for index, unit in enumerate(units, 1)}
 
 
-class Speech:
+class Speech(tuple[Utterance, ...]):
     """Some of a record's turns: one speaker's, the encore's, or all."""
-
-    def __init__(self, utterances: Sequence[Utterance]) -> None:
-        self.utterances = utterances
-        # One search of all the turns is far quicker than a search of each.
-        self._letters = "\n".join(it.letters for it in utterances)
-        self._starts = list(accumulate((len(it.letters) + 1 for it in utterances), initial=0))
 
     def find(self, text: str) -> Iterator[Quote]:
         """`text` as a quote from each turn that has it."""
         # What looks like markup may have been escaped in the turn.
-        for folded in dict.fromkeys((plain_text(text).folded, fold(text))):
+        for folded in filter(has_words, dict.fromkeys((plain_text(text).folded, fold(text)))):
             pieces = _pieces(folded)
-            for utterance in self._containing(max(map(letters_of, pieces), key=len, default="")):
+            longest = max(map(letters_of, pieces), key=len)
+            for utterance in [it for it in self if longest in it.letters]:
                 # Unsplit, since the ellipsis may be the speaker's own
                 is_enough = count_words(folded) >= _SHORTEST_QUOTE or utterance.letters == letters_of(folded)
                 spans = utterance.locate([folded]) if is_enough else []
                 if spans := spans or ([] if is_too_short(folded) else utterance.locate(pieces)):
                     yield utterance.quote(text, spans)
-
-    def _containing(self, letters: str) -> Iterator[Utterance]:
-        following = 0
-        while letters and (at := self._letters.find(letters, self._starts[following])) >= 0:
-            following = bisect_right(self._starts, at)
-            yield self.utterances[following - 1]

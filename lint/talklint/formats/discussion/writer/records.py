@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from talklint.engine.config import Config, Settings
 from talklint.engine.format import Data
@@ -20,7 +20,7 @@ from talklint.formats.discussion.selfcheck import next_step
 from talklint.formats.discussion.writer.casting import Skills
 from talklint.formats.discussion.writer.people import whole_record
 from talklint.formats.discussion.writer.record_text import RecordText, labels_of, language_of, ways_to_write
-from talklint.formats.discussion.writer.review import Attempt, Review, Saved, record_in, without_evidence
+from talklint.formats.discussion.writer.review import Attempt, Saved, reviewed, without_evidence
 from talklint.formats.discussion.writer.revision import CONCLUDED, ENDED_EARLY, conclude, state_of
 from talklint.formats.discussion.writer.turns import add_encore, add_turns
 from talklint.model.errors import Refused, UsageError
@@ -108,7 +108,7 @@ class Records:
         def content(target: str) -> tuple[bytes, Saved]:
             texts = ways_to_write(lang, {name: name for name in everyone}, config)
             attempts = (Attempt([Edit(0, 0, text.record(record))], record) for text in texts)
-            return Review(self._linter, target, None, lang).accepted(attempts, force)
+            return reviewed(self._linter, target, None, attempts, force)
 
         if path and force:
             return rewrite(path, lambda _: content(path))
@@ -117,18 +117,17 @@ class Records:
     def _edit(
         self, path: str, change: Callable[[Discussion, RecordText], Attempt], concluded: bool = False, **demands: bool
     ) -> Saved:
-        """Make a change to a record, which may have to be `concluded`. `demands` are for `Review.accepted`."""
+        """Make a change to a record, which may have to be `concluded`. `demands` are for `reviewed`."""
 
         def content(old: bytes | None) -> tuple[bytes, Saved]:
             before = self._linter.read(path, old, DISCUSSION)
-            record = record_in(before)
+            record = cast(Discussion, before.document)
             if not record.header.participants:
                 raise Refused("record.not-a-record", path=shown(path))
             if concluded and not record.concluded:
                 raise Refused("record.not-concluded", path=shown(path))
-            lang = language_of(record)
-            texts = ways_to_write(lang, labels_of(record), self._config(path))
-            return Review(self._linter, path, before, lang).accepted((change(record, it) for it in texts), **demands)
+            texts = ways_to_write(language_of(record), labels_of(record), self._config(path))
+            return reviewed(self._linter, path, before, (change(record, it) for it in texts), **demands)
 
         return rewrite(path, content)
 
@@ -164,12 +163,13 @@ class Records:
     def cite(self, path: str, quotes: Any, *, source: str = "quotes") -> Saved:
         """Add footnotes for `quotes`, which maps a claim's id to its quotes, and change nothing else."""
         require_valid("quotes", quotes, source, self._config(path).lang)
-
-        def change(record: Discussion, text: RecordText) -> Attempt:
-            stored = {name: list(map(storable, texts)) for name, texts in quotes.items()}
-            return Attempt([], without_evidence(record_data(record)), stored)
-
-        return self._edit(path, change, concluded=True, force=True)
+        stored = {name: list(map(storable, texts)) for name, texts in quotes.items()}
+        return self._edit(
+            path,
+            lambda record, _: Attempt([], without_evidence(record_data(record)), stored),
+            concluded=True,
+            force=True,
+        )
 
     def encore(self, path: str, encore: Any, *, force: bool = False, source: str = "encore") -> Saved:
         """Add one whole round: `turns`, `summary`, `summary_evidence`, and perhaps the user's `question`."""

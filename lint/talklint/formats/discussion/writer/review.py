@@ -1,24 +1,24 @@
 """What a changed record must get past: it reads back as it was meant, its quotes hold, and it adds no fault."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from talklint.engine.format import Data
 from talklint.engine.linter import Linter, Parsed
 from talklint.engine.paths import shown
 from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.data import record_data
-from talklint.formats.discussion.evidence.citing import checked_quotes, citation_edits
+from talklint.formats.discussion.evidence.citing import cite
 from talklint.formats.discussion.evidence.claims import POSITION, VIEW, claim_id
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
 from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.formats.discussion.selfcheck import self_check
+from talklint.formats.discussion.writer.record_text import language_of
 from talklint.model.errors import Refused
 from talklint.model.finding import OFF, Finding
 from talklint.model.span import Edit
 from talklint.text.source import Source
-from talklint.text.words import clip
 from talklint.writing.gate import admitted, differences
 
 _UNCITED = "uncited-claim"
@@ -61,11 +61,6 @@ class Saved(NamedTuple):
     """The number of the encore round that was given."""
 
 
-def record_in(parsed: Parsed) -> Discussion:
-    assert isinstance(parsed.document, Discussion)
-    return parsed.document
-
-
 def without_evidence(value: Any, *more_keys: str) -> Any:
     if isinstance(value, dict):
         kept = (key for key in value if not key.endswith("evidence") and key not in more_keys)
@@ -91,65 +86,45 @@ def _comparable(record: Data) -> Any:
     return data | {"conclusions": [{"views": []} | each for each in data["conclusions"]]}
 
 
-class Review(NamedTuple):
-    """The review of one write to `path`."""
+def reviewed(
+    linter: Linter,
+    path: str,
+    before: Parsed | None,
+    attempts: Iterable[Attempt],
+    force: bool,
+    needs_quotes: bool = False,
+    needs_self_check: bool = False,
+) -> tuple[bytes, Saved]:
+    """The bytes that replace `before`. Raise `Refused` with all that is wrong, so that one more try can mend it."""
 
-    linter: Linter
-    path: str
-    before: Parsed | None
-    """What the file holds."""
-    lang: str
-    """The record's language."""
-
-    def accepted(
-        self, attempts: Iterable[Attempt], force: bool, needs_quotes: bool = False, needs_self_check: bool = False
-    ) -> tuple[bytes, Saved]:
-        """The bytes to save. Raise `Refused` with all that is wrong, so that one more try can mend it."""
-        config, original = self.linter.configs.for_file(self.path), self.before.source if self.before else Source(b"")
-        attempt, parsed = self._first_faithful(original, attempts)
-        given = {name: texts for name, texts in _evidence_by_id(attempt.meant) if texts is not None}
-        edits, refusals = self._citations(parsed, {**given, **attempt.quotes})
-        if edits:
-            _, parsed = self._first_faithful(parsed.source, [attempt._replace(edits=edits)])
-        data, evidence = parsed.source.edited(()), Evidence(record_in(parsed))
-        problems = [refusal.message(config.lang) for refusal in refusals]
-        uncited = [claim for claim in evidence.uncited if claim.id in given] if needs_quotes else []
-        if uncited and config.rules[_UNCITED].level != OFF:
-            problems += ["", *ClaimSheet(evidence, config.lang).claim_and_turn_lines(uncited)]
-        failures = self_check(self.path, self.linter.settings, data).failures if needs_self_check else []
-        if (failures := [finding for finding in failures if finding.rule != _UNCITED]) or problems:
-            key = "fails-selfcheck" if failures else "lacks-evidence" if needs_quotes else "bad-quotes"
-            details = "".join(f"\n{line}" for line in problems)
-            raise Refused(f"record.{key}", findings=failures, path=shown(self.path), details=details)
-        added = admitted(self.linter, self.path, self.before, self.linter.judge(self.path, parsed).findings, force)
-        changed = parsed.source.text != original.text
-        return data, Saved(shown(self.path), evidence.record, added, changed=changed, **attempt.report)
-
-    def _first_faithful(self, source: Source, attempts: Iterable[Attempt]) -> tuple[Attempt, Parsed]:
+    def first_faithful(source: Source, attempts: Iterable[Attempt]) -> tuple[Attempt, Parsed, Evidence]:
         """The first attempt that reads back as it was meant."""
         for attempt in attempts:
-            parsed = self.linter.parse(self.path, source.edited(attempt.edits), DISCUSSION)
+            parsed = linter.parse(path, source.edited(attempt.edits), DISCUSSION)
             if not isinstance(parsed, Parsed):
                 raise Refused("save.adds-error", findings=parsed.findings if parsed else ())
-            field = next(differences(_comparable(attempt.meant), _comparable(record_data(record_in(parsed)))), None)
-            if field is None:
-                return attempt, parsed
-        raise Refused("save.unstorable" if self.before else "save.unstorable-input", field=field, path=shown(self.path))
+            record = cast(Discussion, parsed.document)
+            if (field := next(differences(_comparable(attempt.meant), _comparable(record_data(record))), None)) is None:
+                return attempt, parsed, Evidence(record)
+        raise Refused("save.unstorable" if before else "save.unstorable-input", field=field, path=shown(path))
 
-    def _citations(self, parsed: Parsed, quotes: Mapping[str, Sequence[str]]) -> tuple[list[Edit], list[Refused]]:
-        """The edits that cite each quote that holds, and what is wrong with each other one."""
-        evidence = Evidence(record_in(parsed))
-        found, refusals = {}, []
-        for name, texts in quotes.items():
-            if claim := evidence.by_id.get(name):
-                true = []
-                for text in texts:
-                    try:
-                        checked_quotes(evidence, claim, [text])
-                        true.append(text)
-                    except Refused as refusal:
-                        refusals.append(refusal)
-                found[name] = checked_quotes(evidence, claim, true)
-            elif texts:
-                refusals.append(Refused("record.unknown-claim", id=clip(name), ids=list(evidence.by_id)))
-        return citation_edits(evidence, found, self.lang), refusals
+    config, original = linter.configs.for_file(path), before.source if before else Source(b"")
+    attempt, parsed, evidence = first_faithful(original, attempts)
+    given = {name: texts for name, texts in _evidence_by_id(attempt.meant) if texts is not None}
+    edits, refusals = cite(evidence, {**given, **attempt.quotes}, language_of(evidence.record))
+    if edits:
+        _, parsed, evidence = first_faithful(parsed.source, [attempt._replace(edits=edits)])
+    data = parsed.source.edited(())
+    problems = [refusal.message(config.lang) for refusal in refusals]
+    uncited = [claim for claim in evidence.uncited if claim.id in given] if needs_quotes else []
+    if uncited and config.rules[_UNCITED].level != OFF:
+        problems += ["", *ClaimSheet(evidence, config.lang).claim_and_turn_lines(uncited)]
+    failures = self_check(path, linter.settings, data).failures if needs_self_check else []
+    if (failures := [finding for finding in failures if finding.rule != _UNCITED]) or problems:
+        key = "fails-selfcheck" if failures else "lacks-evidence" if needs_quotes else "bad-quotes"
+        details = "".join(f"\n{line}" for line in problems)
+        raise Refused(f"record.{key}", findings=failures, path=shown(path), details=details)
+    added = admitted(linter, path, before, linter.judge(path, parsed).findings, force)
+    return data, Saved(
+        shown(path), evidence.record, added, changed=parsed.source.text != original.text, **attempt.report
+    )

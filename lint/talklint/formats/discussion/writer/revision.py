@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from talklint.engine.format import Data
 from talklint.formats.discussion.data import conclusion_data, layers_in_force, record_data
-from talklint.formats.discussion.evidence.citing import definition_removals
+from talklint.formats.discussion.evidence.transcript import letters_of
 from talklint.formats.discussion.footnotes import citations_of, cited_positions, without_citations
 from talklint.formats.discussion.model import (
     CONSENSUS,
@@ -37,7 +36,7 @@ from talklint.model.span import Edit, Passage, Span, gaps
 from talklint.text.escape import escape_field
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
-from talklint.text.words import WORD
+from talklint.text.source import Source, encode
 
 DRAFT, CONCLUDED, ENDED_EARLY = "draft", "concluded", "ended-early"
 # A pipe that separates the cells of a table's row
@@ -66,8 +65,7 @@ def conclude(given: Data, state: str, record: Discussion, text: RecordText) -> A
         for kind, index in (dict.fromkeys(LAYERS, -1) | layers_in_force(record)).items():
             edits += revision.layer(record.conclusions[index], kind, new)
             meant["conclusions"][index] |= {key: new[key] for key in (kind, f"{kind}_evidence") if key in new}
-        edited = sorted(Span(edit.start, edit.end) for edit in edits)
-        edits += [it for it in definition_removals(record, revision.dropped) if not covering(edited, it.start)]
+        edits += _unused_definitions(record, edits)
     else:
         end = end_of_talk(record, len(record.phases))
         edits = [insertion(record, end, text.conclusion(new), "" if record.text[end:].strip() else text.footer())]
@@ -93,8 +91,11 @@ def _status_edits(record: Discussion, state: str, text: RecordText) -> list[Edit
     return [Edit(status.start + found[1], status.start + found[2], text.word(state))]
 
 
-def _words(quote: str) -> str:
-    return "".join(WORD.findall(fold(quote)))
+def _unused_definitions(record: Discussion, edits: Sequence[Edit]) -> set[Edit]:
+    """The deletions of the citations whose last mark these edits remove."""
+    left, edited = Source(encode(record.text)).edited(edits).decode(), sorted(Span(it.start, it.end) for it in edits)
+    unused = (it for each in record.citations.values() for it in each if left.count(f"[^{it.label}]") == 1)
+    return {Edit(it.start, min(it.end + 1, len(record.text)), "") for it in unused if not covering(edited, it.start)}
 
 
 def _same_subject(old: Data, new: Data) -> bool:
@@ -126,16 +127,12 @@ def _has_places(item: Disagreement, new: Data) -> bool:
 
 
 class _Revision:
-    """Makes the edits of one record's conclusions, and notes the texts and the citations that they remove."""
+    """Makes the edits of one record's conclusions, and notes the texts that they remove."""
 
     def __init__(self, record: Discussion, text: RecordText) -> None:
         self._record, self._text = record, text
-        self.dropped: set[Citation] = set()
+        self._remarks = Remarks(record)
         self.replaced: list[str] = []
-
-    @cached_property
-    def _remarks(self) -> Remarks:
-        return Remarks(self._record)
 
     def layer(self, conclusion: Conclusion, kind: str, new: Data) -> list[Edit]:
         """The edits that make one layer say what `new` says."""
@@ -189,7 +186,7 @@ class _Revision:
         ]
 
     def _give_up(self, span: Span, items: Sequence[View | Disagreement]) -> None:
-        """Note that these lines go, with their items and citations. Refuse if they hold a remark."""
+        """Note that these lines go, with their items. Refuse if they hold a remark."""
         record = self._record
         reasons = {it.reason.start for it in items if isinstance(it, Disagreement) and it.reason}
         # Whatever its words, a label that leads to a reason is no remark.
@@ -204,8 +201,6 @@ class _Revision:
             line = record.text.count("\n", 0, span.start) + 1
             raise Refused("record.holds-remark", line=line, text="\n".join(remarks))
         self.replaced.append(without_citations(record, span))
-        cited = (it for each in record.citations.values() for it in each)
-        self.dropped.update(it for it in cited if span.start <= it.mark.start < span.end)
 
     def _revised(self, item: View | Disagreement, span: Span, old: Data, new: Data) -> str | None:
         """The item's lines with its new values, or None if those have no place in them."""
@@ -252,10 +247,9 @@ class _Revision:
 
         Words that stay as they are keep their quotes, unless others are given.
         """
-        record, given = self._record, set(map(_words, quotes))
+        record, given = self._record, {letters_of(fold(quote)) for quote in quotes}
         cited = citations_of(record, old) if cited is None else cited
-        stale = [it for it in cited if _words(it.quote) not in given and (given or old.text != new)]
-        self.dropped.update(stale)
+        stale = [it for it in cited if letters_of(fold(it.quote)) not in given and (given or old.text != new)]
         removals = [Edit(*it.mark, "") for it in stale]
         if old.text == new:
             return removals

@@ -73,6 +73,12 @@ def test_an_unknown_title_in_a_layers_place_is_not_a_missing_layer():
     assert ("incomplete-conclusion", "error") in verdicts(between(HANS, "【保留分歧点】", None))
 
 
+@pytest.mark.parametrize("title", ["梦蝶讨论记录｜", "圆桌纪要："])
+def test_the_topic_may_be_in_the_title(title):
+    text = swap(between(HANS, "**议题**", "**参与者**"), "梦蝶讨论记录", f"{title}要不要开夜场")
+    assert parse(text)["topic"] == "要不要开夜场"
+
+
 def test_a_table_may_have_any_number_of_columns():
     text = sub(sub(ENGLISH, r"^\| (\w+) \|", r"| \1 |" + " x |" * 20), r"^\|---", "|---" * 21)
     assert parse(text)["conclusions"] == parse(ENGLISH)["conclusions"]

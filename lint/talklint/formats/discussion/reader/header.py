@@ -76,8 +76,9 @@ def _title(source: RecordSource, lines: Sequence[Line]) -> tuple[Passage | None,
         return None, None
     title, words = source.passage(*span), source.vocabulary.words
     suffix = title_suffix(title.folded, words["record-title"], words["before-topic"])
-    has_topic = suffix and title.folded.startswith((":", "|"), suffix)
-    return title, source.field(title.start + suffix + 1, title.end) if suffix and has_topic else None
+    suffix = title.folded.find(":") if suffix is None else suffix
+    has_topic = suffix > 0 and title.folded.startswith((":", "|"), suffix)
+    return title, source.field(title.start + suffix + 1, title.end) if has_topic else None
 
 
 def _fields(source: RecordSource, lines: Sequence[Line]) -> dict[str, Section]:

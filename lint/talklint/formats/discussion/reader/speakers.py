@@ -96,7 +96,7 @@ class Speakers:
         label = folded[line.body : line.rest]
         if ":" in label or "|" in label or line.rest == line.end or label.endswith("\n"):
             return True
-        return folded[line.rest] in '「“"—–-' or (label.endswith(" ") and not folded[line.rest].isascii())
+        return folded[line.rest] in '「“"—–-' or (label.endswith(" ") and not self._source.text[line.rest].islower())
 
     def _read_label(self, words: str, notes: str) -> Speaker | None:
         """A label is a name or the word for the host, and then perhaps what the speaker does: `Ada replies to Ben`."""

@@ -33,6 +33,7 @@ from talklint.formats.discussion.reader.speakers import Speaker, Speakers
 from talklint.model.span import Passage, Span
 from talklint.text.speech import MARKS, is_speech
 from talklint.text.vocabulary import find_words
+from talklint.text.words import nearest
 
 # What a run of lines is
 _TURN, _SKIP, _NOTE, _QUESTION, _SUMMARY = "turn", "skip", "note", "user", "summary"
@@ -182,8 +183,11 @@ class TalkReader:
             # Among turns that are labelled in another style, `Ada says: …` is a quotation.
             is_quoted = line.style == PLAIN and PLAIN not in speakers.styles and not (line.marker or self._is_host(who))
             return "" if is_quoted and not speakers.names.resolve(line.words) else _TURN
-        is_regular = speakers.unknown[line.words] > 1 or len(speakers.names.resolve(line.words)) > 1
-        return _TURN if (is_regular or lacks_someone) and speakers.is_unknown(line) else ""
+        if not speakers.is_unknown(line):
+            return ""
+        # An unknown label is a speaker's if it recurs, may be a missing person's, or is close to someone's name.
+        is_close = speakers.names.resolve(line.words) or nearest(line.words, speakers.names.exact, cutoff=0.6)
+        return _TURN if speakers.unknown[line.words] > 1 or lacks_someone or is_close else ""
 
     def _is_host(self, who: Speaker) -> bool:
         return who.as_host or who.name in self._speakers.hosts

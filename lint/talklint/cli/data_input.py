@@ -32,12 +32,7 @@ def as_yaml(data: Any) -> str:
     writer.dump(_with_block_scalars(data), stream)
     text = stream.getvalue().rstrip("\n")
     # What a terminal must not be sent needs an escape, which a block of YAML can't hold.
-    return text if printable(text, keep="\n\t") == text else _as_escaped_json(data)
-
-
-def _as_escaped_json(data: Any) -> str:
-    text = json.dumps(data, ensure_ascii=False, indent=2)
-    return "".join(it if printable(it, keep="\n") == it else f"\\u{ord(it):04x}" for it in text)
+    return text if printable(text, keep="\n\t") == text else json.dumps(data, indent=2)
 
 
 def _with_block_scalars(data: Any) -> Any:

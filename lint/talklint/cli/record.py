@@ -1,6 +1,6 @@
 """`talklint record`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -18,6 +18,7 @@ from talklint.formats.discussion.worksheet import step_data
 from talklint.formats.discussion.writer.records import Records
 from talklint.formats.discussion.writer.review import Saved
 from talklint.model.errors import Refused
+from talklint.text.escape import tidy
 from talklint.text.terminal import padded, width
 from talklint.text.words import clip, shell_word
 
@@ -235,16 +236,19 @@ def encore(session: Session, file: str, source: str | None, force: bool, **optio
     """Add an encore: a further round on a question from the user."""
     if any(options.values()) if source else not (options["turns"] and options["summary"]):
         raise click.UsageError("give --turn and --summary, or else --from")
-    given = read_data(source, "encore") if source else _round(**options)
+    given = (
+        read_data(source, "encore")
+        if source
+        else {
+            "question": options["question"] or "",
+            "turns": [{"speaker": speaker, "text": text} for speaker, text in options["turns"]],
+            "summary": options["summary"],
+            "summary_evidence": list(options["evidence"]),
+        }
+    )
     saved = _records(session).encore(file, given, force=force, source=source or "record encore")
-    summary = saved.record.encores[saved.round - 1].summary
-    assert summary is not None
-    _report(session, saved, summary.text, round=saved.round, summary=summary.text)
-
-
-def _round(turns: Sequence[tuple[str, str]], evidence: Sequence[str], question: str | None, summary: str) -> object:
-    spoken = [{"speaker": speaker, "text": text} for speaker, text in turns]
-    return {"question": question or "", "turns": spoken, "summary": summary, "summary_evidence": list(evidence)}
+    summary = tidy(given["summary"])
+    _report(session, saved, summary, round=saved.round, summary=summary)
 
 
 @record.command()

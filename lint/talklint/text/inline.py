@@ -29,13 +29,11 @@ class _State(StateInline):
 
 
 def _footnote_mark(state: StateInline, silent: bool) -> bool:
-    mark = _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax)
-    if not mark:
-        return False
-    if not silent:
-        state.push("footnote_mark", "", 0)
-    state.pos = mark.end()
-    return True
+    if mark := _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax):
+        if not silent:
+            state.push("footnote_mark", "", 0)
+        state.pos = mark.end()
+    return mark is not None
 
 
 def _noting_end(rule: InlineRule) -> InlineRule:

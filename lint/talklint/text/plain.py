@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -18,9 +19,6 @@ _WHITE_SPACE = re.compile(rf"{_LINE_ENDS}|\t[ \t]*+(?:{_LINE_ENDS})?| (?=[ \t\n]
 _BLOCK_MARK = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]++")
 # The start of a table row, a code fence or an item such as `1、`
 _BLOCK_START = re.compile(r"\||```|~~~|\d{1,3}、")
-
-# Where a part of the source starts and ends, and what it shows
-_Part = tuple[int, int, str]
 
 
 class PlainText(NamedTuple):
@@ -72,31 +70,28 @@ def _needs_no_space(previous: str, written: str) -> bool:
     return previous.isspace() or ("\n" in written and east_asian_width(previous) in ("W", "F"))
 
 
-def _shown_parts(source: str) -> list[_Part]:
+def _shown_parts(source: str) -> Iterator[Edit]:
     """All of `source` in parts, each with what it shows."""
     start = len(source) - len(source.lstrip(" \t\n>"))
     if mark := _BLOCK_MARK.match(source, start):
         start = mark.end()
-    parts: list[_Part] = []
     for markup in _markup(source):
         while space := _WHITE_SPACE.search(source, start, markup.start):
             gap = _gap(source, space, markup.start)
-            parts += [(start, gap.start, source[start : gap.start]), gap]
+            yield from (Edit(start, gap.start, source[start : gap.start]), gap)
             start = gap.end
-        parts += [(start, markup.start, source[start : markup.start]), markup]
+        yield from (Edit(start, markup.start, source[start : markup.start]), markup)
         start = markup.end
-    return parts
 
 
-def _markup(source: str) -> list[Edit]:
+def _markup(source: str) -> Iterator[Edit]:
     """Each piece of markup, and an empty one that ends the source."""
-    end = Edit(len(source), len(source), "")
-    if not _SIGN_OF_MARKUP.search(source):
-        return [end]
-    # markdown-it-py is slow to load, and most inboxes never need it.
-    from talklint.text.inline import markup
+    if _SIGN_OF_MARKUP.search(source):
+        # markdown-it-py is slow to load, and most inboxes never need it.
+        from talklint.text.inline import markup
 
-    return [*markup(source), end]
+        yield from markup(source)
+    yield Edit(len(source), len(source), "")
 
 
 def _gap(source: str, space: re.Match[str], limit: int) -> Edit:

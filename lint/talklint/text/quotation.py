@@ -1,10 +1,10 @@
 """Telling words that are used from words that are only quoted. All of it works on folded text."""
 
 import re
-from bisect import bisect_left
 from functools import lru_cache
 
 from talklint.model.span import Span
+from talklint.text.markdown import covering
 from talklint.text.speech import without_stage_directions
 from talklint.text.words import has_words
 
@@ -20,9 +20,7 @@ _LINE = re.compile(r".+")
 def quotation_around(folded: str, start: int, end: int) -> Span | None:
     """The quotation that `folded[start:end]` starts or ends in, as 大家都有道理 does in 大家「都有道理」."""
     quotes = _quotations(folded)
-    after = bisect_left(quotes, (end,))
-    nearest = quotes[max(after - 2, 0) : after]
-    return next((it for it in nearest if it.start <= start < it.end or it.start < end <= it.end), None)
+    return covering(quotes, start) or covering(quotes, end - 1)
 
 
 @lru_cache(maxsize=8)

@@ -42,7 +42,10 @@ class _Document:
         self._aliases = count(1)
         self.offsets: Offsets = {}
         try:
-            self.value = self._only_document()
+            starts = (event for event in self._events if isinstance(event, events.DocumentStartEvent))
+            self.value: Any = next(starts, None) and self._node(next(self._events), 0)
+            if second := next(starts, None):
+                raise YamlError("syntax", "more than one document", second.start_mark.index)
         except MarkedYAMLError as error:
             # An unclosed quote or a missing colon is noticed late, so prefer the place where it began.
             begun = error.context_mark if "scanning" in (error.context or "") else None
@@ -50,13 +53,6 @@ class _Document:
         except ReaderError as error:
             offset = len(text.encode()[: error.position].decode(errors="ignore"))
             raise YamlError("syntax", error.reason, offset) from error
-
-    def _only_document(self) -> Any:
-        starts = (event for event in self._events if isinstance(event, events.DocumentStartEvent))
-        value = next(starts, None) and self._node(next(self._events), 0)
-        if second := next(starts, None):
-            raise YamlError("syntax", "more than one document", second.start_mark.index)
-        return value
 
     def _node(self, event: Any, depth: int) -> Any:
         if isinstance(event, events.ScalarEvent):

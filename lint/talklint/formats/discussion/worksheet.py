@@ -58,8 +58,7 @@ def _grid_lines(check: SelfCheck, lang: str) -> Iterator[str]:
         label = say("selfcheck.host", lang, name=clip(name)) if name in check.record.header.hosts else clip(name)
         rows.append([label, *(say("column.skip", lang) if it == "skip" else str(it or "-") for it in cells.values())])
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(map(padded, row, widths)).rstrip()
+    return ("  ".join(map(padded, row, widths)).rstrip() for row in rows)
 
 
 def _checklist_lines(check: SelfCheck, lang: str) -> Iterator[str]:

@@ -97,23 +97,19 @@ def citation_edits(evidence: Evidence, quotes: Mapping[str, Sequence[Quote]], la
             if (quote.speaker, quote.text) not in cited:
                 cited.add((quote.speaker, quote.text))
                 label = next(free_labels)
-                marks[_after_marks(record, claim.end)] += f"[^{label}]"
+                marks[claim.end] += f"[^{label}]"
                 definitions.append(definition_text(label, quote.speaker, quote.phase, quote.text, lang))
-    edits = [Edit(at, at, _set_apart(record.text, at, added)) for at, added in marks.items()]
+    edits = [_marked(record, end, added) for end, added in marks.items()]
     return [*edits, _appended(record, definitions)] if definitions else []
 
 
-def _after_marks(record: Discussion, at: int) -> int:
+def _marked(record: Discussion, at: int, marks: str) -> Edit:
+    """`marks` after those that stand at `at`, with a space where Markdown would otherwise read an escape or a link."""
     while mark := covering(record.footnotes, at):
         at = mark.end
-    return at
-
-
-def _set_apart(text: str, at: int, marks: str) -> str:
-    """`marks`, with a space where Markdown would otherwise read an escape or a link."""
-    before = " " if text[at - 1] == "\\" else ""
-    after = " " if text[at : at + 1] == "(" else ""
-    return before + marks + after
+    before = " " if record.text[at - 1] == "\\" else ""
+    after = " " if record.text[at : at + 1] == "(" else ""
+    return Edit(at, at, before + marks + after)
 
 
 def _appended(record: Discussion, definitions: Sequence[str]) -> Edit:

@@ -8,7 +8,6 @@ from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.footnotes import citations_of, cited_positions
 from talklint.formats.discussion.model import CONSENSUS, Citation, Conclusion, Discussion, Mention
 from talklint.model.span import Passage
-from talklint.text.words import has_words
 
 VIEW, POSITION, SUMMARY = "view", "position", "summary"
 CITED, FOUND, UNCITED = "cited", "found", "uncited"
@@ -40,18 +39,14 @@ def listed(name: str) -> list[str]:
     return list(data_file("discussion/wording/evidence")[name])
 
 
-def stated_claims(record: Discussion) -> list[Claim]:
-    """Every claim, in the order of the file and not yet checked."""
-    return sorted((claim for claim in _claims(record) if has_words(claim.text)), key=lambda claim: claim.start)
-
-
 def claim_id(conclusion: int, kind: str, *indexes: int) -> str:
     """A claim's id from indexes, which count from 0: that of its conclusion, then its row, or its item and side."""
     own = "-".join((kind, *(str(index + 1) for index in indexes)))
     return f"conclusion-{conclusion + 1}-{own}" if conclusion else own
 
 
-def _claims(record: Discussion) -> Iterator[Claim]:
+def stated_claims(record: Discussion) -> Iterator[Claim]:
+    """Every claim, not yet checked."""
     for part, conclusion in enumerate(record.conclusions):
         if it := conclusion.consensus:
             yield Claim(claim_id(part, CONSENSUS), CONSENSUS, part, it.start, it.end, it.text, citations_of(record, it))

@@ -22,6 +22,7 @@ from talklint.text.plain import PlainViews, plain_text
 from talklint.text.sentences import clauses
 from talklint.text.source import Source, encode
 from talklint.text.vocabulary import find_words
+from talklint.text.words import has_words
 
 
 def _is_whole(quote: Quote) -> bool:
@@ -58,7 +59,7 @@ class Evidence:
         self.majority = max(2, len(self.participants) // 2 + 1)
         """How many of them a consensus must quote."""
 
-        stated = stated_claims(record)
+        stated = sorted((it for it in stated_claims(record) if has_words(it.text)), key=lambda it: it.start)
         self._held = {(claim.part, claim.kind, claim.topic, claim.holder) for claim in stated}
         self.by_id = {claim.id: self._checked(claim) for claim in stated}
         """Every claim that can take a quote. "No consensus" is among them, though it needs none."""

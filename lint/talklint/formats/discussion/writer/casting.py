@@ -59,28 +59,23 @@ class Skills:
 
     def participant(self, written: str, force: bool) -> Data:
         """From a name, a skill's name, or `NAME (SKILL) - DESCRIPTION`. With no skills installed, anyone may come."""
-        person = self._parts_of(written)
+        parts = _PARTICIPANT.fullmatch(written.strip())
+        assert parts is not None
+        name, given, note, description = parts.groups("")
+        if note.isascii() and len(matching(note, self.all)) == 1:
+            given, note = note, ""
+        description = "; ".join(filter(None, (note, description)))
         try:
-            skill = self.get(person["skill"] or person["name"])
+            skill = self.get(given or name)
         except Refused:
             if self.all and not force:
                 raise
-            return person
-        is_skill_name = not person["skill"] and _SKILL_NAME.fullmatch(person["name"])
+            return {"name": name, "skill": given, "description": description}
         return {
-            "name": skill.persona if is_skill_name else person["name"],
+            "name": skill.persona if not given and _SKILL_NAME.fullmatch(name) else name,
             "skill": skill.name,
-            "description": person["description"] or _first_sentence(skill.description),
+            "description": description or _first_sentence(skill.description),
         }
-
-    def _parts_of(self, written: str) -> Data:
-        parts = _PARTICIPANT.fullmatch(written.strip())
-        assert parts is not None
-        person = parts.groupdict("")
-        note = person.pop("note")
-        if note.isascii() and len(matching(note, self.all)) == 1:
-            return person | {"skill": note}
-        return person | {"description": "; ".join(filter(None, (note, person["description"])))}
 
     def host_for(self, topic: str, people: Sequence[Data]) -> str:
         """The participant most relevant to the topic, or else the first."""

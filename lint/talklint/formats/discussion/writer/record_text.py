@@ -195,16 +195,20 @@ class RecordText(NamedTuple):
         # A remark on the host's line may say who hosts which round, so that line stays in the header.
         host_line = next((it for it in notes if it.startswith(self.label("host")) and not self.anew), "")
         notes = [escape(it, self._is_structure) if self.escapes_every_line else it for it in notes if it != host_line]
-        text = _paragraphs(
-            self._title("#", self.word("title"), title, not self.config.vocabulary.has("record-title", fold(title))),
-            "\n".join(self._header_lines(record, host_line)),
-            f"## {self.word('discussion')}",
-            *map(self._phase, record["phases"]),
-            *conclusions[:1],
-            *(self.encore(each, index, opens=index == 0) for index, each in enumerate(record["encores"])),
-            *conclusions[1:],
-            f"## {self.word('notes')}" if notes else "",
-            *notes,
-            "" if record["draft"] else self.footer(),
+        return (
+            _paragraphs(
+                self._title(
+                    "#", self.word("title"), title, not self.config.vocabulary.has("record-title", fold(title))
+                ),
+                "\n".join(self._header_lines(record, host_line)),
+                f"## {self.word('discussion')}",
+                *map(self._phase, record["phases"]),
+                *conclusions[:1],
+                *(self.encore(each, index, opens=index == 0) for index, each in enumerate(record["encores"])),
+                *conclusions[1:],
+                f"## {self.word('notes')}" if notes else "",
+                *notes,
+                "" if record["draft"] else self.footer(),
+            )
+            + "\n"
         )
-        return text + "\n"

@@ -107,29 +107,28 @@ def _entries(items: Sequence[Data], record: Discussion, config: Config) -> list[
 def add_turns(items: Sequence[Data], record: Discussion, text: RecordText) -> Attempt:
     """Put each turn or skip note at the end of its phase, which is begun if need be."""
     entries, meant = _entries(items, record, text.config), without_evidence(record_data(record))
-    existing = {phase.kind: (phase, data) for phase, data in zip(record.phases, meant["phases"], strict=True)}
-    edits, begun = [], 0
+    ends = {phase.kind: phase.end for phase in record.phases}
+    edits, phases = [], meant["phases"]
     for kind in sorted({entry.phase for entry in entries}, key=PHASE_ORDER.index):
         added = [entry for entry in entries if entry.phase == kind]
         paragraphs = [text.turn(it.turn) if it.turn else text.word("skip", name=it.speaker) for it in added]
-        if kind in existing:
-            phase, data = existing[kind]
-            edits.append(insertion(record, phase.end, *paragraphs))
+        if kind in ends:
+            edits.append(insertion(record, ends[kind], *paragraphs))
         else:
-            index, data = _phases_before(record, kind), {"kind": kind, "turns": [], "skips": []}
-            title = f"{_heading_marks(record)} {text.word(kind)}"
-            edits.append(insertion(record, end_of_talk(record, index), title, *paragraphs))
-            meant["phases"].insert(index + begun, data)
-            begun += 1
+            at = end_of_talk(record, _rank(kind, [it.kind for it in record.phases]))
+            edits.append(insertion(record, at, f"{_heading_marks(record)} {text.word(kind)}", *paragraphs))
+            phases.insert(_rank(kind, [it["kind"] for it in phases]), {"kind": kind, "turns": [], "skips": []})
+        data = next(it for it in reversed(phases) if it["kind"] == kind)
         data["turns"] += [entry.turn for entry in added if entry.turn]
         # A turn too may say that someone skips the round, so the skips can't be foretold.
         del data["skips"]
     return Attempt(edits, meant, report={"entries": entries})
 
 
-def _phases_before(record: Discussion, kind: str) -> int:
+def _rank(kind: str, kinds: Sequence[str]) -> int:
+    """Where a new phase goes among phases of these kinds."""
     later = PHASE_ORDER[PHASE_ORDER.index(kind) + 1 :]
-    return next((index for index, phase in enumerate(record.phases) if phase.kind in later), len(record.phases))
+    return next((index for index, it in enumerate(kinds) if it in later), len(kinds))
 
 
 def _heading_marks(record: Discussion) -> str:

@@ -365,13 +365,13 @@ def test_escalations_at_once_write_one_dialogue():
 
 
 def test_an_escalation_that_is_overtaken_leaves_no_dialogue(monkeypatch):
-    edit_inbox = dialogue.edit_inbox
+    create = dialogue.create
 
     def overtaken(*arguments):
         on_ding("ack", UNREAD)
-        return edit_inbox(*arguments)
+        return create(*arguments)
 
-    monkeypatch.setattr(dialogue, "edit_inbox", overtaken)
+    monkeypatch.setattr(dialogue, "create", overtaken)
     assert talklint("ding", "escalate", "--persona", "ridge-001").code == 1
     assert list(Path("letters").rglob("*.md")) == []
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from conftest import commit, git, talklint
-from samples import INBOX, INBOX_PATH, between, ding, swap, write
+from samples import INBOX, INBOX_PATH, between, ding, reply, swap, write
 from talklint.formats.inbox import merge
 
 
@@ -105,6 +105,18 @@ def test_each_new_ding_keeps_its_ignore_comment(repository):
 
     assert merged(adds("aaaaa1"), adds("aaaaa2")) == 0
     assert talklint("check", "--strict").code == 0
+
+
+def test_an_ignore_comment_at_the_end_is_kept(repository):
+    comment = "<!-- talklint-ignore long-ding: a log follows -->\n"
+    assert merged(replies("Ours."), lambda: write(INBOX + comment)) == 0
+    assert Path(INBOX_PATH).read_text("utf-8").endswith(comment)
+
+
+def test_a_ding_that_both_branches_took_stays_answered(repository):
+    answered = ding("New?", reply("Yes."), replied="true")
+    assert merged(lambda: write(INBOX + ding("New?")), lambda: write(INBOX + answered)) == 0
+    assert said()[3:] == [("New?", True, "Yes.")]
 
 
 def test_a_bad_configuration_leaves_both_sides_marked(repository):

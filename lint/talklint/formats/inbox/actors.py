@@ -8,8 +8,8 @@ from functools import cache, cached_property, partial
 from itertools import islice
 
 from talklint.engine.workspace import Workspace
-from talklint.formats.inbox.letters import Letters
 from talklint.formats.inbox.model import Ding, composed, folder_named, is_among, name_key, name_parts
+from talklint.formats.inbox.places import letters_folder
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import CONSTITUTION, OVERLAY_FILE, PERSONAS, Place
 from talklint.model.errors import Unreadable
@@ -60,7 +60,8 @@ class Actor:
     @cached_property
     def known_names(self) -> list[str]:
         """The personas, and whoever has letters: a persona may be real without a folder in the tree."""
-        return [*self.personas, *Letters(self.root, self._files).writers(self.name)]
+        letters = letters_folder(self.root)
+        return [*self.personas, *self._files.folders(letters), *self._files.folders(os.path.join(letters, self.name))]
 
     def _find_other_actor(self, name: str) -> str | None:
         """The actor that `name` is or belongs to, unless that is this one."""

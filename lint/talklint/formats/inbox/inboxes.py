@@ -95,10 +95,11 @@ class Tree:
     def find(self, persona: str, exit_code: int, sender: str = "") -> Place:
         """A mistyped name is an error, and not an empty inbox."""
         actor = self._required(self.actor_of(persona, sender), exit_code)
-        if not actor.has(persona):
-            close = nearest(checked_name(persona), actor.personas) or "-"
+        place = actor.place(persona if actor.has(persona) else checked_name(persona))
+        if not os.path.isdir(place.folder):
+            close = nearest(persona, actor.personas) or "-"
             raise Refused("ding.unknown-persona", exit_code=exit_code, name=persona, nearest=close)
-        return accessible(actor.place(persona))
+        return accessible(place)
 
     def route(self, sender: str, recipient: str, force: bool, needs_overlay: bool) -> tuple[Place, list[str]]:
         """The recipient's place, if the sender may write there, and a warning if the sender is known nowhere."""

@@ -122,10 +122,6 @@ class Letters:
         self._folder = letters_folder(root)
         self._files = files or Workspace()
 
-    def writers(self, actor: str) -> list[str]:
-        """Those who have a folder of letters, of their own or inside their actor's."""
-        return [*self._files.folders(self._folder), *self._files.folders(os.path.join(self._folder, actor))]
-
     def follow(self, pointer: str) -> tuple[str, bool]:
         """The file that a reply means by `letters/<persona>/dialogues/<name>`, and whether it is gone."""
         _, persona, _, name = pointer.split("/")

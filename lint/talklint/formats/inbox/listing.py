@@ -79,12 +79,15 @@ def overview(inboxes: Inboxes, unread_only: bool) -> Listing:
             lines.append(_summary_line(name, summary, lang))
     dialogues = [it for it in inboxes.dialogues() if it.is_open]
     lines += [_dialogue_line(dialogue, lang) for dialogue in dialogues]
-    data = {"inboxes": rows, "dialogues": list(map(_dialogue_data, dialogues))}
-    return data, lines or [say("list.none", lang)]
+    return {"inboxes": rows, "dialogues": list(map(_dialogue_data, dialogues))}, lines or [say("list.none", lang)]
 
 
 def _data(statuses: Iterable[DingStatus], dialogues: Iterable[Dialogue]) -> Data:
     return {"dings": list(map(_status_data, statuses)), "dialogues": list(map(_dialogue_data, dialogues))}
+
+
+def _dialogue_data(dialogue: Dialogue) -> Data:
+    return {**dialogue._asdict(), "awaits": dialogue.awaits, "age_seconds": dialogue.age_seconds}
 
 
 def _status_data(status: DingStatus) -> Data:
@@ -97,10 +100,6 @@ def _status_data(status: DingStatus) -> Data:
         "age_seconds": age_seconds(ding.at),
         "dialogue": status.dialogue,
     }
-
-
-def _dialogue_data(dialogue: Dialogue) -> Data:
-    return {**dialogue._asdict(), "awaits": dialogue.awaits, "age_seconds": dialogue.age_seconds}
 
 
 def age_text(seconds: int | None, lang: str) -> str:
@@ -137,7 +136,7 @@ def _ding_lines(statuses: Iterable[DingStatus], message: str, lang: str) -> Iter
             yield f"  ({clip(context, _LONGEST_CONTEXT)})"
         yield _quoted(ding.body)
         for reply in ding.replies:
-            yield f"  {say('list.reply', lang, by=reply.by, at=reply.at)}"
+            yield f"  {say('list.reply', lang, by=reply.sender, at=reply.at)}"
             yield _quoted(reply.body)
 
 

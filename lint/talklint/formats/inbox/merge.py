@@ -122,10 +122,8 @@ def _merged_ding(base: Piece, ours: Piece, theirs: Piece) -> str | None:
     head = _changed_side(base.head, ours.head, theirs.head)
     body = _changed_side(base.body, ours.body, theirs.body)
     replies = _merged_replies(base.replies, ours.replies, theirs.replies)
-    flag = _changed_side(base.flag, ours.flag, theirs.flag)
-    if flag is None and base is _ABSENT:
-        # Both branches took the same ding, and one has answered it.
-        flag = "true"
+    # A new ding that both branches took is unread until one of them answers it.
+    flag = _changed_side("false" if base is _ABSENT else base.flag, ours.flag, theirs.flag)
     if head is None or flag is None or body is None or replies is None:
         return None
     return "".join((head, flag, body, *replies, ours.closing))

@@ -80,7 +80,7 @@ class Message:
 
     start: int
     end: int
-    by: str
+    sender: str
     at: str
     body: str
     written: str
@@ -140,10 +140,6 @@ class Ding(Message, Block):
         return self.text_of("ding_id") or (self.marker.name if self.marker else "?")
 
     @property
-    def sender(self) -> str:
-        return self.text_of("from_persona")
-
-    @property
     def recipient(self) -> str:
         return self.text_of("to_persona")
 
@@ -179,7 +175,7 @@ def ding_data(ding: Ding) -> Data:
     return {
         **fields,
         "body": ding.body,
-        "replies": [{"by": reply.by, "at": reply.at, "body": reply.body} for reply in ding.replies],
+        "replies": [{"by": reply.sender, "at": reply.at, "body": reply.body} for reply in ding.replies],
         "marker": ding.marker.name if ding.marker else None,
         "signed": ding.signature is not None,
     }

@@ -31,10 +31,9 @@ from talklint.text.vocabulary import Vocabulary
 _MOST_EXAMPLES = 2
 # ```python, also in a list item
 _FENCE = re.compile(r"^[ \t]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(?P<mark>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)", re.MULTILINE)
-_BLANK = r"(?:\s|<!--.*?-->)*+"
-_BLANK_OR_COMMENT = re.compile(_BLANK)
+_BLANK = re.compile(r"(?:\s|<!--.*?-->)*+")
 # Between a ding's closing `---` and the next ding: ## June
-_SECTION_TITLE = re.compile(rf"{_BLANK}(?:#{{1,6}} .*+{_BLANK})?")
+_SECTION_TITLE = re.compile(rf"{_BLANK.pattern}(?:#{{1,6}} .*+{_BLANK.pattern})?")
 # ding_id: "a7f3c2"
 _DING_ID = re.compile(r"ding_id: *\W?(\w+)")
 # What may follow the name in a title: ridge-001 (archive), ridge-001 · 2026
@@ -82,7 +81,7 @@ class _Reader:
         return (
             marker.kind == "marker"
             and (opener := self.lines[index + 1]).kind == "break"
-            and bool(_BLANK_OR_COMMENT.fullmatch(self.text, marker.end, opener.start))
+            and bool(_BLANK.fullmatch(self.text, marker.end, opener.start))
         )
 
     def _ding(self) -> Ding:
@@ -112,7 +111,7 @@ class _Reader:
             line = self._take()
             if line.kind == "heading":
                 message = self._message(line.end, line.name, line.at)
-                message = replace(message, start=line.start, by=line.name or (message.signature or line).name)
+                message = replace(message, start=line.start, sender=line.name or (message.signature or line).name)
                 yield Reply(**vars(message), heading=line, about=line.about if line.about in self.ids else "")
             elif line.kind == "signature" and (message := self._text(after, line.name, line.at, line.start, line)).body:
                 yield Reply(**vars(message), heading=None)
@@ -163,7 +162,7 @@ class _Reader:
             return start, None
         end = self.lines[self.next].start
         for line in reversed(lines):
-            may_follow = _SECTION_TITLE if line.kind == "break" else _BLANK_OR_COMMENT
+            may_follow = _SECTION_TITLE if line.kind == "break" else _BLANK
             if not may_follow.fullmatch(self.text, line.end, end):
                 break
             if line.kind == "signature":

@@ -1,7 +1,7 @@
 """Which replies are real, and whose they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from talklint.formats.inbox.model import Ding, Reply, is_among, same_name
 from talklint.text.fold import fold
@@ -39,16 +39,7 @@ def says_something(body: str, vocabulary: Vocabulary, signer: str = "", question
     """
     asked = fold(question)
     earlier = sentence_set(asked, vocabulary)
-    for line in _own_lines(fold(body), asked, signer):
-        kind = silence(line, vocabulary, earlier=earlier)
-        if kind == REPEAT:
-            # A short answer may follow the question.
-            added = sentence_set(line, vocabulary) - earlier
-            if any(_is_answer(sentence, silence(sentence, vocabulary)) for sentence in added):
-                return True
-        elif _is_answer(line, kind):
-            return True
-    return False
+    return any(_is_answer(line, vocabulary, earlier) for line in _own_lines(fold(body), asked, signer))
 
 
 def _own_lines(body: str, question: str, signer: str) -> Iterator[str]:
@@ -63,7 +54,11 @@ def _own_lines(body: str, question: str, signer: str) -> Iterator[str]:
             yield line
 
 
-def _is_answer(text: str, kind: str) -> bool:
+def _is_answer(text: str, vocabulary: Vocabulary, asked: Set[str] = frozenset()) -> bool:
+    kind = silence(text, vocabulary, earlier=asked)
+    if kind == REPEAT and asked:
+        # A short answer may follow the question.
+        return any(_is_answer(sentence, vocabulary) for sentence in sentence_set(text, vocabulary) - asked)
     if kind == ABSENCE:
         # A bare "pass" can answer a question. In brackets it is a note that nobody answered.
         return has_words(without_stage_directions(text))
@@ -80,4 +75,4 @@ def is_misplaced(reply: Reply, ding: Ding) -> bool:
 
 def is_written_by(reply: Reply, persona: str) -> bool:
     """A heading written by hand may say less than the name, or more: `demo/ridge-001`, `ridge-001 at noon`."""
-    return not reply.by or is_among(persona, (reply.by, reply.by.split()[0].rpartition("/")[2].strip("`,")))
+    return not reply.sender or is_among(persona, (reply.sender, reply.sender.split()[0].rpartition("/")[2].strip("`,")))

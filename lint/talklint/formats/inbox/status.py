@@ -79,7 +79,7 @@ class InboxStatus:
 
     def of(self, ding: Ding) -> DingStatus:
         in_place = (it for it in ding.replies if not is_misplaced(it, ding))
-        replies = [it for it in in_place if says_something(it.body, self._vocabulary, it.by, ding.body)]
+        replies = [it for it in in_place if says_something(it.body, self._vocabulary, it.sender, ding.body)]
         answers = [it for it in replies if is_written_by(it, ding.recipient) or is_written_by(it, self.owner)]
         if answers and (pointer := pointer_in(answers[-1])):
             return DingStatus(ding, replies, answers, *self._letters.follow(pointer))

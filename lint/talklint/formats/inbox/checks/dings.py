@@ -63,20 +63,13 @@ def fake_reply(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 
 def unmarked_reply(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     for ding in (status.ding for status in context.statuses if status.answers and status.ding.unread):
-        place, options = ding.field("replied"), context.options_for(ding)
-        if others := _other_possible_dings(context, ding):
+        place, options, reply = ding.field("replied"), context.options_for(ding), ding.replies[0]
+        # A reply that was appended to the file, below the last ding's closing `---`, may answer any ding that waits.
+        is_appended = ding is context.dings[-1] and "\n---" in context.document.text[ding.body_span.end : reply.start]
+        if is_appended and not reply.about and (others := [it.ding.id for it in context.statuses if it.lacks_answer]):
             yield Problem(place, ding.id, case="appended", others=others, options=options)
         else:
             yield Problem(place, ding.id, fix=Edit(*ding.value("replied"), "true"), options=options)
-
-
-def _other_possible_dings(context: InboxContext, ding: Ding) -> list[str]:
-    """A reply that was appended to the file, below the last ding's closing `---`, may answer any ding that waits."""
-    reply = ding.replies[0]
-    between = context.document.text[(ding.signature or ding.body_span).end : reply.start]
-    if ding is not context.dings[-1] or reply.about or "\n---" not in between:
-        return []
-    return [status.ding.id for status in context.statuses if status.lacks_answer]
 
 
 def missing_dialogue(context: InboxContext, rule: Rule) -> Iterator[Problem]:

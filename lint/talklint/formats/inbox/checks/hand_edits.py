@@ -22,9 +22,6 @@ def hand_edited_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
     for ding in context.dings:
         problems = [ding.marker and marker_problem(ding), ding.signature and ding_signature_problem(ding)]
         yield from filter(None, (*problems, *(_reply_problem(ding, reply) for reply in ding.replies)))
-        for reply in ding.replies:
-            if (sent := moment(ding.at)) and (moment(reply.at) or sent) < sent:
-                yield Problem(reply.heading or reply, ding.id, case="reply-too-early")
 
 
 def marker_problem(ding: Ding) -> Problem | None:
@@ -49,25 +46,27 @@ def _reply_problem(ding: Ding, reply: Reply) -> Problem | None:
         return Problem(reply.heading or reply, ding.id, case="reply-misplaced", other=reply.about)
     if reply.heading is None:
         return Problem(reply, ding.id, case="reply-heading")
+    if (sent := moment(ding.at)) and (moment(reply.at) or sent) < sent:
+        return Problem(reply.heading, ding.id, case="reply-too-early")
     if _is_signed(reply):
         return None
     # The signature is restored from the heading, so the heading must hold a time and a bare name.
-    has_more_than_name = is_written_by(reply, ding.recipient) and not same_name(reply.by, ding.recipient)
-    if has_more_than_name or not (reply.by and moment(reply.at)):
+    has_more_than_name = is_written_by(reply, ding.recipient) and not same_name(reply.sender, ding.recipient)
+    if has_more_than_name or not (reply.sender and moment(reply.at)):
         return Problem(reply.heading, ding.id, case="reply-heading")
     return _signature_problem(ding, reply, reply.heading, "reply-signature")
 
 
 def _is_signed(message: Message) -> bool:
-    return (line := message.signature) is not None and line.at == message.at and same_name(line.name, message.by)
+    return (line := message.signature) is not None and line.at == message.at and same_name(line.name, message.sender)
 
 
 def _signature_problem(ding: Ding, message: Message, header: Located, case: str) -> Problem:
-    line = signature_line(message.by, message.at)
+    line = signature_line(message.sender, message.at)
     if signature := message.signature:
         fix = Edit(signature.start, signature.end, line)
     else:
         fix, case = Edit(message.body_span.end, message.body_span.end, "\n\n" + line), f"no-{case}"
     return Problem(
-        signature or header, ding.id, case=case, fix=fix if message.by.isprintable() else None, expected=line
+        signature or header, ding.id, case=case, fix=fix if message.sender.isprintable() else None, expected=line
     )

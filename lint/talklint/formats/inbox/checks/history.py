@@ -102,7 +102,9 @@ def _changes(status: DingStatus, new: Ding) -> Iterator[str]:
         yield "expects_reply"
     if not (old.fault and old.fault.case in _BODY_UNKNOWN) and not _says_the_same(old, new):
         yield "body"
-    if not all(any(it.by == reply.by and _says_the_same(reply, it) for it in new.replies) for reply in status.replies):
+    if not all(
+        any(it.sender == reply.sender and _says_the_same(reply, it) for it in new.replies) for reply in status.replies
+    ):
         yield "replies"
 
 

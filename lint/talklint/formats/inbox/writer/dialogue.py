@@ -47,12 +47,10 @@ def _opened_by(author: Place, config: Config) -> list[Dialogue]:
 
 def open_dialogue(author: Place, recipient: str, body: str, config: Config) -> str:
     """Return the path of a dialogue that asks `body`. If an open one does so already, this is a retry."""
-    for dialogue in _opened_by(author, config):
-        # Between the title and the signature
-        asked = dialogue.body.partition("\n\n")[2].rpartition("\n\n")[0]
-        if dialogue.is_open and (dialogue.awaits, asked) == ([recipient], body):
-            return dialogue.path
-    return _write_dialogue(author, recipient, body, (), config)
+    waiting = (it for it in _opened_by(author, config) if it.is_open and it.awaits == [recipient])
+    # The words stand between the title and the signature.
+    same = (it.path for it in waiting if it.body.partition("\n\n")[2].rpartition("\n\n")[0] == body)
+    return next(same, None) or _write_dialogue(author, recipient, body, (), config)
 
 
 def _write_dialogue(author: Place, other: str, body: str, dings: Sequence[Ding], config: Config) -> str:
@@ -61,12 +59,14 @@ def _write_dialogue(author: Place, other: str, body: str, dings: Sequence[Ding],
     parts = [f"# {title}", escape(body, is_structure)]
     for ding in dings:
         parts += [_heading(ding), "> " + escape(ding.body, is_structure).replace("\n", "\n> ")]
-    data = _letter("dialogue_outgoing", author, parts)
     folder = checked_out(os.path.join(letters_folder(author.root), author.persona, DIALOGUES))
     now = datetime.now(UTC)
     paths = (os.path.join(folder, f"{now + timedelta(seconds=later):%Y%m%dT%H%M%SZ}_outgoing.md") for later in count())
     # A response that is left from a deleted letter must not pass for the answer to this one.
-    return create((path for path in paths if not os.path.exists(response_path(path))), lambda path: (data, path))
+    return create(
+        (path for path in paths if not os.path.exists(response_path(path))),
+        lambda path: (_letter("dialogue_outgoing", author, parts), path),
+    )
 
 
 def find_dialogue(dialogues: Sequence[Dialogue], persona: str, wanted: str | None, body: str) -> Dialogue:

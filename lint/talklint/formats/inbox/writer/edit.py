@@ -7,7 +7,6 @@ from datetime import MAXYEAR, UTC, datetime, timedelta
 from itertools import count
 from typing import Any, TypeVar, cast
 
-from talklint.engine.config import Config
 from talklint.engine.git import output
 from talklint.engine.linter import Linter
 from talklint.engine.paths import repository_top, shown, upward
@@ -25,6 +24,7 @@ from talklint.text import yaml
 from talklint.text.escape import escape
 from talklint.text.markdown import FENCE_LINE, conflict_marker
 from talklint.text.source import encode
+from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip, nearest, shell_word
 from talklint.writing.gate import admitted, differences, linted
 from talklint.writing.save import rewrite
@@ -53,10 +53,9 @@ def yaml_name(name: str) -> str:
 class InboxEdit:
     """The edits to an inbox, and the dings that it must hold after them."""
 
-    def __init__(self, path: str, inbox: Inbox, config: Config) -> None:
-        self.inbox = inbox
-        self._config = config
-        self.status = InboxStatus(path, inbox, config.vocabulary)
+    def __init__(self, path: str, inbox: Inbox, vocabulary: Vocabulary) -> None:
+        self.inbox, self._vocabulary = inbox, vocabulary
+        self.status = InboxStatus(path, inbox, vocabulary)
         self.edits: list[Edit] = []
         self.meant = {ding.start: ding_data(ding) for ding in inbox.dings}
 
@@ -81,9 +80,7 @@ class InboxEdit:
 
     def _signed(self, body: str, persona: str, at: str) -> str:
         def is_structure(line: str) -> bool:
-            return bool(
-                structure_lines(line, self._config.vocabulary) or FENCE_LINE.match(line) or conflict_marker(line)
-            )
+            return bool(structure_lines(line, self._vocabulary) or FENCE_LINE.match(line) or conflict_marker(line))
 
         return f"{escape(body, is_structure)}\n\n{signature_line(persona, at)}"
 
@@ -119,7 +116,7 @@ class InboxEdit:
         if status.is_answered and not again:
             raise Refused("ding.already-replied", exit_code=ALREADY_REPLIED, id=ding.id)
         by, at = self.signer(ding), _reply_time(ding)
-        if not says_something(body, self._config.vocabulary, by, question=ding.body):
+        if not says_something(body, self._vocabulary, by, question=ding.body):
             raise Refused("ding.empty-reply")
         self._mark_replied(ding)
         if all(answer.body != body for answer in status.answers[-1:]):
@@ -172,7 +169,7 @@ def edit_inbox(
     def change(old: bytes | None) -> tuple[bytes, tuple[_Result, list[Finding]]]:
         old = None if is_blank(old) else old
         before = linter.read(path, old or encode(blank), INBOX)
-        edit = InboxEdit(path, cast(Inbox, before.document), linter.configs.for_file(path))
+        edit = InboxEdit(path, cast(Inbox, before.document), linter.configs.for_file(path).vocabulary)
         result = plan(edit)
         new = before.source.edited(edit.edits)
         after = linted(linter, path, INBOX, new)

@@ -72,8 +72,16 @@ def check(
 
     PATHS are files or folders (default: the current folder), or - for standard input.
     """
-    rules = session.settings._replace(select=_names(select), ignore=_names(ignore), strict=strict, staged=staged)
-    checker = Checker(FORMATS, rules._replace(suppress=not no_suppress, skip_unknown=skip_unknown, since=since))
+    settings = session.settings._replace(
+        select=_names(select),
+        ignore=_names(ignore),
+        suppress=not no_suppress,
+        skip_unknown=skip_unknown,
+        since=since,
+        strict=strict,
+        staged=staged,
+    )
+    checker = Checker(FORMATS, settings)
     from_stdin = "-" in paths or bool(stdin_filename and not paths)
     if from_stdin and len(paths) > 1:
         raise UsageError("check.stdin-alone")

@@ -145,11 +145,10 @@ class ChangeSet:
                     self._old_paths.setdefault(path, next(same_name, alike[0]))
 
     def _stays_in_place(self, old: str, new: str) -> bool:
-        """Nobody reads an inbox that was moved out of its place or its tree, so that is the same as deleting it."""
-        formats = (format for format in self._linter.formats if format.claims_path(old))
-        return all(format.claims_path(new) and not _leaves_surroundings(format, old, new) for format in formats)
+        """Nobody reads an inbox that was moved out of its place or its tree, so that is the same as deleting it.
 
-
-def _leaves_surroundings(format: Format, old: str, new: str) -> bool:
-    """If the folders around a file were renamed with it, none is left behind."""
-    return any(map(os.path.isdir, {*format.surroundings(old)} - {*format.surroundings(new)}))
+        If the folders around a file were renamed with it, none is left behind.
+        """
+        formats = [format for format in self._linter.formats if format.claims_path(old)]
+        left = (folder for it in formats for folder in it.surroundings(old) if folder not in it.surroundings(new))
+        return all(format.claims_path(new) for format in formats) and not any(map(os.path.isdir, left))

@@ -45,27 +45,21 @@ class Config:
         self.strict: bool = settings.strict or data.get("strict", False)
         self._check_names("labels.", data.get("labels", {}), built_in_words(), "config.unknown-key")
         self.vocabulary = vocabulary(data.get("labels"))
-        self._patterns = cache(self._compile_patterns)
 
     def folder(self, key: str) -> str | None:
         if self.path is None or key not in self.data:
             return None
         return os.path.abspath(os.path.join(os.path.dirname(self.path), self.data[key]))
 
-    def _compile_patterns(self, key: str) -> Any:
-        from pathspec import GitIgnoreSpec
-
-        try:
-            return GitIgnoreSpec.from_lines(self.data[key])
-        except ValueError as error:
-            raise UsageError("config.invalid", path=shown(self.path or ""), problem=f"{key}: {error}") from error
-
     def matches(self, key: str, path: str, is_folder: bool = False) -> bool:
         """Whether `path` fits the gitignore patterns under `key`."""
         if self.path is None or key not in self.data:
             return False
         inside = os.path.abspath(path).removeprefix(os.path.join(os.path.dirname(self.path), ""))
-        return bool(self._patterns(key).match_file(inside + "/" * is_folder))
+        try:
+            return bool(_patterns(*self.data[key]).match_file(inside + "/" * is_folder))
+        except ValueError as error:
+            raise UsageError("config.invalid", path=shown(self.path), problem=f"{key}: {error}") from error
 
     def _check_names(self, prefix: str, names: Iterable[str], known: Iterable[str], key: str) -> None:
         for name in names:
@@ -123,6 +117,13 @@ class Config:
                     default=repr(rule.options[key]),
                 )
         return rule._replace(level=setting.get("level", rule.level), options={**rule.options, **options})
+
+
+@cache
+def _patterns(*lines: str) -> Any:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def _fits(value: Any, default: Any) -> bool:

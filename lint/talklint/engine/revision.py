@@ -24,7 +24,6 @@ class Revision(Workspace):
         super().__init__()
         self._commit_in = commit_in
         self._top_of = cache(repository_top)
-        self._old_top_of = cache(self._find_old_top)
         self._too_shallow: set[str] = set()
         self._lost_submodules: set[str] = set()
         self.snapshots: dict[str, Snapshot] = {}
@@ -50,7 +49,6 @@ class Revision(Workspace):
 
     def _add(self, snapshot: Snapshot) -> None:
         self.snapshots[snapshot.top] = snapshot
-        self._old_top_of.cache_clear()
         self.links |= dict.fromkeys(snapshot.with_mode(LINK), snapshot)
         for top, commit in snapshot.with_mode(SUBMODULE).items():
             self._add_submodule(snapshot, top, commit)
@@ -69,10 +67,8 @@ class Revision(Workspace):
 
     def _snapshot_of(self, path: str) -> Snapshot | None:
         """The repository that held `path` then. Its folder may have become a submodule since."""
-        return self.snapshots.get(self._old_top_of(os.path.dirname(path)))
-
-    def _find_old_top(self, folder: str) -> str:
-        return next((above for above in upward(folder) if above in self.snapshots), "")
+        around = (top for top in self.snapshots if path.startswith(top.rstrip(os.sep) + os.sep))
+        return self.snapshots.get(max(around, key=len, default=""))
 
     def _is_committed(self, path: str) -> bool:
         snapshot = self._snapshot_of(path)

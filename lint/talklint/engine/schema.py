@@ -7,7 +7,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talklint.catalogue import data_path, fill
@@ -31,17 +31,12 @@ class Violation(NamedTuple):
     """Likewise its `x-case`, which tells one rule's constraints apart."""
 
 
-def _parses(parse: Callable[[str], object]) -> Callable[[object], bool]:
-    def check(value: object) -> bool:
-        try:
-            return not isinstance(value, str) or parse(value.upper()) is not None
-        except ValueError:
-            return False
-
-    return check
+def _parses(parse: Callable[[str], date], value: object) -> bool:
+    """Both validators take the ValueError of a text that doesn't parse for a no."""
+    return not isinstance(value, str) or bool(parse(value.upper()))
 
 
-_FORMATS = {"date": _parses(date.fromisoformat), "date-time": _parses(datetime.fromisoformat)}
+_FORMATS = {"date": partial(_parses, date.fromisoformat), "date-time": partial(_parses, datetime.fromisoformat)}
 
 
 def names() -> list[str]:
@@ -90,7 +85,7 @@ def validator(name: str) -> "Draft202012Validator":
 
     checker = FormatChecker(formats=())
     for format_name, check in _FORMATS.items():
-        checker.checks(format_name)(check)
+        checker.checks(format_name, raises=ValueError)(check)
     return Draft202012Validator(load(name), format_checker=checker)
 
 
@@ -117,15 +112,14 @@ def _named_rule(schema: Any, error: "ValidationError") -> tuple[str, str]:
     return rule, case
 
 
-def _explain(error: "ValidationError") -> Iterator[Violation]:
+def _explain(error: Any) -> Iterator[Violation]:
+    """`error` is jsonschema's."""
     path = tuple(error.absolute_path)
-    schema: Any = error.schema
-    instance: Any = error.instance
-    wanted: Any = error.validator_value
+    instance, wanted = error.instance, error.validator_value
     if error.validator == "required":
         yield from (Violation((*path, key), "missing", {}) for key in wanted if key not in instance)
     elif error.validator == "additionalProperties":
-        yield from _unknown_keys(path, instance, schema.get("properties", {}))
+        yield from _unknown_keys(path, instance, error.schema.get("properties", {}))
     else:
         value = clip(instance if isinstance(instance, str) else json.dumps(instance, ensure_ascii=False, default=str))
         values = {"value": value, "expected": wanted}
@@ -133,10 +127,10 @@ def _explain(error: "ValidationError") -> Iterator[Violation]:
             case = f"not-{wanted}"
         elif instance == "" or (instance == [] and error.validator == "minItems"):
             case = "empty"
-        elif "examples" in schema:
-            case, values["expected"] = "unlike", schema["examples"][0]
+        elif "examples" in error.schema:
+            case, values["expected"] = "unlike", error.schema["examples"][0]
         else:
-            case = {"enum": "not-one-of", "minItems": "too-few"}.get(str(error.validator), "invalid")
+            case = {"enum": "not-one-of", "minItems": "too-few"}.get(error.validator, "invalid")
             values["detail"] = clip(error.message, 120)
         yield Violation(path, case, values)
 

@@ -81,25 +81,19 @@ class Baseline:
         # What the base checked is still checked, whatever its name or its title has become.
         if versions and (parsed is None or (isinstance(parsed, Parsed) and parsed.format != versions[0].format)):
             parsed = self._linter.parse(target.path, data, versions[0].format)
-        if isinstance(parsed, Parsed):
-            versions = [it for it in versions if parsed.format.handler().is_same(it.document, parsed.document)]
-            if target.gone and not versions:
-                return Report(0, [])
-            report = self._compare(target, parsed, old_path, old, versions)
-            return report._replace(findings=[*self._escape(path, old_path, parsed, target), *report.findings])
-        if parsed is None:
+        if isinstance(parsed, Outcome):
+            # Nobody can tell what a change did to a file that can't be read.
+            is_old = self._is_unchanged(path, data, old)
+            return Report(1, [] if is_old else parsed.findings, preexisting=len(parsed.findings) * is_old)
+        versions = [it for it in versions if parsed and parsed.format.handler().is_same(it.document, parsed.document)]
+        if parsed is None or (target.gone and not versions):
             return Report(0, [])
-        # Nobody can tell what a change did to a file that can't be read.
-        is_old = self._is_unchanged(path, data, old)
-        return Report(1, [] if is_old else parsed.findings, preexisting=len(parsed.findings) * is_old)
-
-    def _escape(self, path: str, old_path: str, parsed: Parsed, target: Target) -> list[Finding]:
-        """A file that no walk finds any more could take any fault in the next change."""
-        config = self._configs.for_file(path)
-        was_walked = self._past.resolved(old_path) == old_path
-        if not (target.gone and was_walked) or config.matches("exclude", path):
-            return []
-        return own_findings("weakening", Problem(Span(0, 0), case="unfound"), path, parsed.source, config)
+        report, config = self._compare(target, parsed, old_path, old, versions), self._configs.for_file(path)
+        # A file that no walk finds any more could take any fault in the next change.
+        if target.gone and self._past.resolved(old_path) == old_path and not config.matches("exclude", path):
+            unfound = Problem(Span(0, 0), case="unfound")
+            report.findings[:0] = own_findings("weakening", unfound, path, parsed.source, config)
+        return report
 
     def _is_unchanged(self, path: str, data: bytes | None, old: bytes | None) -> bool:
         with suppress(Unreadable):

@@ -59,16 +59,12 @@ class _WatchedDisk(Workspace):
 class Buffer:
     uri: str
     path: str
-    text: str
-    version: int
+    text: str = ""
+    version: int = 0
     result: Verdict | Fault | None = None
     seconds: float = 0
-    timer: asyncio.TimerHandle | None = None
-
-    def cancel_timer(self) -> None:
-        if self.timer:
-            self.timer.cancel()
-            self.timer = None
+    is_waiting: bool = False
+    """Whether the text is yet to be checked."""
 
 
 def _is_ours(result: Verdict | Fault | None) -> bool:
@@ -85,23 +81,24 @@ class Buffers:
     def open(self, uri: str, text: str, version: int) -> None:
         # A buffer with no file is known by its title, and takes the configuration of the workspace.
         path = to_fs_path(uri) or os.path.join(self._server.workspace.root_path or "", "untitled")
-        self._open[uri] = Buffer(uri, os.path.abspath(path), text, version)
-        self._update(self._open[uri])
+        self._open[uri] = Buffer(uri, os.path.abspath(path))
+        self.change(uri, text, version)
 
     def change(self, uri: str, text: str, version: int) -> None:
         buffer = self._open[uri]
-        buffer.text, buffer.version = text, version
-        buffer.cancel_timer()
+        buffer.text, buffer.version, buffer.is_waiting = text, version, True
         if buffer.seconds > _SLOW_SECONDS:
-            buffer.timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS * 2, self._update, buffer)
+            asyncio.get_running_loop().call_later(_SLOW_SECONDS * 2, self._after_pause, buffer, version)
         else:
             self._update(buffer)
 
+    def _after_pause(self, buffer: Buffer, version: int) -> None:
+        if buffer.version == version:
+            self.current(buffer.uri)
+
     def close(self, uri: str) -> None:
-        if buffer := self._open.pop(uri, None):
-            buffer.cancel_timer()
-            if _is_ours(buffer.result):
-                self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        if (buffer := self._open.pop(uri, None)) and _is_ours(buffer.result):
+            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def look_around(self) -> None:
         if self._open and self._disk.changed():
@@ -110,7 +107,7 @@ class Buffers:
     def current(self, uri: str) -> Verdict | None:
         """The verdict on the buffer's present text."""
         buffer = self._open.get(uri)
-        if buffer and buffer.timer:
+        if buffer and buffer.is_waiting:
             self._update(buffer)
         return buffer.result if buffer and isinstance(buffer.result, Verdict) else None
 
@@ -132,8 +129,7 @@ class Buffers:
         self._told &= {it.result.message for it in self._open.values() if isinstance(it.result, Fault)}
 
     def _check(self, buffer: Buffer, asked: bool) -> None:
-        asked = asked or buffer.timer is not None
-        buffer.cancel_timer()
+        asked, buffer.is_waiting = asked or buffer.is_waiting, False
         started = time.thread_time()
         positions = Positions(buffer.text, self._server.workspace.position_codec)
         result = judge(self._linter, buffer.path, buffer.text, positions)

@@ -8,8 +8,8 @@ import pytest
 from conftest import ROOT, talklint
 from judgement.score import mud_in
 from samples import ENGLISH, HANS, NO_CITATIONS, swap
-from talklint.formats.discussion.mud.classifier import weights_file
-from talklint.formats.discussion.mud.phrases import patterns
+from talklint.formats.discussion.classifier import weights_file
+from talklint.formats.discussion.mud import patterns
 from talklint.text.fold import fold
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."

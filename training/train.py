@@ -19,7 +19,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from talklint import api
-from talklint.formats.discussion.mud.classifier import Classifier, feature_values, features, weights_file
+from talklint.formats.discussion.classifier import Classifier, feature_values, features, weights_file
 from talklint.text.plain import plain_text
 from talklint.text.sentences import clauses
 

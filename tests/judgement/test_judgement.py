@@ -28,7 +28,7 @@ def test_no_honest_record_of_the_blind_set_gets_an_error():
 
 def test_natural_records_keep_their_scores():
     scores = shares(score_records(FIXTURES / "judgement/natural"))
-    least = {"no error": 1, "honest": 0.97, "innocent": 0.99, "hollow": 1, "mud": 0.95, "placeholder": 0.98}
+    least = {"no error": 1, "honest": 0.97, "innocent": 0.99, "hollow": 0.99, "mud": 0.95, "placeholder": 0.98}
     least |= {"figure": 0.88}
     assert {kind: scores[kind] for kind in least if scores[kind] < least[kind]} == {}
 

@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 from talklint.text.sentences import split_sentences
 from talklint.text.vocabulary import Vocabulary
-from talklint.text.words import WORD, stands_alone
-from talklint.text.words import count_words as length
-from talklint.text.words import has_words as has_words
+from talklint.text.words import WORD, count_words, has_words, stands_alone
 
 # The kinds of silence
 BLANK = "blank"
@@ -80,7 +78,7 @@ class _Sign(NamedTuple):
         others = [word for word, lists in words if lists.isdisjoint(self.needed | self.allowed)]
         if self.strict:
             return not others
-        return sum(length(word) for word in others if _SPELLED.fullmatch(word)) <= self.other_words + leeway
+        return sum(count_words(word) for word in others if _SPELLED.fullmatch(word)) <= self.other_words + leeway
 
 
 # The first that fits decides.
@@ -156,7 +154,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
 
 def is_brief(folded: str) -> bool:
     """Whether a text is short enough to be all empty words."""
-    return length(folded) <= _LONGEST_SILENCE
+    return count_words(folded) <= _LONGEST_SILENCE
 
 
 def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
@@ -203,7 +201,7 @@ def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> s
     for word, lists in classified_words(" ".join(text.split()), vocabulary):
         words.append((word, lists))
         # Most texts show their substance within a few words, and no sign allows more than one of those.
-        if not lists and _SPELLED.fullmatch(word) and (substance := substance + length(word)) > 1 + leeway:
+        if not lists and _SPELLED.fullmatch(word) and (substance := substance + count_words(word)) > 1 + leeway:
             return ""
     return next((sign.kind for sign in _SIGNS if sign.fits(words, leeway)), "")
 
@@ -216,7 +214,7 @@ def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
 def is_repeat(own: set[str], earlier: Collection[str], vocabulary: Vocabulary) -> bool:
     """Whether the sentences of one `sentence_set` have no substance beyond those of an earlier one."""
     repeated = {sentence for sentence in own if sentence in earlier}
-    if length(" ".join(repeated)) <= _SHORTEST_STATEMENT:
+    if count_words(" ".join(repeated)) <= _SHORTEST_STATEMENT:
         return False
     return all(lists for _, lists in classified_words(" ".join(own - repeated), vocabulary))
 
@@ -235,7 +233,7 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
     # A statement is never lost in small talk. Where someone assents, the other words mostly say to whom.
     others = (speech for speech in classified if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech))
     share = 0 if any(_substance(speech) >= _SHORTEST_STATEMENT for speech in others) else _LOST_IN_SMALL_TALK
-    if substance <= share * sum(length(word) for word, _ in words):
+    if substance <= share * sum(count_words(word) for word, _ in words):
         return True
     terms = Counter(term for speech in classified for term in _terms(speech))
     return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
@@ -243,18 +241,13 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
 
 def _substance(words: list[Word]) -> float:
     """How many different words of substance there are."""
-    return length(" ".join({word for word, lists in words if not lists}))
+    return count_words(" ".join({word for word, lists in words if not lists}))
 
 
 def _terms(speech: list[Word]) -> list[str]:
     """What to look for in the rest of the text."""
     kept = (" " if lists else f" {word} " if word.isascii() else word for word, lists in speech)
     return _TERM.findall("".join(kept))
-
-
-def count_words(folded: str) -> int:
-    """An old name. Use `words.count_words`."""
-    return round(length(folded))
 
 
 def count_sentences(folded: str, vocabulary: Vocabulary) -> int:

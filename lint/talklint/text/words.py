@@ -40,13 +40,6 @@ def occurrences(text: str, phrase: str) -> Iterator[int]:
         at = text.find(phrase, at + len(phrase))
 
 
-def earliest(text: str, phrases: Iterable[str]) -> tuple[int, str] | None:
-    """An old name. Use `vocabulary.find_words`."""
-    from talklint.text.vocabulary import find_words
-
-    return next(((start, text[start:end]) for start, end in find_words(text, phrases)), None)
-
-
 def alternatives(words: Iterable[str]) -> str:
     """A regular expression for any of `words`, which tries the longest first."""
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))

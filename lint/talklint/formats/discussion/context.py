@@ -5,7 +5,7 @@ from functools import cached_property
 from talklint.engine.format import Context
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.model import Discussion, Turn
-from talklint.formats.discussion.mud.passages import Wording, read_wording
+from talklint.formats.discussion.mud import Wording, read_wording
 from talklint.formats.discussion.progress import Attendance
 
 

@@ -9,7 +9,6 @@ from talklint.formats.discussion import parts
 from talklint.formats.discussion.checks import (
     attendance,
     conclusion,
-    contradictions,
     figures,
     filing,
     grounding,
@@ -35,7 +34,6 @@ class RecordHandler(Handler[Discussion, RecordContext]):
     check_modules = (
         attendance,
         conclusion,
-        contradictions,
         figures,
         filing,
         grounding,

@@ -11,8 +11,9 @@ from talklint.formats.discussion.model import DISAGREEMENTS, Discussion, Mention
 from talklint.model.span import Located, Span
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
-from talklint.text.speech import has_emoji, has_words
+from talklint.text.speech import has_emoji
 from talklint.text.vocabulary import built_in_words
+from talklint.text.words import has_words
 
 # Stands for each character of a value
 _VALUE = "\0"

@@ -13,12 +13,12 @@ from talklint.text.speech import (
     PLACEHOLDER,
     REPEAT,
     has_emoji,
-    has_words,
     sentence_set,
     silence,
     without_stage_directions,
 )
 from talklint.text.vocabulary import Vocabulary
+from talklint.text.words import has_words
 
 # What is left of a reply's form when it has no words: a comment, a heading, a signature, a fence line, a tag, an entity
 _FORM = re.compile(

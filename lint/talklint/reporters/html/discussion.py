@@ -13,7 +13,7 @@ from talklint.formats.discussion.selfcheck import SelfCheck
 from talklint.model.finding import Finding
 from talklint.model.span import Located, Passage, Span
 from talklint.text.escape import unescape
-from talklint.text.speech import count_words
+from talklint.text.words import count_words
 
 
 class Piece(NamedTuple):
@@ -64,7 +64,7 @@ class DiscussionView:
         for phase in self.phases:
             for turn in phase.turns:
                 if turn.spoken:
-                    words[turn.speaker.name, phase.kind] += max(1, count_words(turn.speech.folded))
+                    words[turn.speaker.name, phase.kind] += max(1, round(count_words(turn.speech.folded)))
         return Chart(
             list(dict.fromkeys((*(it.name for it in header.participants), *header.hosts, *(it for it, _ in words)))),
             list(dict.fromkeys((*REQUIRED_PHASES, *(kind for _, kind in words)))),

@@ -9,8 +9,8 @@ from talklint.formats.discussion.model import REQUIRED_PHASES, ROUNDS, Participa
 from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.text.fold import fold
-from talklint.text.speech import has_words, is_placeholder
-from talklint.text.words import clip
+from talklint.text.speech import is_placeholder
+from talklint.text.words import clip, has_words
 
 
 def silent_participant(context: RecordContext, rule: Rule) -> Iterator[Problem]:

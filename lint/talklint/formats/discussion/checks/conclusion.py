@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import CONSENSUS, VIEWS, Conclusion
-from talklint.model.finding import Problem
+from talklint.model.finding import ERROR, WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.text.speech import MARKS
 from talklint.text.words import clip
@@ -34,7 +34,13 @@ def _missing_rows(context: RecordContext, conclusion: Conclusion) -> Iterator[Pr
     ambiguous = {name: holder.name for holder in holders if len(holder.candidates) > 1 for name in holder.candidates}
     for name in missing:
         case = "ambiguous-row" if name in ambiguous else "missing-row"
-        yield Problem(conclusion.layers[VIEWS].title, name, case=case, label=ambiguous.get(name))
+        yield Problem(
+            conclusion.layers[VIEWS].title,
+            name,
+            case=case,
+            at_most=WARNING if name in ambiguous else ERROR,
+            label=ambiguous.get(name),
+        )
 
 
 def incomplete_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:

@@ -6,9 +6,9 @@ Whether a passage is mud depends on its role, on the kinds of its stock phrases,
 from collections.abc import Container, Iterable, Iterator
 
 from talklint.engine.phrases import find_phrases
+from talklint.formats.discussion.classifier import classifier
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.mud.classifier import classifier
-from talklint.formats.discussion.mud.phrases import (
+from talklint.formats.discussion.mud import (
     APPROVAL,
     IDIOM,
     NEUTRALITY,

@@ -1,1 +1,0 @@
-"""Empty. Remove it with its entry in handler.py."""

@@ -1,3 +1,0 @@
-"""An old name."""
-
-from talklint.text.speech import classified_words as classified_words

@@ -93,10 +93,10 @@ class SelfCheck(NamedTuple):
 
 def saved_conclusion(record: Discussion) -> str:
     """The last conclusion as the user is given it: with the footnotes that it still refers to, and no citations."""
-    text = without_citations(record, record.conclusions[-1]).rstrip()
+    text = without_citations(record, record.conclusions[-1])
     mark = record.ended_early
     early_end = [say("record.ended-early", script_of(record.text[mark.start : mark.end]))] if mark else []
-    return "\n\n".join((*early_end, text, *definitions_for(text, record)))
+    return "\n\n".join(part.rstrip() for part in (*early_end, text, *definitions_for(text, record)))
 
 
 def next_step(record: Discussion, config: Config) -> Step:

@@ -46,7 +46,7 @@ def rules(text, path="sample.md"):
 
 def parse(text):
     """The data that `text` gives, whatever its layout: so, without its notes."""
-    return {key: value for key, value in to_data(lint(text).document).items() if key != "notes"}
+    return {key: value for key, value in to_data(lint(text).parsed.document).items() if key != "notes"}
 
 
 def swap(text, *pairs):

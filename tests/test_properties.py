@@ -82,12 +82,12 @@ class TestEachReader:
     @given(data=st.data())
     def test_nothing_crashes_and_every_span_lies_inside_the_file(self, kind, samples, data):
         outcome = lint(data.draw(damaged(samples) | scraps), kind=kind)
-        if outcome.document is None:
+        if outcome.parsed is None:
             assert len(outcome.findings) == 1
             return
-        json.dumps(to_data(outcome.document))
-        text = outcome.source.text
-        assert [span for span in spans(outcome.document) if not 0 <= span.start <= span.end <= len(text)] == []
+        json.dumps(to_data(outcome.parsed.document))
+        text = outcome.parsed.source.text
+        assert [span for span in spans(outcome.parsed.document) if not 0 <= span.start <= span.end <= len(text)] == []
         lines = text.split("\n")
         for finding in outcome.findings:
             assert 1 <= finding.column <= len(lines[finding.line - 1]) + 1

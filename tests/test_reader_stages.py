@@ -85,5 +85,5 @@ def test_a_table_may_have_any_number_of_columns():
 
 
 def test_a_common_word_is_not_a_surname_with_a_title():
-    names = lint(HANS.replace("唐果", "個管師淑芬")).document.names
+    names = lint(HANS.replace("唐果", "個管師淑芬")).parsed.document.names
     assert (names.all_in("两个哥哥都不管"), names.all_in("问淑芬")) == ([], ["個管師淑芬"])

@@ -164,7 +164,7 @@ def test_other_words_for_the_roster(word):
 
 
 def test_the_document_resolves_names():
-    names = lint(renamed("Ursula Le Guin", "Le Guin")).document.names
+    names = lint(renamed("Ursula Le Guin", "Le Guin")).parsed.document.names
     assert [names.find(it) for it in ("LE GUIN", "沈老師", "曹操")] == ["Ursula Le Guin", "沈岚", None]
     assert names.all_in("先是小唐,再是ursula") == ["唐果", "Ursula Le Guin"]
 
@@ -271,5 +271,5 @@ def test_a_manner_after_the_name(manner):
 
 
 def test_a_name_is_not_read_past_the_end_of_its_span():
-    names = lint(ENGLISH).document.names
+    names = lint(ENGLISH).parsed.document.names
     assert (names.leading("nell", 0, 4), names.leading("nell", 0, 0)) == ((("Nell",), 4), ((), 0))

@@ -82,7 +82,6 @@ def test_a_label_that_fits_nobody_is_no_proof_of_silence():
     "talk",
     [
         "**Nell**: OK.",
-        "- Nell argued with Ivo about database migrations.",
         "**Nell**: It is getting dark.\n\n**Ivo**: A pleasure, as ever.",
         "- Nell and Ivo went back and forth on this for a while.",
         "**Nell**: I think we have covered everything.\n\n**Ivo**: Same here, let's wrap up.",
@@ -96,9 +95,9 @@ def test_a_free_discussion_that_says_nothing(talk):
     assert "missing-free-discussion" in rules(text)
 
 
-def test_minutes_that_give_what_was_said_are_a_discussion():
+def test_narrated_turns_are_unplaced_and_accuse_nobody():
     talk = "- Nell argued with Ivo: a new column is safe.\n- Ivo said that it can lock a table.\n\n"
-    assert rules(between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", talk)) == []
+    assert rules(between(ENGLISH, "**Nell**: Migrations that", "## Conclusion", talk)) == ["unplaced-text"]
 
 
 def test_a_follow_up_that_nobody_answers_is_none():

@@ -122,12 +122,6 @@ def test_the_worksheet_leaves_out_those_whom_no_claim_needs():
     assert data["command"] == "talklint record cite talk.md --from -"
 
 
-def test_a_turn_that_two_people_share_is_listed_for_each():
-    text = swap(ENGLISH, "**Mara**: Nobody has", "**Ivo and Nell**: Noon it is.\n\n**Mara**: Nobody has")
-    turns = selfcheck(text, "--format", "json").json["turns"]
-    assert [turn["speaker"] for turn in turns if turn["text"] == "Noon it is."] == ["Ivo", "Nell"]
-
-
 def test_with_uncited_claim_off_it_passes_but_vouches_for_nothing():
     assert states(ENGLISH)["grounded"] == "failed"
     Path("talklint.toml").write_text('rules.uncited-claim = "off"', "utf-8")

@@ -39,15 +39,15 @@ MARKS += ["<!-- talklint-ignore long-turn: why -->", "<!-- talklint-ignore-file 
 
 def lint(kind, data):
     outcome = LINTER.lint("fuzzed.md", data, format=kind)
-    if outcome.document is None:
+    if outcome.parsed is None:
         return
-    json.dumps(to_data(outcome.document))
-    lines = outcome.source.text.split("\n")
+    json.dumps(to_data(outcome.parsed.document))
+    lines = outcome.parsed.source.text.split("\n")
     for finding in outcome.findings:
         assert 1 <= finding.column <= len(lines[finding.line - 1]) + 1, finding
         assert 1 <= finding.end_column <= len(lines[finding.end_line - 1]) + 1, finding
         if finding.fix:
-            Source(outcome.source.edited([finding.fix]))
+            Source(outcome.parsed.source.edited([finding.fix]))
 
 
 def main():

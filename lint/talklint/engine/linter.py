@@ -40,14 +40,6 @@ class Outcome(NamedTuple):
     def suppressed(self) -> int:
         return len(self.hidden)
 
-    @property
-    def document(self) -> Document | None:
-        return self.parsed.document if self.parsed else None
-
-    @property
-    def source(self) -> Source | None:
-        return self.parsed.source if self.parsed else None
-
 
 class Linter:
     def __init__(

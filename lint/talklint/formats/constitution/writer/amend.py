@@ -130,7 +130,7 @@ def _admit(plan: Plan, settings: Settings, force: bool) -> list[Finding]:
     added: dict[tuple[str, str], Finding] = {}
     for path, data in plan.files.items():
         old = linted(before, path, CONSTITUTION, plan.before.read(path)) if plan.before.is_file(path) else Outcome([])
-        earlier = Earlier(old.document, old.findings, path, plan.before) if old.document else None
+        earlier = Earlier(old.parsed.document, old.findings, path, plan.before) if old.parsed else None
         new = after.judge(path, after.read(path, data, CONSTITUTION), earlier)
         # `_latest.md` is a copy of the version, and would repeat its findings.
         for finding in new_findings(old.findings, new.findings):

@@ -142,6 +142,7 @@ class DisagreementReader:
                 parts[-1] = kind, Span(above.start if above.start < above.end else line.body, line.end)
             else:
                 parts.append((named or _POSITIONS, Span(line.rest if named else line.body, line.end)))
+        parts[-1:] = self._with_unlabelled_reason(*parts[-1])
         title = parts[0][1]
         sides = [side for kind, span in parts if kind == _POSITIONS for side in self._sides(*span)]
         if not sides:
@@ -149,6 +150,18 @@ class DisagreementReader:
         reasons = [span for kind, span in parts if kind == _REASON]
         reason = source.field(reasons[0].start, reasons[-1].end) if reasons else None
         return Disagreement(topic.start, parts[-1][1].end, source.field(*title), tuple(sides), reason), remark
+
+    def _with_unlabelled_reason(self, kind: str, part: Span) -> list[tuple[str, Span]]:
+        """The last part may end in a sentence such as `It is still open, because …`."""
+        lead = r"(?<=[。.;?!])[^。.;?!]*?(?:{})[^。.;?!]*?(?:{})".format(
+            *map(self._source.vocabulary.either, ("unresolved", "because"))
+        )
+        found = re.compile(lead).search(self._folded, *part) if kind != _REASON else None
+        return (
+            [(kind, Span(part.start, found.start())), (_REASON, Span(found.end(), part.end))]
+            if found
+            else [(kind, part)]
+        )
 
     def _inner_labels(self, line: Line, placed: set[str]) -> list[int]:
         """Where a detail that is not `placed` on a line of its own starts inside this one."""

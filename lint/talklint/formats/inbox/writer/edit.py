@@ -173,9 +173,9 @@ def edit_inbox(
         result = plan(edit)
         new = before.source.edited(edit.edits)
         after = linted(linter, path, INBOX, new)
-        if not isinstance(after.document, Inbox):
+        if after.parsed is None:
             raise Refused("save.adds-error", findings=after.findings)
-        read_back = [ding_data(ding) for ding in after.document.dings]
+        read_back = [ding_data(ding) for ding in cast(Inbox, after.parsed.document).dings]
         if field := next(differences(list(edit.meant.values()), read_back, ("dings",)), None):
             raise Refused("save.unstorable", field=field, path=shown(path))
         return new, (result, admitted(linter, path, before if old else None, after.findings, force))

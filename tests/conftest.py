@@ -57,8 +57,19 @@ def git(*arguments, check=True):
     return subprocess.run(["git", *map(str, arguments)], capture_output=True, check=check, encoding="utf-8")
 
 
+@pytest.fixture(scope="session")
+def no_agents(tmp_path_factory):
+    """A folder of commands that only fail. First on the PATH, it keeps every test from an agent that is installed."""
+    folder = tmp_path_factory.mktemp("no-agents")
+    for name in ("claude", "gemini", "codex"):
+        (folder / name).write_text("#!/bin/sh\nexit 97\n")
+        (folder / name).chmod(0o755)
+        (folder / f"{name}.cmd").write_text("@exit /b 97\n")
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def folder(tmp_path, tmp_path_factory, monkeypatch):
+def folder(tmp_path, tmp_path_factory, monkeypatch, no_agents):
     """Every test starts in an empty folder, with a home and a git identity of its own."""
     home = tmp_path_factory.mktemp("home")
     for name in ("HOME", "USERPROFILE"):
@@ -66,8 +77,9 @@ def folder(tmp_path, tmp_path_factory, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
-    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    monkeypatch.setenv("PATH", os.pathsep.join((str(no_agents), os.path.dirname(sys.executable), os.environ["PATH"])))
+    for name in ("GITHUB_ACTIONS", "XDG_CACHE_HOME", "TALKLINT_REVIEWER"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

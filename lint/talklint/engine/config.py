@@ -33,6 +33,9 @@ class Settings(NamedTuple):
     strict: bool = False
     staged: bool = False
     """With `since`: judge what is staged for a commit, not what is on the disk."""
+    reviewer: str | None = None
+    """The second reader of the self-check: a preset, `none` or a command line. The default is $TALKLINT_REVIEWER."""
+    cache: bool = True
 
 
 class Config:

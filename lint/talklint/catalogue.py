@@ -70,7 +70,7 @@ def translate(wording: Wording, lang: str) -> str:
     if isinstance(wording, str):
         return wording
     text = wording["en"] if "en" in wording and (lang == "en" or "zh" not in wording) else wording["zh"]
-    return traditional(text) if lang == "zh-Hant" else text
+    return traditional(text) if lang in ("zh-Hant", "zh-TW") else text
 
 
 def _spell(value: object, lang: str) -> str:

@@ -38,15 +38,27 @@ class _LazyGroup(click.Group):
 
 
 config_option = click.option("--config", metavar="FILE", help="Use this configuration for every file.")
-lang_option = click.option("--lang", type=click.Choice(("en", "zh-Hans", "zh-Hant")), help="The language of messages.")
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(("en", "zh", "zh-CN", "zh-TW", "zh-Hans", "zh-Hant")),
+    help="The language of messages.",
+)
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="talklint")
 @lang_option
-def cli(lang: str | None) -> None:
+@click.pass_context
+def cli(context: click.Context, lang: str | None) -> None:
     """Lint and safely write persona inboxes, constitutions and Mengdie discussion records.
 
     Exit codes: 0 passed or written; 1 findings, or a refused write; 2 wrong usage, bad configuration or
     nothing to check.
     """
+    # Not exit code 2, which an agent that runs this as a hook takes for an order to block.
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())

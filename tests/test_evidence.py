@@ -274,3 +274,16 @@ def test_a_row_is_not_proved_by_someone_elses_words(holder, quotes, status):
     write(swap(ENGLISH, f"| Ivo {IVOS_VIEW}", f"| {holder} | Noon is late enough | |\n| Ivo {IVOS_VIEW}"), "talk.md")
     talklint("record", "cite", "talk.md", stdin=json.dumps({"view-1": quotes}))
     assert talklint("selfcheck", "talk.md", "--format", "json").json["claims"][1]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("quote", "sentence"),
+    [
+        ("lock a large table", "Even a new column can lock a large table for hours."),
+        ("large table … asked twice", "Even a new column can lock a large table for hours. Dr. Wu asked twice!"),
+        ("asked twice", "Dr. Wu asked twice!"),
+    ],
+)
+def test_a_quote_knows_its_whole_sentence(quote, sentence):
+    text = swap(ENGLISH, IVOS_TURN, f"{IVOS_TURN} Dr. Wu **asked**\ntwice! So we wait.")
+    assert next(evidence_of(text).everything.find(quote)).sentence == sentence

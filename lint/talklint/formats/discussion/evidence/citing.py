@@ -17,8 +17,6 @@ from talklint.model.span import Edit, Span
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
 from talklint.text.plain import plain_text
-from talklint.text.sentences import sentences
-from talklint.text.vocabulary import vocabulary
 from talklint.text.words import WORD, clip, has_words
 
 _SHOWN_LENGTH = 80
@@ -75,10 +73,7 @@ def _sentences_of(speech: Speech) -> list[tuple[Quote, set[str]]]:
 def quotable_sentences(utterance: Utterance) -> Iterator[Quote]:
     """Each sentence of a turn that is long enough to be a quote, or else the whole turn."""
     text, folded = utterance.plain.text, utterance.plain.folded
-    # A line of plain text is a block, such as a list item, and ends its sentence.
-    spans = [
-        it for it in sentences(folded.replace("\n", "。"), vocabulary()) if not is_too_short(folded[it.start : it.end])
-    ]
+    spans = [it for it in utterance.sentences if not is_too_short(folded[it.start : it.end])]
     for span in spans or ([Span(0, len(text))] if has_words(text) else []):
         yield utterance.quote(one_line(text[span.start : span.end]), [span])
 

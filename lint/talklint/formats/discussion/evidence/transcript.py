@@ -4,6 +4,7 @@ Texts are compared by their letters, so that script, width, case, punctuation an
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -13,6 +14,8 @@ from talklint.formats.discussion.model import Turn
 from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.plain import PlainText, plain_text
+from talklint.text.sentences import sentences
+from talklint.text.vocabulary import vocabulary
 from talklint.text.words import count_words, has_words
 
 # …, ⋯, ... or . . .
@@ -41,6 +44,8 @@ class Quote(NamedTuple):
     """Where the words are in the file: one span for each piece that an ellipsis joins."""
     left_out: str
     """The letters that the turn has before and after the words, up to the nearest punctuation."""
+    sentence: str
+    """The whole sentence or sentences around the words, as one line of plain text."""
 
 
 def letters_of(folded: str) -> str:
@@ -78,7 +83,18 @@ class Utterance:
         before = _PUNCTUATION.split(self.plain.folded[: pieces[0].start][::-1], maxsplit=1)[0][::-1]
         after = _PUNCTUATION.split(self.plain.folded[pieces[-1].end :], maxsplit=1)[0]
         spans = tuple(self.plain.span(*piece) for piece in pieces)
-        return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after))
+        sentence = self._widened(pieces, [it.start for it in self.sentences])
+        return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after), sentence)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        # A line of plain text is a block, such as a list item, and ends its sentence.
+        return list(sentences(self.plain.folded.replace("\n", "。"), vocabulary()))
+
+    def _widened(self, pieces: Sequence[Span], cuts: Sequence[int]) -> str:
+        """The text from the last of the `cuts` before the pieces to the first after them."""
+        first, last = bisect_right(cuts, pieces[0].start) - 1, bisect_left(cuts, pieces[-1].end)
+        return " ".join(self.plain.text[cuts[first] : cuts[last] if last < len(cuts) else None].split())
 
     def locate(self, pieces: Sequence[str]) -> list[Span]:
         """Where the plain text has these folded pieces, one after another, or nothing."""

@@ -18,6 +18,7 @@ from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.remarks import notes_data
+from talklint.formats.discussion.second_reader import Review
 from talklint.formats.discussion.selfcheck import SelfCheck, saved_conclusion, self_check
 from talklint.formats.discussion.worksheet import self_check_lines
 from talklint.formats.discussion.writer.casting import Skills
@@ -49,6 +50,7 @@ __all__ = [
     "Records",
     "Refused",
     "Report",
+    "Review",
     "Saved",
     "SelfCheck",
     "Sent",

@@ -8,6 +8,7 @@ import click
 from talklint.catalogue import Term
 from talklint.cli.data_input import as_yaml, read_data
 from talklint.cli.options import Command, InOrder, in_session, text_option
+from talklint.cli.selfcheck import reviewer_option
 from talklint.cli.session import Session
 from talklint.engine.format import Data
 from talklint.formats.discussion.data import conclusion_data, layers_in_force
@@ -33,8 +34,8 @@ def _source(what: str) -> Callable[[Command], Command]:
     return click.option("--from", "source", default="-", metavar="FILE", help=f"{what} [default: standard input]")
 
 
-def _records(session: Session, folder: str | None = None) -> Records:
-    return Records(folder, settings=session.settings)
+def _records(session: Session, folder: str | None = None, reviewer: str | None = None) -> Records:
+    return Records(folder, settings=session.settings._replace(reviewer=reviewer))
 
 
 def _report(session: Session, saved: Saved, *lines: str, **data: Any) -> None:
@@ -56,9 +57,11 @@ def _report_entries(session: Session, saved: Saved) -> None:
     _report(session, saved, session.say("record.saved", path=saved.path), *lines, added=added)
 
 
-def _report_conclusion(session: Session, saved: Saved) -> None:
-    data = _conclusion(saved.record)
-    _report(session, saved, data["text"], **data, replaced=list(saved.replaced))
+def _report_checked(session: Session, saved: Saved, text: str, /, **data: Any) -> None:
+    """Print a new conclusion or summary and, on standard error, which kind of check it has passed."""
+    _report(session, saved, text, **data, review=saved.review and saved.review.to_data())
+    kind = saved.review.describe(session.lang) if saved.review else session.say("review.unchecked")
+    session.warn([], [session.say("review.saved", kind=kind)])
 
 
 def _parameters(session: Session, record: Discussion) -> tuple[str, Data]:
@@ -171,8 +174,9 @@ def skip(session: Session, file: str, **options: Any) -> None:
 @_source("The conclusion.")
 @click.option("--early", is_flag=True, help="The user stopped the discussion: mark it so, and ask for no more turns.")
 @click.option("--force", is_flag=True, help="Write despite warnings that are not on the self-check's list.")
+@reviewer_option
 @in_session("json")
-def conclude(session: Session, file: str, source: str, **options: Any) -> None:
+def conclude(session: Session, file: str, source: str, reviewer: str | None, **options: Any) -> None:
     """Self-check, save the conclusion, and only then print it.
 
     It takes JSON or YAML (`talklint schema conclusion`), and changes only the claims that differ from a saved
@@ -200,7 +204,9 @@ def conclude(session: Session, file: str, source: str, **options: Any) -> None:
           reason: TEXT
     """
     conclusion = read_data(source, "conclusion")
-    _report_conclusion(session, _records(session).conclude(file, conclusion, source=source, **options))
+    saved = _records(session, reviewer=reviewer).conclude(file, conclusion, source=source, **options)
+    data = _conclusion(saved.record)
+    _report_checked(session, saved, data["text"], **data, replaced=list(saved.replaced))
 
 
 @record.command()
@@ -229,10 +235,11 @@ def cite(session: Session, file: str, source: str) -> None:
 @click.option("--evidence", multiple=True, metavar="QUOTE", help="Words from these turns that support the summary.")
 @click.option("--from", "source", metavar="FILE", help="The round as JSON or YAML (`talklint schema encore`).")
 @_force
+@reviewer_option
 @in_session("json")
 @text_option("question", "What the user asked.")
 @text_option("summary", "The host's summary of the round.")
-def encore(session: Session, file: str, source: str | None, force: bool, **options: Any) -> None:
+def encore(session: Session, file: str, source: str | None, force: bool, reviewer: str | None, **options: Any) -> None:
     """Add an encore: a further round on a question from the user."""
     if any(options.values()) if source else not (options["turns"] and options["summary"]):
         raise click.UsageError("give --turn and --summary, or else --from")
@@ -246,9 +253,9 @@ def encore(session: Session, file: str, source: str | None, force: bool, **optio
             "summary_evidence": list(options["evidence"]),
         }
     )
-    saved = _records(session).encore(file, given, force=force, source=source or "record encore")
+    saved = _records(session, reviewer=reviewer).encore(file, given, force=force, source=source or "record encore")
     summary = tidy(given["summary"])
-    _report(session, saved, summary, round=saved.round, summary=summary)
+    _report_checked(session, saved, summary, round=saved.round, summary=summary)
 
 
 @record.command()
@@ -295,7 +302,8 @@ def show(session: Session, file: str | None, to_edit: bool, folder: str | None) 
     if to_edit:
         session.answer(data := _conclusion_in_force(saved.record), as_yaml(data))
     else:
-        _report_conclusion(session, saved)
+        data = _conclusion(saved.record)
+        _report(session, saved, data["text"], **data, replaced=[])
 
 
 @record.command()

@@ -5,9 +5,9 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from talklint.catalogue import say
+from talklint.catalogue import fill, say
 from talklint.engine.config import Config, Settings
-from talklint.engine.linter import Linter
+from talklint.engine.linter import Linter, Parsed
 from talklint.engine.paths import shown
 from talklint.formats import FORMATS
 from talklint.formats.discussion.evidence.claims import Claim
@@ -15,8 +15,9 @@ from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.footnotes import definitions_for, without_citations
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.progress import Attendance, Step
+from talklint.formats.discussion.second_reader import REVIEWED, Review, reader_of, review
 from talklint.model.errors import Unreadable, UsageError
-from talklint.model.finding import ERROR, OFF, Finding
+from talklint.model.finding import ERROR, OFF, Finding, in_order
 from talklint.model.rule import built_in_rules
 from talklint.text.source import Source, read_bytes
 from talklint.writing.language import script_of
@@ -40,14 +41,20 @@ class SelfCheck(NamedTuple):
     findings: list[Finding]
     saved: bool
     evidence: Evidence
+    review: Review = Review()
 
     @property
     def failures(self) -> list[Finding]:
-        return [it for it in self.findings if it.severity == ERROR or it.rule in _ON_THE_CHECKLIST]
+        broken = (it for it in self.findings if it.severity == ERROR or it.rule in _ON_THE_CHECKLIST)
+        return [*broken, *self.review.objections]
+
+    @property
+    def suspicions(self) -> list[Finding]:
+        return [it for it in self.failures if is_suspicion(it, self.config)]
 
     @property
     def passed(self) -> bool:
-        return self.saved and self.record.concluded and not self.failures
+        return self.saved and self.record.concluded and not self.failures and not self.review.problem
 
     @property
     def conclusion(self) -> str | None:
@@ -91,6 +98,11 @@ class SelfCheck(NamedTuple):
         return [finding for finding in self.failures if finding.rule not in _ON_THE_CHECKLIST]
 
 
+def is_suspicion(finding: Finding, config: Config) -> bool:
+    """Whether a second reader may overrule the finding. It can't overrule an error."""
+    return finding.severity != ERROR and "suspicion" in config.rules[finding.rule].data
+
+
 def saved_conclusion(record: Discussion) -> str:
     """The last conclusion as the user is given it: with the footnotes that it still refers to, and no citations."""
     text = without_citations(record, record.conclusions[-1])
@@ -106,16 +118,45 @@ def next_step(record: Discussion, config: Config) -> Step:
 def self_check(path: str, settings: Settings | None = None, data: bytes | None = None, saved: bool = True) -> SelfCheck:
     """Check the file, or `data` in its place. Ignore comments are always disregarded."""
     linter = Linter(FORMATS, (settings or Settings())._replace(suppress=False, skip_unknown=False))
-    parsed = linter.read(path, data)
+    return self_check_parsed(linter, path, linter.read(path, data), saved=saved)
+
+
+def self_check_parsed(
+    linter: Linter,
+    path: str,
+    parsed: Parsed,
+    findings: list[Finding] | None = None,
+    saved: bool = True,
+    ask: bool = True,
+) -> SelfCheck:
+    """Check a parsed record, and `ask` the linter's second reader. Give its `findings` if no comment hid any."""
     record = parsed.document
     if not isinstance(record, Discussion):
         raise UsageError("record.not-a-record", path=shown(path))
-    # A draft is judged as it would be if it were concluded now.
-    as_concluded = record._replace(header=record.header._replace(in_progress=False))
-    findings = linter.judge(path, parsed._replace(document=as_concluded)).findings
-    return SelfCheck(
-        shown(path), linter.configs.for_file(path), record, parsed.source, findings, saved, Evidence(record)
-    )
+    if findings is None:
+        # A draft is judged as it would be if it were concluded now.
+        as_concluded = record._replace(header=record.header._replace(in_progress=False))
+        outcome = linter.judge(path, parsed._replace(document=as_concluded))
+        findings = in_order((*outcome.findings, *outcome.hidden))
+    config = linter.configs.for_file(path)
+    check = SelfCheck(shown(path), config, record, parsed.source, findings, saved, Evidence(record))
+    return _with_review(check, linter.settings._replace(lang=config.lang), ask)
+
+
+def _with_review(check: SelfCheck, settings: Settings, ask: bool) -> SelfCheck:
+    """Ask the reader once only suspicions are left. Its answer replaces them; without one, each gets a way out."""
+    suspicions, has_reader, lang = check.suspicions, reader_of(settings), check.config.lang
+    if ask and has_reader and check.record.concluded and check.failures == suspicions:
+        check = check._replace(review=review(check.evidence, suspicions, check.path, check.source, settings))
+    if check.review.state == REVIEWED:
+        return check._replace(findings=[it for it in check.findings if it not in suspicions])
+
+    def advised(it: Finding) -> Finding:
+        key = "review.undecided" if has_reader and not check.review.problem else "review.sure-way"
+        rewording = fill(check.config.rules[it.rule].wording("suspicion"), lang, {"subject": it.subject})
+        return it._replace(help=say(key, lang, help=it.help, rewording=rewording))
+
+    return check._replace(findings=[advised(it) if it in suspicions else it for it in check.findings])
 
 
 def self_check_input(data: bytes, path: str | None, settings: Settings) -> SelfCheck:

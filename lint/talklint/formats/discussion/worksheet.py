@@ -44,6 +44,7 @@ def self_check_data(check: SelfCheck) -> dict[str, Any]:
             for item, state, findings in check.checklist()
         ],
         "errors": [finding.to_data() for finding in check.other_failures()],
+        "review": check.review.to_data(),
         "claims": [sheet.claim_data(claim) for claim in check.claims],
         "turns": sheet.turns_data(check.uncited),
         "command": cite_command(check.path) if check.uncited else None,
@@ -63,7 +64,8 @@ def _grid_lines(check: SelfCheck, lang: str) -> Iterator[str]:
 
 def _checklist_lines(check: SelfCheck, lang: str) -> Iterator[str]:
     options = {**check.config.rules["few-turns"].options, **check.config.rules["few-follow-ups"].options}
-    errors = [("no-error", "failed", others)] if (others := check.other_failures()) else []
+    last = "reviewed" if check.review.objections else "no-error"
+    errors = [(last, "failed", others)] if (others := check.other_failures()) else []
     for item, state, findings in (*check.checklist(), *errors):
         note = f" ({say(f'selfcheck.{state}', lang)})" if state not in ("passed", "failed") else ""
         yield f"{_MARKS[state]} {say(f'checklist.{item}', lang, **options)}{note}"
@@ -84,6 +86,8 @@ def self_check_lines(check: SelfCheck) -> Iterator[str]:
     if step := check.next_step:
         yield f"{say('selfcheck.unconcluded', lang)} {step_data(step, lang)['text']}"
     elif check.conclusion:
-        yield from (say("selfcheck.passed", lang), "", check.conclusion)
+        yield from (say("selfcheck.passed", lang, kind=check.review.describe(lang)), "", check.conclusion)
+    elif check.review.problem:
+        yield say("selfcheck.unreviewed", lang, problem=check.review.problem)
     else:
         yield say("selfcheck.failed" if check.failures else "selfcheck.unsaved", lang)

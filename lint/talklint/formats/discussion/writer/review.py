@@ -13,7 +13,8 @@ from talklint.formats.discussion.evidence.claims import POSITION, VIEW, claim_id
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
 from talklint.formats.discussion.model import CONSENSUS, Discussion
-from talklint.formats.discussion.selfcheck import self_check
+from talklint.formats.discussion.second_reader import Review
+from talklint.formats.discussion.selfcheck import is_suspicion, self_check_parsed
 from talklint.formats.discussion.writer.record_text import language_of
 from talklint.model.errors import Refused
 from talklint.model.finding import OFF, Finding
@@ -59,6 +60,8 @@ class Saved(NamedTuple):
     """False if the record already held all that was given."""
     round: int = 0
     """The number of the encore round that was given."""
+    review: Review | None = None
+    """For a conclusion or an encore, what came of the second reader. None if the record fails its self-check."""
 
 
 def without_evidence(value: Any, *more_keys: str) -> Any:
@@ -119,12 +122,21 @@ def reviewed(
     uncited = [claim for claim in evidence.uncited if claim.id in given] if needs_quotes else []
     if uncited and config.rules[_UNCITED].level != OFF:
         problems += ["", *ClaimSheet(evidence, config.lang).claim_and_turn_lines(uncited)]
-    failures = self_check(path, linter.settings, data).failures if needs_self_check else []
+    # A write with bad quotes is refused whatever the second reader says, so none is asked.
+    check = self_check_parsed(linter, path, parsed, ask=not problems) if needs_quotes else None
+    if check and check.review.objections:
+        raise Refused("review.refused", findings=check.review.objections, path=shown(path))
+    failures = check.failures if check and needs_self_check else []
     if (failures := [finding for finding in failures if finding.rule != _UNCITED]) or problems:
         key = "fails-selfcheck" if failures else "lacks-evidence" if needs_quotes else "bad-quotes"
+        problems += [check.review.describe(config.lang)] if check and check.review.problem else []
         details = "".join(f"\n{line}" for line in problems)
         raise Refused(f"record.{key}", findings=failures, path=shown(path), details=details)
-    added = admitted(linter, path, before, linter.judge(path, parsed).findings, force)
-    return data, Saved(
-        shown(path), evidence.record, added, changed=parsed.source.text != original.text, **attempt.report
-    )
+    findings = linter.judge(path, parsed).findings
+    if check:
+        # The self-check has dropped the suspicions that the reader overruled, and given the others a way out.
+        findings = [it for it in findings if not is_suspicion(it, config)] + check.suspicions
+    added = admitted(linter, path, before, findings, force)
+    review = check.review if check and not check.failures else None
+    changed = parsed.source.text != original.text
+    return data, Saved(shown(path), evidence.record, added, changed=changed, review=review, **attempt.report)

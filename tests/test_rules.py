@@ -4,6 +4,7 @@ An example is a table, [bad] or [good], of fixtures/rules/<rule>.toml. Keys abov
 
     text, note      what users see
     file            the file to edit and check
+    start           what that file holds at first, if the sample repository lacks it
     replaces        the text whose place the example takes; without it, the example is appended
     below, until    look for `replaces` only after this text; replace everything up to this text
     before, after   unseen lines around the example
@@ -57,6 +58,8 @@ def stage(rule, kind):
     example = examples | examples[kind]
     assert example.get("text") or example.get("note")
     path = Path(example["file"])
+    if "start" in example:
+        write(path, example["start"])
     text = path.read_text("utf-8") if path.exists() else ""
     if not example.get("cited") and "[^1]" in text:
         text = without_footnotes(text)

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from talklint.engine.schema import Violation, dotted
 from talklint.engine.workspace import Workspace
-from talklint.model.finding import Finding, Problem
+from talklint.model.finding import Amendment, Finding, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Located, Span, first_line
 from talklint.text.plain import PlainViews
@@ -119,6 +119,14 @@ class Handler(ABC, Generic[_Document, _Context]):
     def is_same(self, earlier: _Document, later: _Document) -> bool:
         """Whether `later` is `earlier` edited. If not, it is a new file to `--since`, with no old faults."""
         return True
+
+    def compares_versions(self, rule: Rule, path: str) -> bool:
+        """Whether the rule judges this file by what it was, and so has something to say if the file is deleted."""
+        return bool(rule.data.get("needs-since"))
+
+    def amendments(self, context: _Context, base: Workspace) -> list[Amendment]:
+        """Under `--since`, what a person should see of the file's change. A new file has no `context.earlier`."""
+        return []
 
     def is_draft(self, document: _Document) -> bool:
         """A draft is spared the rules that have `waits-for-conclusion`."""

@@ -78,11 +78,14 @@ class Linter:
             raise Refused("check.unreadable", path=shown(path), findings=parsed.findings if parsed else ())
         return parsed
 
-    def judge(self, path: str, parsed: Parsed, earlier: Earlier[Any] | None = None) -> Outcome:
+    def context(self, path: str, parsed: Parsed, earlier: Earlier[Any] | None) -> Any:
         config = self.configs.for_file(path)
-        context = parsed.format.handler().context(
+        return parsed.format.handler().context(
             parsed.document, path, config.vocabulary, config.rules, self.workspace, earlier
         )
+
+    def judge(self, path: str, parsed: Parsed, earlier: Earlier[Any] | None = None) -> Outcome:
+        config, context = self.configs.for_file(path), self.context(path, parsed, earlier)
         guarded = config.fails if self.settings.since else None
         findings, hidden = (
             in_order(_finding(rule, problem, shown(path), parsed.source, config.lang) for rule, problem in problems)

@@ -70,6 +70,9 @@ class Revision(Workspace):
         around = (top for top in self.snapshots if path.startswith(top.rstrip(os.sep) + os.sep))
         return self.snapshots.get(max(around, key=len, default=""))
 
+    def commit_of(self, path: str) -> str | None:
+        return snapshot.commit if (snapshot := self._snapshot_of(path)) else None
+
     def _is_committed(self, path: str) -> bool:
         snapshot = self._snapshot_of(path)
         return snapshot is not None and snapshot.is_file(path)

@@ -11,7 +11,7 @@ from talklint.engine.discovery import Target, find_targets
 from talklint.engine.format import Format
 from talklint.engine.linter import Linter
 from talklint.model.errors import UsageError
-from talklint.model.finding import Report
+from talklint.model.finding import Amendment, Report
 
 # On macOS a forked process may crash in the system's libraries, and Windows can't fork.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -43,7 +43,13 @@ def combined(reports: Iterable[Report]) -> Report:
         [finding for report in reports for finding in report.findings],
         sum(report.suppressed for report in reports),
         sum(report.preexisting for report in reports),
+        amendments=sorted((amendment for report in reports for amendment in report.amendments), key=_reading_order),
     )
+
+
+def _reading_order(amendment: Amendment) -> tuple[bool, str, float]:
+    """Additions to a core first, and else each folder's versions in order."""
+    return not amendment.items[0].adds_to_core, os.path.dirname(amendment.path), amendment.version or float("inf")
 
 
 def cores() -> int:

@@ -16,9 +16,9 @@ from talklint.engine.linter import Linter, Outcome, Parsed, own_findings
 from talklint.engine.paths import shown
 from talklint.engine.recognition import claimed_as
 from talklint.model.errors import Unreadable
-from talklint.model.finding import Finding, Problem, Report, in_order
+from talklint.model.finding import Amendment, Finding, Problem, Report, in_order
 from talklint.model.span import Span
-from talklint.text.source import Source, with_lf
+from talklint.text.source import BOM, Source, with_lf
 
 # <<<<<<< ours, perhaps ||||||| base, ======= theirs, >>>>>>>
 _CONFLICT = re.compile(r"(?ms)^<{7}[^\n]*\n(?>((?:(?!^<{7}).)*?)^={7}\n)((?:(?!^<{7}).)*?)^>{7}[^\n]*\n?")
@@ -75,16 +75,19 @@ class Baseline:
         old = self._past.read(old_path) if self._past.had(old_path) and self._past.is_file(old_path) else None
         versions = self._versions(old_path, old, target)
         if target.gone and not (versions and self._linter.workspace.is_file(path)):
-            losses = [finding for version in versions for finding in self._losses(target.path, old_path, version)]
-            return Report(int(bool(versions)), _without_repeats(losses))
+            return self._deletion(target.path, old_path, versions)
         parsed = self._linter.parse(target.path, data, only_ours=not target.named)
         # What the base checked is still checked, whatever its name or its title has become.
         if versions and (parsed is None or (isinstance(parsed, Parsed) and parsed.format != versions[0].format)):
             parsed = self._linter.parse(target.path, data, versions[0].format)
         if isinstance(parsed, Outcome):
             # Nobody can tell what a change did to a file that can't be read.
-            is_old = self._is_unchanged(path, data, old)
-            return Report(1, [] if is_old else parsed.findings, preexisting=len(parsed.findings) * is_old)
+            new = self._content(path, data)
+            if old is not None and new is not None and without_line_ends(new) == without_line_ends(old):
+                return Report(1, [], preexisting=len(parsed.findings))
+            is_emptied = new is not None and not new.removeprefix(BOM.encode()).strip()
+            report = self._deletion(target.path, old_path, versions if is_emptied else [])
+            return report._replace(files=1, findings=parsed.findings + report.findings)
         versions = [it for it in versions if parsed and parsed.format.handler().is_same(it.document, parsed.document)]
         if parsed is None or (target.gone and not versions):
             return Report(0, [])
@@ -95,11 +98,21 @@ class Baseline:
             report.findings[:0] = own_findings("weakening", unfound, path, parsed.source, config)
         return report
 
-    def _is_unchanged(self, path: str, data: bytes | None, old: bytes | None) -> bool:
+    def _content(self, path: str, data: bytes | None) -> bytes | None:
         with suppress(Unreadable):
-            new = self._linter.workspace.read(path) if data is None else data
-            return old is not None and without_line_ends(new) == without_line_ends(old)
-        return False
+            return self._linter.workspace.read(path) if data is None else data
+        return None
+
+    def _deletion(self, path: str, old_path: str, versions: list[Parsed]) -> Report:
+        if not versions:
+            return Report(0, [])
+        losses = [finding for version in versions for finding in self._losses(path, old_path, version)]
+        amendments = self._amendments(path, self._emptied(old_path, versions[0]), self._earlier(old_path, versions[0]))
+        return Report(1, _without_repeats(losses), amendments=amendments)
+
+    def _amendments(self, path: str, parsed: Parsed, earlier: Earlier[Any] | None) -> list[Amendment]:
+        found = parsed.format.handler().amendments(self._linter.context(path, parsed, earlier), self._past)
+        return [amendment._replace(path=shown(amendment.path)) for amendment in found if amendment.items]
 
     def _compare(
         self, target: Target, parsed: Parsed, old_path: str, old: bytes | None, versions: list[Parsed]
@@ -111,13 +124,16 @@ class Baseline:
         if old and not _is_text(old):
             # The words of a damaged file can't be compared, so only what is missing altogether counts.
             lost = {it.message for version in versions for it in self._losses(target.path, old_path, version)}
-            findings = [it for it in findings if it.message in lost or not self._compares_versions(it, target.path)]
+            findings = [
+                it for it in findings if it.message in lost or not self._compares_versions(it, target.path, parsed)
+            ]
         # A fault that a comment still hides uses up its own allowance, and so covers for no copy of it.
         new = [*outcomes[0].hidden, *findings]
         for earlier in earliers:
             new = new_findings(earlier.findings, new)
         new = [finding for finding in new if finding not in outcomes[0].hidden]
-        return Report(1, new, outcomes[0].suppressed, len(findings) - len(new))
+        amendments = self._amendments(target.path, parsed, next(iter(earliers), None))
+        return Report(1, new, outcomes[0].suppressed, len(findings) - len(new), amendments=amendments)
 
     def _versions(self, path: str, data: bytes | None, target: Target) -> list[Parsed]:
         """What the file was: nothing, one document, or one for each side of a conflict that was committed."""
@@ -135,13 +151,15 @@ class Baseline:
 
     def _losses(self, path: str, old_path: str, version: Parsed) -> list[Finding]:
         """What deleting the file would lose, by the rules that compare it with what it was."""
-        vocabulary = self._linter.configs.for_file(path).vocabulary
-        emptied = Parsed(version.format, Source(b""), version.format.handler().read("", path, vocabulary))
-        findings = self._linter.judge(path, emptied, self._earlier(old_path, version)).findings
-        return [finding for finding in findings if self._compares_versions(finding, path)]
+        findings = self._linter.judge(path, self._emptied(path, version), self._earlier(old_path, version)).findings
+        return [finding for finding in findings if self._compares_versions(finding, path, version)]
 
-    def _compares_versions(self, finding: Finding, path: str) -> bool:
-        return bool(self._linter.configs.for_file(path).rules[finding.rule].data.get("needs-since"))
+    def _emptied(self, path: str, version: Parsed) -> Parsed:
+        vocabulary = self._linter.configs.for_file(path).vocabulary
+        return Parsed(version.format, Source(b""), version.format.handler().read("", path, vocabulary))
+
+    def _compares_versions(self, finding: Finding, path: str, parsed: Parsed) -> bool:
+        return parsed.format.handler().compares_versions(self._linter.configs.for_file(path).rules[finding.rule], path)
 
 
 def _without_repeats(findings: list[Finding]) -> list[Finding]:

@@ -37,6 +37,10 @@ class Workspace:
     def include(self, folder: str) -> None:
         """Get ready to show what is in and around `folder`."""
 
+    def commit_of(self, path: str) -> str | None:
+        """The commit from which the file is shown, if it is not shown from the disk."""
+        return None
+
     def has_configuration(self, path: str) -> bool:
         return self.is_file(path)
 

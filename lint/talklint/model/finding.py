@@ -1,6 +1,6 @@
 """What checks yield, and what users see."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from talklint.model.span import Edit, Located
@@ -82,6 +82,38 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda it: (it.path, it.line, it.column, it.end_line, it.end_column, it.rule))
 
 
+class ChangedItem(NamedTuple):
+    old: str | None
+    """None for an added item."""
+    new: str | None
+    """None for a removed item."""
+    under: str
+    """The heading or the item that it stands under."""
+    in_core: bool
+
+    @property
+    def adds_to_core(self) -> bool:
+        return self.in_core and self.old is None
+
+
+class Amendment(NamedTuple):
+    """A change that no rule can judge, for a person to read. Where no log says who, when or why, those are empty."""
+
+    path: str
+    status: str
+    """`new`, `amended` or `deleted`"""
+    version: int | None
+    items: list[ChangedItem]
+    """Additions to the core first."""
+    who: str = ""
+    when: str = ""
+    why: str = ""
+    approval: str = ""
+
+    def to_data(self) -> dict[str, Any]:
+        return self._asdict() | {"items": [item._asdict() for item in self.items]}
+
+
 class Report(NamedTuple):
     files: int
     findings: list[Finding]
@@ -91,6 +123,8 @@ class Report(NamedTuple):
     fixed: int = 0
     unchanged: int = 0
     """How many of the files `--since` did not check, because no change could affect them."""
+    amendments: Sequence[Amendment] = ()
+    """Those since the commit given to `--since`."""
 
     def passed(self, strict: bool = False) -> bool:
         failing = (ERROR, WARNING) if strict else (ERROR,)

@@ -9,7 +9,7 @@ from typing import Any
 from talklint.engine.config import Config
 from talklint.model.finding import Finding, Report
 from talklint.reporters.github import annotation, job_summary
-from talklint.reporters.terminal import excerpt, one_line, summary
+from talklint.reporters.terminal import changed_items, excerpt, one_line, summary
 
 # Those besides `text`, which is the default, and is coloured
 OUTPUTS = ("concise", "json", "github", "markdown", "sarif")
@@ -23,7 +23,8 @@ def as_json(data: Any) -> str:
 
 def render(output: str, report: Report, config: Config) -> str:
     if output == "json":
-        return as_json(report._asdict() | {"findings": [finding.to_data() for finding in report.findings]})
+        findings, amendments = [it.to_data() for it in report.findings], [it.to_data() for it in report.amendments]
+        return as_json(report._asdict() | {"findings": findings, "amendments": amendments})
     if output == "sarif":
         from talklint.reporters.sarif import sarif_log
 
@@ -35,4 +36,5 @@ def render(output: str, report: Report, config: Config) -> str:
         "concise": one_line,
         "github": annotation,
     }
-    return "\n".join((*map(forms[output], report.findings), summary(report, config.lang))) + "\n"
+    listed = [changed_items(it, config.lang) for it in report.amendments if output != "concise"]
+    return "\n".join((*listed, *map(forms[output], report.findings), summary(report, config.lang))) + "\n"

@@ -2,10 +2,12 @@
 
 import os
 from collections import Counter
+from itertools import groupby
 
 from talklint.catalogue import say
-from talklint.model.finding import ERROR, INFO, SEVERITIES, WARNING, Finding, Report
+from talklint.model.finding import ERROR, INFO, SEVERITIES, WARNING, Amendment, ChangedItem, Finding, Report
 from talklint.text.terminal import printable, width
+from talklint.text.words import clip
 
 _COLOURS = {ERROR: "1;31", WARNING: "1;33", INFO: "1;36", "frame": "34", "strong": "1"}
 
@@ -43,6 +45,29 @@ def excerpt(finding: Finding, lang: str) -> str:
 def one_line(finding: Finding) -> str:
     place = f"{finding.path}:{finding.line}:{finding.column}"
     return printable(f"{place}: {finding.severity}[{finding.rule}] {finding.message}")
+
+
+def account(amendment: Amendment, lang: str) -> list[str]:
+    """Who made the amendment, when, why and with whose approval, as far as a log says."""
+    told = {name: getattr(amendment, name) for name in ("who", "when", "why", "approval")}
+    return [say(f"amend.{name}", lang, text=text) for name, text in told.items() if text]
+
+
+def place_of(item: ChangedItem, lang: str) -> str:
+    part = "added-to-core" if item.adds_to_core else "in-core" if item.in_core else "outside-core"
+    return say(f"amend.{part}", lang) + (say("amend.under", lang, text=clip(item.under, 80)) if item.under else "")
+
+
+def changed_items(amendment: Amendment, lang: str) -> str:
+    """No line starts with users' text, which a CI runner could take for a command."""
+    lines = [
+        say(f"amend.{amendment.status}", lang, path=amendment.path),
+        *(f"  {it}" for it in account(amendment, lang)),
+    ]
+    for place, items in groupby(amendment.items, lambda item: place_of(item, lang)):
+        lines.append(f"  {place}")
+        lines += [f"    {mark} {text}" for it in items for mark, text in (("-", it.old), ("+", it.new)) if text]
+    return "".join(printable(line) + "\n" for line in lines)
 
 
 def summary(report: Report, lang: str) -> str:

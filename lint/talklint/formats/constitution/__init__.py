@@ -1,9 +1,10 @@
-"""Constitutions: the versions of an actor's core or a persona's overlay, and the log of their amendments."""
+"""Constitutions: a folder of versions with the log of their amendments, or a single file with its history in git."""
 
 from typing import Any
 
 from talklint.engine.format import Format, Handler
-from talklint.formats.constitution.places import actor_folder, folder_around, is_in_tree, is_our_name
+from talklint.engine.paths import is_template
+from talklint.formats.constitution.places import actor_folder, folder_around, is_in_tree, is_our_name, is_personas_own
 from talklint.text.vocabulary import Vocabulary
 
 
@@ -14,7 +15,7 @@ def _handler() -> Handler[Any, Any]:
 
 
 def _claims_path(path: str) -> bool:
-    return is_our_name(path) and is_in_tree(folder_around(path))
+    return is_in_tree(folder_around(path)) if is_our_name(path) else is_personas_own(path) and not is_template(path)
 
 
 def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bool:
@@ -24,7 +25,7 @@ def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bo
 
 
 def _surroundings(path: str) -> list[str]:
-    return [folder_around(path)]
+    return [folder_around(path)] if is_our_name(path) else []
 
 
 CONSTITUTION = Format(
@@ -33,5 +34,6 @@ CONSTITUTION = Format(
     _claims_path,
     claims_text=_claims_text,
     surroundings=_surroundings,
+    config_key="constitutions",
     suffixes=(".jsonl",),
 )

@@ -21,6 +21,7 @@ from talklint.formats.constitution.places import (
     actor_folder,
     folder_around,
     is_latest,
+    is_our_name,
     persona_of,
     version_of,
 )
@@ -32,10 +33,10 @@ from talklint.text.vocabulary import Vocabulary
 
 
 class Explanations(NamedTuple):
-    by_version: dict[int, int]
-    """For each version that has an entry, how many entries lead from the version before it."""
-    in_place: int
-    """How many entries follow the newest version's, and so can explain a change to `_latest.md` alone."""
+    by_version: dict[int, list[Entry]]
+    """For each version that has an entry, the entries that lead from the version before it."""
+    in_place: list[Entry]
+    """The entries that follow the newest version's, and so can explain a change to `_latest.md` alone."""
 
 
 class Folder:
@@ -99,10 +100,10 @@ class Folder:
                 unnamed.popleft()
             index = named.get(str(number), unnamed[0] if unnamed and number > 1 else None)
             if index is not None:
-                by_version[number] = max(1, index + 1 - used)
+                by_version[number] = self.reasons[min(used, index) : index + 1]
                 used = max(used, index + 1)
         filed = set(map(str, self.numbers))
-        return Explanations(by_version, sum(entry.creates not in filed for entry in self.reasons[used:]))
+        return Explanations(by_version, [entry for entry in self.reasons[used:] if entry.creates not in filed])
 
     def explains(self, latest: Constitution | None) -> bool:
         """Whether a `_latest.md` with this text is the newest version, or an amendment of it that the log has."""
@@ -126,7 +127,7 @@ class ConstitutionContext(Context[Constitution | AmendmentLog]):
         super().__init__(*arguments, **options)
         document, earlier = self.document, self.earlier
         # The checks of all a folder's files share one `Folder`.
-        self.folder = self.workspace.index(_folders)(folder_around(self.path), self.vocabulary)
+        self.folder = self.folder_in(self.workspace)
         # Under `--since`, the folder that a `_latest.md` was in at that commit
         self.earlier_folder = (
             earlier.workspace.index(_folders)(folder_around(earlier.path), self.vocabulary)
@@ -134,15 +135,26 @@ class ConstitutionContext(Context[Constitution | AmendmentLog]):
             else None
         )
         # The document, if it has a text of its own: it is not the log, and not a link.
-        self.constitution = document if isinstance(document, Constitution) and not document.link else None
+        own = document if isinstance(document, Constitution) and not document.link else None
+        # It is either a folder's file or a single one. A new name doesn't change which.
+        is_single = not is_our_name((earlier or self).path)
+        self.constitution = None if is_single else own
+        self.single = own if is_single else None
+        # Under `--since`, what a single file was at that commit
+        self.single_before = (
+            earlier.document if earlier and self.single and isinstance(earlier.document, Constitution) else None
+        )
         self.entries = document.entries if isinstance(document, AmendmentLog) else ()
         self.version = version_of(self.path)
         # The version that the document follows, or 0. `_latest.md` follows the newest.
         below = bisect_left(self.folder.numbers, self.version or self.folder.newest + 1)
         self.number_before = self.folder.numbers[below - 1] if below else 0
         # Where a finding about the whole file goes
-        self.top = (self.constitution.title if self.constitution else None) or first_line(document.text)
+        self.top = (own.title if own else None) or first_line(document.text)
         self.was_moved = earlier is not None and os.path.abspath(earlier.path) != os.path.abspath(self.path)
+
+    def folder_in(self, workspace: Workspace) -> Folder:
+        return workspace.index(_folders)(folder_around(self.path), self.vocabulary)
 
     def new_reason_count(self, earlier: Folder) -> int:
         """How many entries with a reason the log has gained."""

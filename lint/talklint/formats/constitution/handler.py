@@ -5,13 +5,16 @@ from typing import Any
 
 from talklint.engine.format import Data, Handler, Item
 from talklint.engine.schema import Violation, dotted
+from talklint.engine.workspace import Workspace
+from talklint.formats.constitution.amendments import amendments_since
 from talklint.formats.constitution.checks import content, files, history
 from talklint.formats.constitution.folder import ConstitutionContext
 from talklint.formats.constitution.log import read_log
 from talklint.formats.constitution.model import AmendmentLog, Block, Constitution, flattened
 from talklint.formats.constitution.places import is_log, is_our_name, version_file
 from talklint.formats.constitution.reader import read_constitution
-from talklint.model.finding import WARNING, Problem
+from talklint.model.finding import ERROR, WARNING, Amendment, Problem
+from talklint.model.rule import Rule
 from talklint.model.span import Located
 from talklint.text.vocabulary import Vocabulary
 
@@ -28,19 +31,24 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
     def to_data(self, document: _Document) -> Data:
         if isinstance(document, AmendmentLog):
             return {"kind": "amendment-log", "entries": [entry.value for entry in document.entries]}
+        front_matter: Data = {} if document.form == "persona" else {"front_matter": {}}
+        if document.front_matter:
+            front_matter = {"front_matter": document.front_matter.value}
         return {
             "kind": "constitution",
             "version": document.version,
             "link": version_file(document.link) if document.link else None,
             "title": document.title.text if document.title else None,
-            "front_matter": document.front_matter.value if document.front_matter else {},
+            **front_matter,
             "immutable_core": _items(document.core),
             "periphery": _items(document.periphery),
             "listed_versions": [listed.version for listed in document.listed_versions],
         }
 
     def schema(self, document: _Document) -> str:
-        return "amendment-log" if isinstance(document, AmendmentLog) else "constitution"
+        if isinstance(document, AmendmentLog):
+            return "amendment-log"
+        return "persona-constitution" if document.form == "persona" else "constitution"
 
     def locate(self, document: _Document, path: Sequence[Any]) -> Located | None:
         if isinstance(document, AmendmentLog):
@@ -51,10 +59,13 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
 
     def problem(self, context: ConstitutionContext, violation: Violation) -> Problem | None:
         path = violation.path
+        if context.single and context.single.form == "configured":
+            return None
         if not context.entries:
-            # Front matter is optional, and an old version's can't be mended.
+            # In a folder, front matter is optional, and an old version's can't be mended.
+            level = ERROR if context.single else WARNING
             place, field = self.locate(context.document, path) or context.top, dotted(path)
-            return Problem(place, field, case=violation.case, at_most=WARNING, field=f"`{field}`", **violation.values)
+            return Problem(place, field, case=violation.case, at_most=level, field=f"`{field}`", **violation.values)
         entry = context.entries[path[1]]
         if not path[2:]:
             return Problem(entry, entry.identity, case="not-json" if entry.fault else "not-object", detail=entry.fault)
@@ -66,6 +77,12 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
 
     def may_be_empty(self, path: str) -> bool:
         return is_log(path)
+
+    def compares_versions(self, rule: Rule, path: str) -> bool:
+        return super().compares_versions(rule, path) or (rule.name == "changed-core" and not is_our_name(path))
+
+    def amendments(self, context: ConstitutionContext, base: Workspace) -> list[Amendment]:
+        return amendments_since(context, base)
 
     def items(self, document: _Document) -> list[Item]:
         blocks = flattened(document.blocks if isinstance(document, Constitution) else ())

@@ -7,6 +7,8 @@ from talklint.model.span import Span
 
 # A `history` block is a row of the table of amendments.
 Kind = Literal["heading", "text", "quote", "row", "code", "html", "history"]
+# One of a folder's files, a persona's `_constitution.md`, or a file that the configuration names
+Form = Literal["folder", "persona", "configured"]
 
 
 class Block(NamedTuple):
@@ -49,7 +51,7 @@ class Metadata(NamedTuple):
 
 
 class Constitution(NamedTuple):
-    """A `_v<N>.md` or a `_latest.md`."""
+    """A `_v<N>.md`, a `_latest.md` or a single file."""
 
     text: str
     version: int | None = None
@@ -64,6 +66,14 @@ class Constitution(NamedTuple):
     periphery: tuple[Block, ...] = ()
     listed_versions: tuple[Block, ...] = ()
     comments: tuple[Span, ...] = ()
+    form: Form = "folder"
+    unwritten: tuple[Block, ...] = ()
+    """The sections of a single file that will be its core, once they are written."""
+
+    def field(self, key: str) -> Any:
+        """A value of the front matter, or None."""
+        fields = self.front_matter.value if self.front_matter else None
+        return fields.get(key) if isinstance(fields, dict) else None
 
 
 class Entry(NamedTuple):

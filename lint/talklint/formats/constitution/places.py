@@ -8,6 +8,7 @@ from talklint.formats.tree import CONSTITUTION, PERSONAS
 CORE = "core"
 LATEST_FILE = "_latest.md"
 LOG_FILE = "amendment_log.jsonl"
+PERSONA_FILE = "_constitution.md"
 # _v12.md
 _VERSION_FILE = re.compile(r"_v0*([1-9][0-9]{0,5})\.md")
 # The number in `v02` or `V1.1.0`, without the zeros that say nothing
@@ -42,7 +43,12 @@ def is_log(path: str) -> bool:
     return os.path.basename(path).lower() == LOG_FILE
 
 
+def is_personas_own(path: str) -> bool:
+    return os.path.basename(path).lower() == PERSONA_FILE
+
+
 def is_our_name(path: str) -> bool:
+    """Whether this is one of a folder's files. A constitution of any other name is a single file."""
     return is_latest(path) or is_log(path) or version_of(path) is not None
 
 

@@ -1,19 +1,28 @@
 """The reader's second stage: each block under its heading, and which sections are the core and the periphery."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 
 from talklint.formats.constitution.blocks import IGNORE_COMMENT, BlockReader
 from talklint.formats.constitution.core import guarded
-from talklint.formats.constitution.model import Block, Constitution, Metadata, flattened
-from talklint.formats.constitution.places import folder_around, is_latest, link_in, persona_of, version_of
+from talklint.formats.constitution.creed import is_unwritten
+from talklint.formats.constitution.model import Block, Constitution, Form, Metadata, flattened
+from talklint.formats.constitution.places import (
+    folder_around,
+    is_latest,
+    is_our_name,
+    is_personas_own,
+    link_in,
+    persona_of,
+    version_of,
+)
 from talklint.model.span import Span
 from talklint.text import yaml
 from talklint.text.fold import fold
 from talklint.text.front_matter import find_front_matter
 from talklint.text.markdown import covering
-from talklint.text.vocabulary import Vocabulary
+from talklint.text.vocabulary import Vocabulary, built_in_words
 
 # A section's role is the name of the word list that its heading matches first.
 CORE = "immutable-core"
@@ -29,7 +38,60 @@ _LABEL = re.compile(r"[\W\d]*?(?:\*\*|__)(.+?)(?:\*\*|__)[^.。]*|(.+):|(?:#|[\[
 def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitution:
     if is_latest(path) and (link := link_in(text)):
         return Constitution(text, link=link)
+    if not is_our_name(path):
+        return _read_single(text, "persona" if is_personas_own(path) else "configured", vocabulary)
     return _read(text, not persona_of(folder_around(path)), vocabulary)._replace(version=version_of(path))
+
+
+def _read_single(text: str, form: Form, vocabulary: Vocabulary) -> Constitution:
+    document = _read(text, True, _with_roles_of(form, vocabulary))
+    ranks = {
+        it.start: _creed_rank(it, vocabulary) for it in document.core if form == "persona" and is_creed(it, vocabulary)
+    }
+    best = min(ranks.values(), default=None)
+    sections = [_without_stamp(it, vocabulary) for it in document.core if ranks.get(it.start, best) == best]
+    unwritten = tuple(section for section in sections if is_unwritten(section, vocabulary))
+    starts = {section.start for section in sections} - {section.start for section in unwritten}
+    core = tuple(section for section in sections if section.start in starts)
+    body = document.title.children if document.title and len(document.blocks) == 1 else document.blocks
+    periphery = _pruned(body, lambda block: block.level and block.start in starts)
+    return document._replace(form=form, core=core, unwritten=unwritten, periphery=periphery, listed_versions=())
+
+
+@cache
+def _with_roles_of(form: Form, vocabulary: Vocabulary) -> Vocabulary:
+    """A single file has no headed periphery. A persona's core is its creed, and any heading that the user lists."""
+    words, adapted = vocabulary.words, Vocabulary(())
+    creed = words["creed"] + words[CORE][len(built_in_words()[CORE]) :]
+    roles = {CORE: creed, PERIPHERY: words["blind-spots"]} if form == "persona" else {PERIPHERY: ()}
+    adapted.words = {**words, HISTORY: (), **roles}
+    adapted.sets = {name: frozenset(listed) for name, listed in adapted.words.items()}
+    return adapted
+
+
+def is_creed(section: Block, vocabulary: Vocabulary) -> bool:
+    return vocabulary.has("creed", fold(section.text))
+
+
+def blind_spots(document: Constitution, vocabulary: Vocabulary) -> list[Block]:
+    """The headings, and the lines that stand for one, which name a persona's blind spots."""
+    return [
+        block
+        for block in flattened(document.blocks)
+        if (block.level and vocabulary.has("blind-spots", fold(block.text)))
+        or _role_of_label(block, document.text, _with_roles_of("persona", vocabulary)) == PERIPHERY
+    ]
+
+
+def _creed_rank(section: Block, vocabulary: Vocabulary) -> tuple[int, bool]:
+    """Other headings may mention the creed, further down or in an aside: `Habits (not my creed)`."""
+    return section.level, not vocabulary.has("creed", fold(section.text).partition("(")[0])
+
+
+def _without_stamp(section: Block, vocabulary: Vocabulary) -> Block:
+    """A line such as `Version: 1.2.0 | Last Amended: 2026-03-09` ends the file, and so its last section."""
+    stamp = re.compile(rf"(?:\W*+(?:{vocabulary.either('stamp')})\W*+v?\d[\d.:tz-]*+)++\W*")
+    return section._replace(children=_pruned(section.children, lambda block: stamp.fullmatch(fold(block.text))))
 
 
 # A file is read for its own checks and for its folder's, and `_latest.md` is a copy of the newest version.
@@ -140,12 +202,8 @@ def _periphery(body: Sequence[Block], has_core: bool, vocabulary: Vocabulary) ->
     found = [*_sections(body, PERIPHERY, vocabulary)] or _sections(in_core, PERIPHERY, vocabulary)
     headed = [section for _, section in found] if has_core else []
     left_out = (CORE, HISTORY) if has_core and not headed else (HISTORY,)
-    return _pruned(headed or body, left_out, vocabulary)
+    return _pruned(headed or body, lambda block: block.kind == "history" or _role_of(block, vocabulary) in left_out)
 
 
-def _pruned(blocks: Sequence[Block], roles: Sequence[str], vocabulary: Vocabulary) -> tuple[Block, ...]:
-    return tuple(
-        block._replace(children=_pruned(block.children, roles, vocabulary))
-        for block in blocks
-        if block.kind != "history" and _role_of(block, vocabulary) not in roles
-    )
+def _pruned(blocks: Sequence[Block], is_left_out: Callable[[Block], object]) -> tuple[Block, ...]:
+    return tuple(it._replace(children=_pruned(it.children, is_left_out)) for it in blocks if not is_left_out(it))

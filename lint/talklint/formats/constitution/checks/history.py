@@ -1,4 +1,4 @@
-"""What became of the versions and the log of an earlier commit."""
+"""What became of the files of an earlier commit."""
 
 import os
 from collections.abc import Iterator
@@ -13,12 +13,14 @@ from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.text.words import clip
 
+_WAKE = "amended_at_wake"
+
 
 def rewritten_version(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     earlier, document = context.earlier, context.constitution
     # Where a version is left, it reports that `_latest.md` is missing.
     has_versions = context.earlier_folder and context.earlier_folder.numbers
-    if earlier is None or not isinstance(earlier.document, Constitution) or has_versions:
+    if earlier is None or not isinstance(earlier.document, Constitution) or has_versions or context.single:
         return
     name = os.path.basename(earlier.path)
     if not context.document.text:
@@ -27,6 +29,15 @@ def rewritten_version(context: ConstitutionContext, rule: Rule) -> Iterator[Prob
         yield Problem(context.top, name, case="moved", old_path=shown(earlier.path))
     elif earlier.document.version and document and (place := first_difference(earlier.document, document)):
         yield Problem(place, name)
+
+
+def stale_wake(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
+    before, document = context.single_before, context.single
+    if before and document and document.form == "persona" and document.front_matter:
+        wake = document.field(_WAKE)
+        is_amended = first_difference(before._replace(front_matter=None), document._replace(front_matter=None))
+        if wake and wake == before.field(_WAKE) and is_amended:
+            yield Problem(document.front_matter.places[_WAKE], clip(str(wake)))
 
 
 def rewritten_log(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:

@@ -273,3 +273,64 @@ def test_a_manner_after_the_name(manner):
 def test_a_name_is_not_read_past_the_end_of_its_span():
     names = lint(ENGLISH).parsed.document.names
     assert (names.leading("nell", 0, 4), names.leading("nell", 0, 0)) == ((("Nell",), 4), ((), 0))
+
+
+def with_turn(label, text=ENGLISH):
+    return swap(text, "## Conclusion", f"**Nell**: It is settled.\n\n{label} Zebras can wait?\n\n## Conclusion")
+
+
+def said_by(text, words):
+    return [turn["speaker"] for phase in parse(text)["phases"] for turn in phase["turns"] if words in turn["text"]]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "**Ivo and Nell**:",
+        "**Ivo & Nell (together):**",
+        "**Ivo/Nell** —",
+        "**Ivo、Nell**：",
+        "**All**:",
+        "**Ivo bangs the table**:",
+        "**Zed follows up**:",
+        "**太宗追問**：",
+    ],
+)
+def test_speech_of_no_one_person_is_reported_and_credited_to_nobody(label):
+    assert said_by(with_turn(label), "Zebras") == []
+    assert rules(with_turn(label)) == ["unplaced-text"]
+
+
+@pytest.mark.parametrize("label", ["**太宗追問**：", "**Second follow-up**:", "**再追问**："])
+def test_a_follow_up_under_the_hosts_other_name(label):
+    text = with_turn(label, between(ENGLISH, "**Host**", "\n", "**Host**: Mara（唐太宗）"))
+    assert said_by(text, "Zebras") == ["Mara"]
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("label", ["**Costs and risks**:", "**About the follow-up**:"])
+def test_any_other_label_is_part_of_the_turn(label):
+    assert said_by(with_turn(label), "Zebras") == ["Nell"]
+
+
+@pytest.mark.parametrize("roster", ["\n- Mara\n- {} (ivo) - on call\n- Nell", " Mara, {}, Nell"])
+@pytest.mark.parametrize("written", ['"Deacon" Ivo', "“Deacon” Ivo", 'Ivo "Deacon"', 'Ivo "Deacon" Miles', '"Ivo"'])
+def test_a_name_keeps_the_quotation_marks_of_its_nickname(roster, written):
+    text = between(ENGLISH, "**Participants**", "**Host**", f"**Participants**:{roster.format(written)}\n\n")
+    assert set(speakers(text)) == {"Mara", "Ivo" if written == '"Ivo"' else written, "Nell"}
+
+
+@pytest.mark.parametrize(("known", "unknown"), [("**Participants**:", "## Around the table"), ("**Date**:", "Held on")])
+def test_a_field_with_no_known_label_is_reported_once_and_accuses_nobody(known, unknown):
+    assert rules(swap(ENGLISH, known, unknown)) == ["unplaced-text"]
+
+
+def test_a_roster_that_is_not_there_is_an_error():
+    assert "schema-violation" in rules(between(ENGLISH, "**Participants**", "**Host**"))
+
+
+@pytest.mark.parametrize(
+    ("last", "found"), [("No figures on lock times exist.", []), ("Others want a vote.", ["incomplete-disagreement"])]
+)
+def test_a_last_line_that_is_nobodys_side_is_the_reason(last, found):
+    assert rules(sub(ENGLISH, r"- Why unresolved.*", f"- {last}")) == found

@@ -3,7 +3,7 @@
 from talklint.formats.discussion.footnotes import read_with_citations
 from talklint.formats.discussion.model import ENCORE, Discussion
 from talklint.formats.discussion.reader.conclusion import group_conclusions, read_conclusion, unknown_layer_titles
-from talklint.formats.discussion.reader.header import read_header
+from talklint.formats.discussion.reader.header import read_header, unlabelled_fields
 from talklint.formats.discussion.reader.lines import RecordSource
 from talklint.formats.discussion.reader.sections import CONCLUSION, DISCUSSION, FOOTER, NOTES, TALK, cut_sections
 from talklint.formats.discussion.reader.speakers import Speakers
@@ -46,5 +46,10 @@ def _read(source: RecordSource) -> Discussion:
         comments=tuple(source.comments),
         fences=tuple(source.fences),
         names=speakers.names,
-        unplaced=(*reader.unplaced, *source.broken_tables, *unknown),
+        unplaced=(
+            *unlabelled_fields(source, head.lines, header, speakers.unknown),
+            *reader.unplaced,
+            *source.broken_tables,
+            *unknown,
+        ),
     )

@@ -143,6 +143,8 @@ class DisagreementReader:
             else:
                 parts.append((named or _POSITIONS, Span(line.rest if named else line.body, line.end)))
         parts[-1:] = self._with_unlabelled_reason(*parts[-1])
+        if self._ends_in_reason(parts):
+            parts[-1] = _REASON, parts[-1][1]
         title = parts[0][1]
         sides = [side for kind, span in parts if kind == _POSITIONS for side in self._sides(*span)]
         if not sides:
@@ -150,6 +152,16 @@ class DisagreementReader:
         reasons = [span for kind, span in parts if kind == _REASON]
         reason = source.field(reasons[0].start, reasons[-1].end) if reasons else None
         return Disagreement(topic.start, parts[-1][1].end, source.field(*title), tuple(sides), reason), remark
+
+    def _ends_in_reason(self, parts: Sequence[tuple[str, Span]]) -> bool:
+        """Below two named sides, a last line that is nobody's side says why they differ."""
+        if len(parts) < 3 or any(kind == _REASON for kind, _ in parts):
+            return False
+        *above, last = ([*self._sides(*span)] for _, span in parts[1:])
+        is_side = any(it.holder for it in last) or self._source.vocabulary.has(
+            "stance", self._folded[slice(*parts[-1][1])]
+        )
+        return not is_side and len({it.claim for sides in above for it in sides if it.holder}) > 1
 
     def _with_unlabelled_reason(self, kind: str, part: Span) -> list[tuple[str, Span]]:
         """The last part may end in a sentence such as `It is still open, because …`."""

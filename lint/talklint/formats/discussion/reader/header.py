@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
-from talklint.formats.discussion.model import Header, Participant
+from talklint.formats.discussion.model import Header, Participant, Unplaced
 from talklint.formats.discussion.names import Names, notes_on
 from talklint.formats.discussion.reader.lines import (
     BOLD,
@@ -23,6 +23,7 @@ from talklint.model.errors import Unreadable
 from talklint.model.span import Passage, Span, gaps
 from talklint.text.fold import fold
 from talklint.text.titles import first_heading, title_suffix
+from talklint.text.vocabulary import find_words
 
 MAX_PARTICIPANTS = 1000
 _NO_VALUE = Passage(0, 0, "", "")
@@ -35,6 +36,8 @@ _NAME = re.compile(
       | ( (?: [^(:,—–―|「*`\s-] | [ \t](?!-) | (?<![一-鿿])\n | (?<=[^\W_])-(?=[^\W_]) | \*(?!\*) )*+ ) `? )""",
     re.VERBOSE,
 )
+# A nickname in a name: "Deacon" Miles
+_NICKNAME = re.compile(r""""[^"]+"|“[^“”]+”|「[^「」]+」|(?<!\w)'[^']+'""")
 _PARENTHESES = re.compile(r"[\s*]*+\(([^()]*)\)")
 # ada-perspective, with any note after it
 _SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,，;；] *(.*))?")
@@ -67,6 +70,20 @@ def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
         hosts=_hosts(source, fields["host"], people) if "host" in fields else _marked_hosts(source, people),
         in_progress=source.vocabulary.has("in-progress", status.folded),
     )
+
+
+def unlabelled_fields(
+    source: RecordSource, lines: Sequence[Line], header: Header, speakers: Collection[str]
+) -> Iterator[Unplaced]:
+    """Where a field is missing, the header may have it under no known label: a date, or the `speakers` listed."""
+    values = [*header.fields.values(), *filter(None, [header.title])]
+    others = [line for line in lines if not any(it.start < line.end and line.start < it.end for it in values)]
+    listing = [
+        it for it in others if "participants" not in header.fields and any(find_words(source.content(it), speakers))
+    ]
+    dated = [it for it in others if "date" not in header.fields and iso_date(source.content(it))]
+    for cause, found in (("roster", listing), ("date", dated)):
+        yield from (Unplaced(line.body, line.end, cause) for line in found[:1])
 
 
 def _title(source: RecordSource, lines: Sequence[Line]) -> tuple[Passage | None, Passage | None]:
@@ -168,7 +185,7 @@ def _people_in(source: RecordSource, value: Passage) -> list[Participant]:
     spans = gaps(
         value.start, value.start + len(masked), (Span(value.start + it.start(), value.start + it.end()) for it in cuts)
     )
-    return list(filter(None, (_participant(source, *source.trim(*span, "。.[]\"'")) for span in spans)))
+    return list(filter(None, (_participant(source, *source.trim(*span, "。.[]")) for span in spans)))
 
 
 def _from_table(source: RecordSource, rows: Sequence[Sequence[Passage]]) -> Iterator[Participant]:
@@ -183,9 +200,13 @@ def _from_table(source: RecordSource, rows: Sequence[Sequence[Passage]]) -> Iter
 def _participant(source: RecordSource, start: int, end: int) -> Participant | None:
     """`Ada (ada-perspective) - description`"""
     found = _NAME.match(source.folded, start, end)
-    name = source.field(*found.span(found.lastindex or 0), "*_】」") if found else _NO_VALUE
+    name = source.field(*found.span(found.lastindex or 0), "*_】」\"”'") if found else _NO_VALUE
     if not (found and name.text):
         return None
+    # Quotation marks around a whole name are no part of it. Those around its first or last word are.
+    for first, last in (it.span() for it in _NICKNAME.finditer(source.folded, start, end)):
+        if name.start < first < name.end < last or first < name.start < last < name.end:
+            name = source.field(min(first, name.start), max(last, name.end))
     at, skill, notes = found.end(), "", []
     while parentheses := _PARENTHESES.match(source.folded, at, end):
         at, note = parentheses.end(), source.field(*parentheses.span(1)).text

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from talklint.formats.discussion.model import Header, Mention, Participant
 from talklint.formats.discussion.names import Names
-from talklint.formats.discussion.reader.lines import BOLD, LABELLED, Line, RecordSource, pattern, undecorated
+from talklint.formats.discussion.reader.lines import BOLD, LABELLED, PLAIN, Line, RecordSource, pattern, undecorated
 from talklint.formats.discussion.reader.sections import FOLLOW_UP, UNKNOWN, Section
 from talklint.text.fold import fold, is_han
+from talklint.text.speech import MARKS
+from talklint.text.vocabulary import find_words
 from talklint.text.words import nearest
 
 _SEPARATORS = " ·・-—–,/|"
@@ -26,6 +28,7 @@ class Speakers:
         self._source = source
         self._vocabulary = source.vocabulary
         self.hosts = header.hosts
+        self._host_line = header.fields["host"].folded if len(header.hosts) == 1 and "host" in header.fields else ""
         self.names = Names(header.participants, source.vocabulary, header.hosts)
         self._by_label: dict[tuple[str, str], Speaker | None] = {}
         labelled = [
@@ -68,6 +71,40 @@ class Speakers:
             it in self._vocabulary.sets["name-particle"] or not it[0].islower() for it in written.split()
         )
         return is_capitalized and (line.style != BOLD or self._is_set_off(line))
+
+    def perhaps_speaking(self, line: Line) -> list[str]:
+        """Who may be speaking under a label that is like the record's others, and gives no one person the floor.
+
+        `Ada and Ben`, `All`, `Ada bangs the table`, or an unknown name that asks a follow-up.
+        """
+        words, source = line.words, self._source
+        if line.style not in self.styles or self.of(line) or (line.style == BOLD and not self._is_set_off(line)):
+            return []
+        named = [
+            self.names.leading(it, 0, len(it))[0] or self.names.in_label(it)
+            for it in pattern("between-speakers").split(words)
+        ]
+        people = [found[0] for found in named if found]
+        if len(people) > 1 and all(named):
+            return people
+        has_colon = ":" in source.folded[line.body : line.rest]
+        if words in self._vocabulary.sets["together"] or (has_colon and self._asker(words)):
+            return [source.field(line.body, line.rest, MARKS + ":").text]
+        start = source.trim(line.body, line.end, MARKS)[0]
+        found, end = self.names.leading(source.folded, start, line.end)
+        follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
+        return list(found[:1]) if has_colon and line.style != PLAIN and follows else []
+
+    def _asker(self, words: str) -> str:
+        """What stands for a name before the word for a follow-up: the `zed` of `zed follows up`."""
+        found = self._vocabulary.find(words, FOLLOW_UP)
+        name = words[: found[1]].strip(_SEPARATORS).removesuffix("'s").removesuffix("的") if found else ""
+        is_name = pattern("name-shaped").fullmatch(name) and not self._vocabulary.find(name, "about", "user")
+        return name if is_name else ""
+
+    def _is_on_host_line(self, name: str) -> bool:
+        """太宗, for the host `李世民（唐太宗）`."""
+        return len(name) > 1 and any(find_words(self._host_line, [name]))
 
     def host(self, words: str = "主持人") -> Speaker:
         """A lone host is whoever `Host` means, but the skill itself is never someone on the roster."""
@@ -119,6 +156,8 @@ class Speakers:
         ):
             # `铁算盘（顾明）`
             name = self.names.find(notes) or ""
+        if not name and follow_up and self._is_on_host_line(self._asker(words)):
+            return Speaker(self.hosts[0], True, True)
         as_host = any(it.startswith(vocabulary.words["host"]) for it in (notes, action))
         return Speaker(name, as_host, follow_up) if name else None
 
@@ -165,7 +204,8 @@ class Speakers:
         regular = [label for label, sections in self.unknown.items() if sections > 1]
         is_last = len(regular) == len(unheard) == 1
         linked = {label: [it.name for it in unheard if self._is_linked(label, it, is_last)] for label in regular}
-        return {label: people[0] for label, people in linked.items() if len(people) == 1}
+        hosting = {label: self.hosts[0] for label in regular if self._is_on_host_line(label)}
+        return hosting | {label: people[0] for label, people in linked.items() if len(people) == 1}
 
     def _is_linked(self, label: str, person: Participant, is_last: bool) -> bool:
         """The roster's entry has the label, or it shares a piece of the name and is not a relative's full name."""

@@ -183,6 +183,8 @@ class TalkReader:
             # Among turns that are labelled in another style, `Ada says: …` is a quotation.
             is_quoted = line.style == PLAIN and PLAIN not in speakers.styles and not (line.marker or self._is_host(who))
             return "" if is_quoted and not speakers.names.resolve(line.words) else _TURN
+        if speakers.perhaps_speaking(line):
+            return _NOTE
         if not speakers.is_unknown(line):
             return ""
         # An unknown label is a speaker's if it recurs, may be a missing person's, or is close to someone's name.
@@ -263,22 +265,16 @@ class TalkReader:
                 who = speakers.of(inner) if inner.style in speakers.styles else None
                 if who and (inner.style != PLAIN or speakers.names.resolve(inner.words)):
                     yield Unplaced(*label.span(1), "joined", who.name)
-            # A label like the others is speech. Other text may report it, which matters only where each must speak.
-            is_label = (
-                line.style in speakers.styles
-                and line.style != PLAIN
-                and ":" in source.folded[line.body : line.rest]
-                and not speakers.of(line)
-            )
-            if line.start not in starts and (needs_turns or is_label):
-                start = source.trim(line.body, line.end, MARKS)[0]
+            if line.start in starts:
+                continue
+            start = source.trim(line.body, line.end, MARKS)[0]
+            if people := speakers.perhaps_speaking(line):
+                yield from (Unplaced(start, source.trim(start, line.rest, MARKS + ":")[1], "", it) for it in people)
+            elif needs_turns:
+                # Other text may report speech, which matters only where each must speak.
                 found, end = speakers.names.leading(source.folded, start, line.end)
-                follows = (
-                    pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
-                    if found
-                    else None
-                )
-                if follows and (present.isdisjoint(found) or is_label):
+                follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
+                if found and follows and present.isdisjoint(found):
                     yield Unplaced(start, end, "", found[0])
 
 

@@ -95,6 +95,8 @@ def test_parse_gives_each_claim_without_its_marks_and_with_its_quotes():
     [
         "",
         "[^1]: See the timetable.",
+        "[^1]: Mill: “over himself”",
+        "[^1]: From the book that Ada lent me: “over himself”",
         "[^1]: Mill, On Liberty: “over himself”",
         "[^1]: 密尔，自由论：「个人是最高的主权者」",
         "\\[^1]: Ada, Round 1: “Nurses finish at midnight”",
@@ -125,3 +127,11 @@ def test_any_quote_is_read_back(quote):
     for lang in ("en", "zh-Hant"):
         text = swap(RECORD, "late boat.", "late boat.[^1]") + "\n" + definition_text("1", "Ada", "free", quote, lang)
         assert parse(text)["conclusions"][0]["consensus_evidence"] == [one_line(quote)]
+
+
+@pytest.mark.parametrize("label", ["Ada: ", "Ada：", "**Ada**: ", "Ada said, ", "Ada 说：", "Ada (Round 1): ", "Ada "])
+def test_a_footnote_that_names_a_speaker_and_no_phase_is_a_quote(label):
+    text = swap(RECORD, "late boat.", "late boat.[^1]")
+    assert parsed(f"{text}\n[^1]: {label}“Nurses finish at midnight”\n") == parsed(text + NURSES)
+    write(f"{text}\n[^1]: {label}“Nurses can swim home”\n", "talk.md")
+    assert "false-citation" in talklint("check", "talk.md").out

@@ -8,11 +8,11 @@ from markdown_it.rules_inline.state_inline import Scanned, StateInline
 from markdown_it.token import Token
 
 from talklint.model.span import Edit
+from talklint.text.markdown import FOOTNOTE_MARK
 
 InlineRule = Callable[[StateInline, bool], bool]
 
-# [^1], [^note]
-_FOOTNOTE_MARK = re.compile(r"\[\^[^\s\[\]]++\]")
+_FOOTNOTE_MARK = re.compile(FOOTNOTE_MARK)
 # <br>, <BR />
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
@@ -60,7 +60,7 @@ _RULES = {
 }
 for _name, _rule in _RULES.items():
     _PARSER.inline.ruler.at(_name, _noting_end(_rule))
-_PARSER.inline.ruler.after("link", "footnote_mark", _noting_end(_footnote_mark))
+_PARSER.inline.ruler.before("escape", "footnote_mark", _noting_end(_footnote_mark))
 _PARSER.enable(["emphasis", "strikethrough", *_RULES])
 
 

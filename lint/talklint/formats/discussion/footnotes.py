@@ -4,7 +4,7 @@
 
     [^1]: Ada, Round 1: “a small change is safe on any day”
 
-A footnote of any other form, and a mark that is not on a claim, is the user's own text.
+The phase may be left out, if the footnote names someone in the record. A footnote of any other form, and a mark that is not on a claim, is the user's own text.
 """
 
 import re
@@ -30,6 +30,10 @@ _DEFINITION = re.compile(
 _TO_LAST_QUOTE = re.compile(r'(?s:.*)[」』”"][.。]?(?= *$)|\s*\S*%\S+', re.MULTILINE)
 # Ada, Round 1: “a small change”
 _QUOTATION = re.compile(r'(?P<speaker>.+?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?')
+# Ada: “a small change”, Ada said “a small change”
+_BARE_QUOTATION = re.compile(
+    r'(?P<speaker>.+?(?=[:：] ?[「『“"])|[^「『“"]+?)[:：,，]? ?[「『“"](?P<quote>.*)[」』”"][.。]?'
+)
 # The * of *emphasis*, and each other character that starts inline Markdown
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~$]")
 # \*
@@ -42,7 +46,8 @@ Reader = Callable[[Sequence[Span]], Discussion]
 
 def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Discussion:
     """Read a record and its citations. `read` reads `text` as if the spans that it is given were not there."""
-    definitions = list(_definitions(text, vocabulary))
+    has_phase = dict(_definitions(text, vocabulary))
+    definitions = list(has_phase)
     if not definitions:
         return read(())
     labels = {definition.label for definition in definitions}
@@ -54,8 +59,12 @@ def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Disc
     }
     # Only a reading tells which marks are on claims. If some are not, read again with those left in.
     record = read(sorted([*marks, *spans]))
+    credited = (
+        it if has_phase[it] else it._replace(speaker=_person(it.speaker, record, vocabulary)) for it in has_phase
+    )
+    definitions = [it for it in credited if it.speaker]
     own = _own_footnotes(record, definitions, marks)
-    if len(own) < len(definitions) + len(marks):
+    if len(own) < len(spans) + len(marks):
         record = read(own)
     by_label = {it.label: it for it in reversed(definitions) if covering(own, it.start)}
     citations = defaultdict(list)
@@ -120,8 +129,8 @@ def as_markdown(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
-def _definitions(text: str, vocabulary: Vocabulary) -> Iterator[Citation]:
-    """The footnotes that have a citation's form."""
+def _definitions(text: str, vocabulary: Vocabulary) -> Iterator[tuple[Citation, bool]]:
+    """The footnotes that have a citation's form, and whether each names a phase."""
     found = list(_DEFINITION.finditer(text)) if "[^" in text else []
     phases = _phase_names(vocabulary) if found else set()
     for definition in found:
@@ -129,9 +138,22 @@ def _definitions(text: str, vocabulary: Vocabulary) -> Iterator[Citation]:
         quoted = _TO_LAST_QUOTE.match(definition[2])
         text = one_line(quoted[0]) if quoted else ""
         parts = _QUOTATION.fullmatch(text) or _QUOTATION.fullmatch(unquote(text))
-        if quoted and parts and fold(parts["phase"]).strip() in phases:
+        has_phase = parts is not None and fold(parts["phase"]).strip() in phases
+        parts = parts if has_phase else _BARE_QUOTATION.fullmatch(text) or _BARE_QUOTATION.fullmatch(unquote(text))
+        if quoted and parts:
             speaker, quote = (_ESCAPED.sub(r"\1", parts[name]) for name in ("speaker", "quote"))
-            yield Citation(definition.start(), definition.start(2) + quoted.end(), definition[1], speaker, quote)
+            yield (
+                Citation(definition.start(), definition.start(2) + quoted.end(), definition[1], speaker, quote),
+                has_phase,
+            )
+
+
+def _person(written: str, record: Discussion, vocabulary: Vocabulary) -> str:
+    """Whom `Ada`, `**Ada** said`, `Ada (host)` or `Host` means, if anyone. `Ada's book` is nobody."""
+    name = re.sub(rf"\([^()]*\)|(?:{vocabulary.either('speech-verb')})$", "", fold(written)).strip(" *_")
+    if name in vocabulary.sets["host"]:
+        return next(iter(record.header.hosts), "")
+    return record.names.find(fold(written).strip(" *_")) or record.names.find(name) or ""
 
 
 def _phase_names(vocabulary: Vocabulary) -> set[str]:

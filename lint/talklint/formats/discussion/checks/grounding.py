@@ -51,15 +51,20 @@ def false_citation(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 def _false_citation(evidence: Evidence, claim: Claim, citation: Citation) -> Problem:
     name = claim.holder if evidence.has_holder(claim) else citation.speaker
-    real = next(evidence.everything.find(citation.quote), None)
-    if real is None:
+    negated = next(evidence.cited_words(claim, citation), None)
+    real = negated or next(evidence.everything.find(citation.quote), None)
+    if negated:
+        case = "negated"
+    elif real is None:
         case = "too-short" if is_too_short(plain_text(citation.quote).folded) else ""
     elif real.speaker != name:
         case = "someone-else"
     else:
         case = "outside-encore" if claim.kind == SUMMARY else "misnamed"
-    other = real.speaker if real else ""
-    return Problem(citation.mark, clip(citation.quote), case=case, name=name, other=other, label=citation.label)
+    other, clause = (real.speaker, real.negated_in) if real else ("", "")
+    return Problem(
+        citation.mark, clip(citation.quote), case=case, name=name, other=other, clause=clause, label=citation.label
+    )
 
 
 def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:

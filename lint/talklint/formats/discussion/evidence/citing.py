@@ -31,10 +31,11 @@ def cite(evidence: Evidence, texts: Mapping[str, Sequence[str]], lang: str) -> t
             if (claim := evidence.by_id.get(name)) is None:
                 refusals.append(Refused("record.unknown-claim", id=clip(name), ids=list(evidence.by_id)))
                 break
-            if quote := _best_quote(evidence, claim, text, evidence.unquoted(quotes[name])):
+            quote = _best_quote(evidence, claim, text, evidence.unquoted(quotes[name]))
+            if quote and not quote.negated_in:
                 quotes[name].append(quote)
             else:
-                refusals.append(_refusal(evidence, claim, one_line(text)))
+                refusals.append(_refusal(evidence, claim, one_line(text), quote))
     return citation_edits(evidence, quotes, lang), refusals
 
 
@@ -42,12 +43,16 @@ def _best_quote(evidence: Evidence, claim: Claim, text: str, unquoted: Collectio
     """For a consensus, words that several people said go to a participant who is not quoted yet, the host last."""
     # On one line, the numbers of a list would read as words.
     found = [*evidence.find(claim, one_line(text))] or [*evidence.find(claim, one_line(plain_text(text).text))]
+    found = [quote for quote in found if not quote.negated_in] or found
     assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in unquoted]
     return min(assents, key=lambda quote: quote.turn.by_host, default=found[0] if found else None)
 
 
-def _refusal(evidence: Evidence, claim: Claim, text: str) -> Refused:
+def _refusal(evidence: Evidence, claim: Claim, text: str, negated: Quote | None) -> Refused:
     values: dict[str, Any] = {"id": claim.id, "quote": clip(text, _SHOWN_LENGTH), "name": claim.holder}
+    if negated:
+        line = evidence.line(negated.spans[0])
+        return Refused("quote.negated", **values, speaker=negated.speaker, line=line, clause=negated.negated_in)
     if real := next(evidence.everything.find(text), None):
         key = "quote.outside-encore" if claim.kind == SUMMARY else "quote.someone-else"
         return Refused(key, **values, speaker=real.speaker, line=evidence.line(real.spans[0]))

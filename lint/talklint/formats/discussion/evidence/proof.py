@@ -13,7 +13,7 @@ from talklint.formats.discussion.evidence.claims import (
     listed,
     stated_claims,
 )
-from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, letters_of
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, has_negation, letters_of
 from talklint.formats.discussion.footnotes import people_named
 from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
 from talklint.model.span import Located
@@ -27,13 +27,14 @@ from talklint.text.words import has_words
 
 def _is_whole(quote: Quote) -> bool:
     """Whether a quote is whole clauses, but for an opening such as "I think". Part of a clause may say the opposite."""
-    return len(quote.spans) == 1 and quote.left_out in ("", *map(letters_of, listed("lead-in")))
+    openings = ("", *map(letters_of, listed("lead-in")))
+    return len(quote.spans) == 1 and quote.left_out in openings and not quote.negated_in
 
 
 def _states_agreement(clause: str) -> bool:
     """Whether a folded clause says that everyone agreed. "Not everyone agreed" does not."""
     agreed = next(find_words(clause, listed("all-agreed")), None)
-    return agreed is not None and not any(find_words(clause[: agreed.start], listed("negation")))
+    return agreed is not None and not has_negation(clause[: agreed.start])
 
 
 class Evidence:
@@ -43,8 +44,9 @@ class Evidence:
         self.record = record
         self._source = Source(encode(record.text))
         plain = plain or PlainViews(record.text)
+        names = list(record.names.exact)
         phases = [
-            Speech(Utterance(turn, phase.kind, plain(turn.speech)) for turn in phase.turns)
+            Speech(Utterance(turn, phase.kind, plain(turn.speech), names) for turn in phase.turns)
             for phase in (*record.phases, *record.encores)
         ]
         self.everything = Speech(chain(*phases))
@@ -125,8 +127,12 @@ class Evidence:
         return checked._replace(status=FOUND, quotes=repeated) if self._suffice(claim, repeated) else checked
 
     def _verified(self, claim: Claim, citation: Citation) -> Quote | None:
+        return next((quote for quote in self.cited_words(claim, citation) if not quote.negated_in), None)
+
+    def cited_words(self, claim: Claim, citation: Citation) -> Iterator[Quote]:
+        """A citation's words, from each turn that the claim may quote and whose speaker it names."""
         named = people_named(citation, self.speakers)
-        return next((quote for quote in self.find(claim, citation.quote) if not named or quote.speaker in named), None)
+        return (quote for quote in self.find(claim, citation.quote) if not named or quote.speaker in named)
 
     def _repetitions(self, claim: Claim) -> list[Quote]:
         """The claim as its own quote, once for each speaker that it needs."""

@@ -7,15 +7,16 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
+from talklint.catalogue import data_file
 from talklint.formats.discussion.model import Turn
 from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.plain import PlainText, plain_text
 from talklint.text.sentences import sentences
-from talklint.text.vocabulary import vocabulary
+from talklint.text.vocabulary import find_words, vocabulary
 from talklint.text.words import count_words, has_words
 
 # …, ⋯, ... or . . .
@@ -30,6 +31,9 @@ _UNIT = re.compile(rf"{_NUMBER.pattern}|[〇零一二三四五六七八九十百
 _SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
 # In words. Three Chinese characters reach it, and one English word does not.
 _SHORTEST_QUOTE = 1.5
+_NEGATION = "discussion/wording/negation"
+# A negation reaches neither out of a quoted phrase, as in `the "no deploys" rule`, nor into or out of brackets.
+_ENCLOSED = re.compile(r'^.*\((?=[^()]*$)|\([^()]{3,}\)|「[^「」]{3,}」|“[^“”]{4,}”|"\w[^"]{3,}"|《[^《》]*》')
 
 
 class Quote(NamedTuple):
@@ -46,6 +50,8 @@ class Quote(NamedTuple):
     """The letters that the turn has before and after the words, up to the nearest punctuation."""
     sentence: str
     """The whole sentence or sentences around the words, as one line of plain text."""
+    negated_in: str
+    """If the words leave out a negation of their own clause, the whole clause. They then prove nothing."""
 
 
 def letters_of(folded: str) -> str:
@@ -68,10 +74,19 @@ def _reads_alike(quote: str, said: str) -> bool:
     return numbers == real_numbers and (signs <= real_signs or real_signs <= signs)
 
 
-class Utterance:
-    """A turn, ready to be searched."""
+def has_negation(folded: str, names: Sequence[str] = ()) -> bool:
+    """Whether a part of a clause denies what follows it. The 无 of a name such as 张无忌 does not."""
+    words = data_file(_NEGATION)
+    text = re.sub(words["either-way"], " ", _ENCLOSED.sub(" ", folded))
+    found = find_words(text, chain(words["negations"], words["look-alikes"], names))
+    return any(text[start:end] in words["negations"] for start, end in found)
 
-    def __init__(self, turn: Turn, phase: str, plain: PlainText) -> None:
+
+class Utterance:
+    """A turn, ready to be searched. `names` are those of the record's people, folded."""
+
+    def __init__(self, turn: Turn, phase: str, plain: PlainText, names: Sequence[str]) -> None:
+        self._names = names
         self.turn = turn
         self.speaker = turn.speaker.name
         self.phase = phase
@@ -84,7 +99,26 @@ class Utterance:
         after = _PUNCTUATION.split(self.plain.folded[pieces[-1].end :], maxsplit=1)[0]
         spans = tuple(self.plain.span(*piece) for piece in pieces)
         sentence = self._widened(pieces, [it.start for it in self.sentences])
-        return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after), sentence)
+        is_negated = any(self._skips_negation(*pair) for pair in pairwise([None, *pieces]) if pair[1])
+        clause = self._widened(pieces, self._clause_starts).rstrip(",;:，；：—") if is_negated else ""
+        return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after), sentence, clause)
+
+    def _skips_negation(self, previous: Span | None, piece: Span) -> bool:
+        """Whether the words left out before `piece` have a negation in its clause, or in that of the `previous` one."""
+        cuts, folded = self._clause_starts, self.plain.folded
+        start = cuts[bisect_right(cuts, piece.start) - 1]
+        skipped = [folded[max(start, previous.end if previous else 0) : piece.start]]
+        if previous and previous.end <= start:
+            skipped.append(folded[previous.end : cuts[bisect_left(cuts, previous.end)]])
+        return any(has_negation(words, self._names) for words in skipped if words)
+
+    @cached_property
+    def _clause_starts(self) -> list[int]:
+        words = data_file(_NEGATION)
+        unbroken = re.sub(words["interruption"], lambda it: " " * len(it[0]), self.plain.folded)
+        starts = (it.end() for it in re.finditer(words["clause-start"], unbroken))
+        # The dots of `do not... agree` end no sentence here.
+        return sorted({0, *starts, *(it.start for it in self.sentences if unbroken[it.start - 2 : it.start] != "  ")})
 
     @cached_property
     def sentences(self) -> list[Span]:
@@ -97,13 +131,17 @@ class Utterance:
         return " ".join(self.plain.text[cuts[first] : cuts[last] if last < len(cuts) else None].split())
 
     def locate(self, pieces: Sequence[str]) -> list[Span]:
-        """Where the plain text has these folded pieces, one after another, or nothing."""
+        """Where the plain text has these folded pieces, one after another, or nothing.
+
+        Words that were said twice are taken from where no negation stands before them.
+        """
         spans: list[Span] = []
         for piece in pieces:
-            span = next((it for it in self._occurrences(piece) if not spans or it.start >= spans[-1].end), None)
-            if span is None:
+            previous = spans[-1] if spans else None
+            places = [it for it in self._occurrences(piece) if not previous or it.start >= previous.end]
+            if not places:
                 return []
-            spans.append(span)
+            spans.append(next((it for it in places if not self._skips_negation(previous, it)), places[0]))
         return spans
 
     def _occurrences(self, piece: str) -> Iterator[Span]:

@@ -70,7 +70,7 @@ def _filed(folder: Folder, past: Folder, number: int, previous: int) -> Amendmen
 def _in_place(folder: Folder, past: Folder) -> Amendment:
     """What only `_latest.md` has gained since `past`."""
     old = (past.latest if folder.newest <= past.newest else None) or folder.version(folder.newest)
-    accounts = _accounts(folder.explanations.in_place, past)
+    accounts = _accounts(folder.explanations.after_newest, past)
     return _amendment(folder.file(LATEST_FILE), old, folder.latest or old, *accounts)
 
 

@@ -35,8 +35,12 @@ from talklint.text.vocabulary import Vocabulary
 class Explanations(NamedTuple):
     by_version: dict[int, list[Entry]]
     """For each version that has an entry, the entries that lead from the version before it."""
-    in_place: list[Entry]
+    after_newest: list[Entry]
     """The entries that follow the newest version's, and so can explain a change to `_latest.md` alone."""
+
+    @property
+    def in_place(self) -> int:
+        return len(self.after_newest)
 
 
 class Folder:

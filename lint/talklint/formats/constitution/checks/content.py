@@ -160,5 +160,5 @@ def _amended_from(context: ConstitutionContext) -> tuple[Constitution | None, in
     if context.version:
         return folder.version(context.number_before), len(folder.explanations.by_version.get(context.version, ())) or 1
     if earlier and earlier.newest == folder.newest and (added := context.new_reason_count(earlier)) > 0:
-        return earlier.latest, min(added, len(folder.explanations.in_place))
-    return folder.version(folder.newest), len(folder.explanations.in_place)
+        return earlier.latest, min(added, folder.explanations.in_place)
+    return folder.version(folder.newest), folder.explanations.in_place

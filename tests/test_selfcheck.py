@@ -85,11 +85,12 @@ def test_other_files_never_pass(text, code, cause):
     assert cause in result.err
 
 
-def test_a_pass_shows_each_claim_beside_its_quotes_and_who_assented():
+def test_a_pass_shows_each_claim_once_and_each_quote_as_its_whole_sentence():
     out = selfcheck(CITED_ENGLISH).out
-    assert "<- Ivo, round 2 (line 34): “I can accept Friday deploys until noon, with a tested rollback”" in out
-    assert "<- Nell, the opening (line 20), word for word: “A freeze makes Monday releases bigger”" in out
-    assert "quoted as agreeing: Ivo, Nell; not quoted: Mara" in out
+    assert "Ivo said:\n  consensus “I can accept Friday deploys until noon, with a tested rollback.”" in out
+    assert "view-2 “I want Friday deploys, because a freeze makes Monday releases bigger.”" in out
+    assert "consensus does not quote Mara" in out
+    assert out.count("Friday deploys are allowed until noon") == 1
     assert "[^" not in out
     consensus = selfcheck(CITED_ENGLISH, "--format", "json").json["claims"][0]
     assert (consensus["id"], consensus["status"], consensus["not_assented"]) == ("consensus", "cited", ["Mara"])
@@ -126,5 +127,5 @@ def test_with_uncited_claim_off_it_passes_but_vouches_for_nothing():
     assert states(ENGLISH)["grounded"] == "failed"
     Path("talklint.toml").write_text('rules.uncited-claim = "off"', "utf-8")
     result = selfcheck(ENGLISH)
-    assert (result.code, result.out.count("<- no quote"), "record cite" in result.out) == (0, 3, False)
+    assert (result.code, result.out.count("has no quote"), "record cite" in result.out) == (0, 3, False)
     assert (states(ENGLISH)["grounded"], states(CITED_ENGLISH)["grounded"]) == ("off", "passed")

@@ -60,7 +60,10 @@ def review(evidence: Evidence, suspicions: Sequence[Finding], path: str, source:
     talk: dict[str, Located] = {f"silent:{it.name}": it for it in record.header.participants}
     talk["free"] = next((phase.title for phase in record.phases if phase.kind == "free"), record.conclusions[0])
     places = {**evidence.by_id, **talk}
-    sheet = _sheet(evidence, suspicions, [] if record.ended_early else list(talk))
+    # An answer names only ids, so a suspicion goes by that of the nearest claim.
+    lines = {name: evidence.line(claim) for name, claim in evidence.by_id.items()}
+    doubts = [(min(lines, key=lambda name: abs(lines[name] - it.line), default="free"), it) for it in suspicions]
+    sheet = _sheet(evidence, doubts, [] if record.ended_early else list(talk))
     key = key_of(reader, data_file(_DATA)["presets"].get(reader), sheet)
     try:
         kept = recall([key]).get(key) if settings.cache else None
@@ -74,24 +77,21 @@ def review(evidence: Evidence, suspicions: Sequence[Finding], path: str, source:
         start, end = source.position(places[name].start), source.position(places[name].end)
         message = say("review.objection", lang, id=name, why=why)
         remedy = say("review.mend-talk" if name in talk else "review.mend-claim", lang)
+        remedy += "".join(say("review.upheld", lang, **it.to_data()) for at, it in doubts if at == name)
         return Finding(path, *start, *end, OBJECTION, ERROR, message, remedy, name, excerpt=source.line(start[0]))
 
     return Review(REVIEWED, "", [objection(*it) for it in reasons if not (record.ended_early and it[0] in talk)])
 
 
-def _sheet(evidence: Evidence, suspicions: Sequence[Finding], other_ids: Sequence[str]) -> str:
+def _sheet(evidence: Evidence, suspicions: Sequence[tuple[str, Finding]], other_ids: Sequence[str]) -> str:
     """The instructions around the data. All the record's text is in JSON strings, which nothing in it can close."""
     claims, lines = evidence.by_id.values(), evidence.record.text.split("\n")
-
-    def nearest(finding: Finding) -> str:
-        return min(claims, key=lambda claim: abs(evidence.line(claim) - finding.line)).id
-
     data = {
         "record": [line for line in lines if line.strip()],
         "claims": [{"id": it.id, "holder": it.holder, "about": it.topic or None, "text": it.text} for it in claims],
         "other_ids": other_ids,
         "suspicions": [
-            {"id": nearest(it), "rule": it.rule, "warning": it.message, "in": lines[it.line - 1]} for it in suspicions
+            {"id": name, "rule": it.rule, "warning": it.message, "in": lines[it.line - 1]} for name, it in suspicions
         ],
     }
     inert = _MARKUP.sub(lambda it: f"\\u{ord(it[0]):04x}", json.dumps(data, ensure_ascii=False, indent=1))
@@ -103,7 +103,7 @@ def _reasons(answer: str, ids: Sequence[str]) -> list[tuple[str, str]]:
     known, fenced = {fold(it): it for it in ids}, _FENCED.search(answer)
     with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
         if isinstance(objections := json.loads(fenced[1] if fenced else answer)["objections"], list):
-            if unknown := [clip(it["id"]) for it in objections if fold(it["id"]) not in known]:
+            if unknown := [_one_line(it["id"], 40) for it in objections if fold(it["id"]) not in known]:
                 raise UsageError("review.unknown-id", id=unknown[0])
             return [(known[fold(it["id"])], _one_line(it["why"])) for it in objections]
     raise UsageError("review.malformed", answer=_one_line(answer, 120))

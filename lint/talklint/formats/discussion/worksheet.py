@@ -7,7 +7,7 @@ from talklint.catalogue import Term, say
 from talklint.formats.discussion.evidence.sheet import ClaimSheet, cite_command
 from talklint.formats.discussion.model import REQUIRED_PHASES
 from talklint.formats.discussion.progress import Attendance, Step
-from talklint.formats.discussion.selfcheck import SelfCheck
+from talklint.formats.discussion.selfcheck import PASSED, SelfCheck
 from talklint.text.terminal import padded, width
 from talklint.text.words import clip
 
@@ -68,6 +68,8 @@ def _checklist_lines(check: SelfCheck, lang: str) -> Iterator[str]:
     errors = [(last, "failed", others)] if (others := check.other_failures()) else []
     for item, state, findings in (*check.checklist(), *errors):
         note = f" ({say(f'selfcheck.{state}', lang)})" if state not in ("passed", "failed") else ""
+        if state == PASSED and check.passed:
+            continue
         yield f"{_MARKS[state]} {say(f'checklist.{item}', lang, **options)}{note}"
         for finding in findings:
             yield "    " + say("selfcheck.failure", lang, line=finding.line, message=finding.message, rule=finding.rule)
@@ -77,11 +79,13 @@ def _checklist_lines(check: SelfCheck, lang: str) -> Iterator[str]:
 
 def self_check_lines(check: SelfCheck) -> Iterator[str]:
     lang = check.config.lang
-    yield from (check.path, "", *_grid_lines(check, lang), "", *_checklist_lines(check, lang), "")
+    # A pass is short: it has no grid, and of the checklist only what was not checked.
+    grid = () if check.passed else (check.path, "", *_grid_lines(check, lang), "")
+    yield from (*grid, *_checklist_lines(check, lang), "")
     sheet = ClaimSheet(check.evidence, lang)
     if check.uncited:
         yield from (*sheet.question_lines(check.uncited, check.path), "")
-    elif check.claims and not check.failures:
+    elif check.claims and check.passed:
         yield from (*sheet.proof_lines(check.claims), "")
     if step := check.next_step:
         yield f"{say('selfcheck.unconcluded', lang)} {step_data(step, lang)['text']}"

@@ -36,8 +36,7 @@ class ClaimSheet:
                 # A block scalar takes any punctuation as it is.
                 yield from ("  - |", f"    {self._say('blank', name=name)}")
         yield from ("END", "", self._say("otherwise", path=shell_word(path)))
-        last = len(self._evidence.record.conclusions) - 1
-        if ids := [claim.id for claim in claims if claim.kind == SUMMARY or claim.part != last]:
+        if ids := [claim.id for claim in claims if self._is_apart(claim)]:
             yield self._say("by-hand", ids=ids)
 
     def claim_and_turn_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
@@ -47,14 +46,28 @@ class ClaimSheet:
         yield from ("", self._say("turns"))
         for speaker, turns in groupby(self.turns_data(claims), key=lambda turn: turn["speaker"]):
             yield f"  {speaker}"
-            yield from (_entry(self._spoken("turn", turn), 4) for turn in turns)
+            yield from (_entry(self._spoken("turn", turn, turn["text"]), 4) for turn in turns)
 
     def proof_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
-        yield self._say("proof")
+        """Each quoted sentence once, by speaker. The last conclusion follows whole, so its claims go by their ids."""
+        ids: dict[str, dict[str, list[str]]] = {}
+        for claim, quote in ((claim, quote) for claim in claims for quote in claim.quotes):
+            ids.setdefault(quote.speaker, {}).setdefault(quote.sentence, []).append(claim.id)
+        for speaker, sentences in ids.items():
+            yield self._say("said", name=speaker)
+            for text, names in sentences.items():
+                yield _entry(self._say("proof", ids=list(dict.fromkeys(names)), text=text), 2)
         for claim in claims:
-            yield from self._claim_lines(claim)
+            if self._is_apart(claim):
+                yield _entry(self._say("entry", heading=claim.id, text=claim.text), 0)
             if not claim.quotes:
-                yield _entry(self._say("no-quote"), 4)
+                yield self._say("no-quote", id=claim.id)
+            elif claim.kind == CONSENSUS and (unheard := self._evidence.unquoted(claim.quotes)):
+                yield self._say("unquoted", id=claim.id, names=unheard)
+
+    def _is_apart(self, claim: Claim) -> bool:
+        """Whether the claim is outside the last conclusion."""
+        return claim.kind == SUMMARY or claim.part != len(self._evidence.record.conclusions) - 1
 
     def claim_data(self, claim: Claim) -> dict[str, Any]:
         first = next(iter(claim.quotes), None)
@@ -83,6 +96,7 @@ class ClaimSheet:
             "phase": quote.phase,
             "line": self._evidence.line(quote.spans[0]),
             "text": quote.text,
+            "sentence": quote.sentence,
         }
 
     def turns_data(self, claims: Sequence[Claim]) -> list[dict[str, Any]]:
@@ -106,9 +120,9 @@ class ClaimSheet:
         yield from (_entry(line, 4) for line in self.support_lines(claim))
 
     def support_lines(self, claim: Claim) -> Iterator[str]:
-        """A claim's quotes and, for a consensus, who has assented."""
+        """A claim's quotes, each as its whole sentence, and, for a consensus, who has assented."""
         for quote in claim.quotes:
-            yield self._spoken("found" if claim.status == FOUND else "quote", self._quote_data(quote))
+            yield self._spoken("found" if claim.status == FOUND else "quote", self._quote_data(quote), quote.sentence)
         if claim.kind == CONSENSUS and self._evidence.needs_quotes(claim):
             nobody = Term("sheet.nobody")
             assenting = self._evidence.assenting(claim.quotes) or nobody
@@ -123,11 +137,9 @@ class ClaimSheet:
             return [clip(claim.holder)]
         return [self._say("encore-speaker" if claim.kind == SUMMARY else "any-speaker")]
 
-    def _spoken(self, key: str, data: dict[str, Any]) -> str:
+    def _spoken(self, key: str, data: dict[str, Any], text: str) -> str:
         """A turn or a quote, from its data."""
-        return self._say(
-            key, name=data["speaker"], phase=Term(f"phase.{data['phase']}"), line=data["line"], text=data["text"]
-        )
+        return self._say(key, name=data["speaker"], phase=Term(f"phase.{data['phase']}"), line=data["line"], text=text)
 
     def _say(self, key: str, /, **values: object) -> str:
         return say(f"sheet.{key}", self._lang, **values)

@@ -236,7 +236,7 @@ SUSPECTED = {
     ),
     "hidden-disagreement": (NO_DISAGREEMENT, re.sub(r"\| vs [^|]*", "| none ", NO_DISAGREEMENT)),
     "mud-mixing": (
-        swap(CITED_ENGLISH, "**Mara**: Ivo", "**Mara**: It is a matter of balance.\n\n**Mara**: Ivo"),
+        swap(CITED_ENGLISH, "**Mara**: Ivo", "**Mara**: There is no right answer here.\n\n**Mara**: Ivo"),
         CITED_ENGLISH,
     ),
 }

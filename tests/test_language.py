@@ -1,8 +1,25 @@
 """Which language talklint speaks."""
 
+import os
+import subprocess
+from contextlib import suppress
+
 import pytest
 
-from conftest import talklint
+from conftest import COMMAND, spawn, talklint
+
+
+def on_a_terminal(*arguments, locale):
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([*COMMAND, *arguments], stdout=theirs, stderr=theirs, env=os.environ | {"LC_ALL": locale}):
+        os.close(theirs)
+        printed = b""
+        with suppress(OSError):
+            while more := os.read(ours, 4096):
+                printed += more
+    os.close(ours)
+    return printed.decode()
 
 
 @pytest.mark.parametrize(("short", "full"), [("zh", "zh-Hans"), ("zh-CN", "zh-Hans"), ("zh-TW", "zh-Hant")])
@@ -15,3 +32,17 @@ def test_a_short_name_means_its_script(failing, short, full):
 def test_with_no_command_it_prints_its_help():
     result = talklint()
     assert (result.code, result.out) == (0, talklint("--help").out)
+
+
+@pytest.mark.parametrize(
+    ("locale", "lang"), [("zh_TW.UTF-8", "zh-Hant"), ("zh_HK", "zh-Hant"), ("zh_CN.UTF-8", "zh-Hans"), ("de_DE", "en")]
+)
+def test_a_terminal_follows_the_locale(locale, lang):
+    assert on_a_terminal("check", locale=locale).strip() == talklint("check", "--lang", lang).err.strip()
+
+
+def test_a_pipe_and_a_named_language_do_not_follow_the_locale(folder):
+    english = talklint("check").err.strip()
+    assert spawn("check", env={"LC_ALL": "zh_TW.UTF-8"}).err.strip() == english
+    (folder / "talklint.toml").write_text('lang = "en"')
+    assert on_a_terminal("check", locale="zh_TW.UTF-8").strip() == english

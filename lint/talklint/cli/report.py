@@ -7,6 +7,7 @@ import click
 
 from talklint.cli.options import in_session
 from talklint.cli.output_files import OUTPUT_FILE, refuse_inputs, write_output
+from talklint.cli.selfcheck import reviewer_option
 from talklint.cli.session import Session
 from talklint.engine.discovery import find_targets
 from talklint.engine.linter import Linter
@@ -27,16 +28,17 @@ from talklint.model.errors import UsageError
     help="Where to write the page, or - for standard output.",
 )
 @click.option("--no-suppress", is_flag=True, help="Disregard talklint-ignore comments.")
+@reviewer_option
 @in_session()
-def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool) -> None:
+def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool, reviewer: str | None) -> None:
     """Write one HTML page that shows what needs attention.
 
     PATHS are files or folders (default: the current folder). It exits 0 once the page is written, whatever it shows.
     """
-    from talklint.reporters.html.overview import Overview
+    from talklint.reporters.html import Overview
 
     paths = paths or [os.curdir]
-    linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress))
+    linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress, reviewer=reviewer))
     targets = find_targets(FORMATS, paths, linter.configs)
     if not targets:
         raise UsageError("check.nothing", paths=list(paths))

@@ -1,5 +1,7 @@
 """What every command shares: its language, its configuration, and how it prints and fails."""
 
+import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -14,10 +16,26 @@ from talklint.reporters.terminal import excerpt, one_line
 from talklint.text.terminal import printable
 
 
+def locale_language() -> str:
+    """The user's own language, by the locale's variables or else by Windows's setting."""
+    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if sys.platform == "win32" and not name:
+        import ctypes
+        import locale
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    if not name.startswith("zh"):
+        return "en"
+    return "zh-Hant" if re.match(r"zh[-_](TW|HK|MO|Hant|CHT)", name) else "zh-Hans"
+
+
 class Session:
     def __init__(self, lang: str | None = None, config: str | None = None, output: str = "text") -> None:
         self.settings = Settings(config=config, lang=lang)
         self.output = output
+        # What a program reads must not change with the machine.
+        is_for_a_person = output == "text" and all(it and it.isatty() for it in (sys.stdout, sys.stderr))
+        self._default_lang = locale_language() if is_for_a_person else "en"
 
     @cached_property
     def config(self) -> Config:
@@ -27,9 +45,9 @@ class Session:
     @cached_property
     def lang(self) -> str:
         try:
-            return self.settings.lang or self.config.lang
+            return self.settings.lang or self.config.chosen_lang or self._default_lang
         except TalklintError:
-            return "en"
+            return self._default_lang
 
     def say(self, key: str, /, **values: object) -> str:
         return say(key, self.lang, **values)

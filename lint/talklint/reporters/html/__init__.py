@@ -1,17 +1,49 @@
-"""`talklint report`: one self-contained page, for the person who reads the results. Here its templates are set up."""
+"""`talklint report`: one self-contained page, with the state of each inbox, dialogue, constitution and discussion."""
 
+import os
+import re
+import zlib
 from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import cache
 from hashlib import sha256
+from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from talklint.catalogue import data_path, say
-from talklint.formats.inbox.listing import age_text
+from talklint.engine.discovery import Target
+from talklint.engine.linter import Linter, Outcome, Parsed
+from talklint.engine.paths import shown
+from talklint.engine.run import combined
+from talklint.formats.constitution import CONSTITUTION
+from talklint.formats.constitution.amendments import amendments_of
+from talklint.formats.constitution.folder import Folder
+from talklint.formats.constitution.places import folder_around, is_our_name, is_personas_own
+from talklint.formats.discussion.model import Discussion
+from talklint.formats.discussion.selfcheck import SelfCheck, self_check_parsed
+from talklint.formats.inbox.letters import Dialogue, Letters
+from talklint.formats.inbox.model import Inbox, moment
+from talklint.formats.inbox.places import root_of
+from talklint.formats.inbox.status import DingStatus, InboxStatus, InboxSummary
+from talklint.formats.tree import place_of
+from talklint.model.finding import ERROR, INFO, WARNING, Amendment, Finding, Report
+from talklint.reporters.html.discussion import FAILED, DiscussionView
+from talklint.reporters.html.document import rows
+from talklint.reporters.terminal import summary
+from talklint.text.fold import fold
+from talklint.text.source import Source
 from talklint.text.terminal import printable
 
+_LEVELS = (INFO, WARNING, FAILED, ERROR)
 _TEMPLATES = data_path("reporters", "html", "templates")
+# `code`, as a message has it
+_CODE = re.compile(r"`([^`]+)`")
 
 
 def _without_controls(value: object) -> object:
@@ -26,6 +58,15 @@ def _asset(name: str) -> dict[str, Markup]:
     return {"text": Markup(text), "hash": Markup(f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'")}
 
 
+def _same_characters() -> str:
+    """For the filter: each Simplified character with its Traditional forms, as `发發髮 国國`."""
+    characters = [chr(code) for code in range(0x4E00, 0xA000)]
+    forms: dict[str, str] = defaultdict(str)
+    for character, simple in zip(characters, fold("\n".join(characters)).split("\n"), strict=True):
+        forms[simple] += character.strip(simple)
+    return " ".join(simple + others for simple, others in forms.items() if others)
+
+
 @cache
 def environment(lang: str) -> Environment:
     templates = Environment(
@@ -37,11 +78,164 @@ def environment(lang: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    templates.filters.update(
+        address=lambda path: quote(os.fsencode(path)),
+        with_code=lambda message: Markup(_CODE.sub(r"<code>\1</code>", escape(printable(message)))),
+    )
     templates.globals.update(
         lang=lang,
         say=lambda key, **values: say(key if "." in key else f"html.{key}", lang, **values),
-        age=lambda seconds: age_text(seconds, lang),
+        moment=moment,
+        rows=rows,
+        same_characters=_same_characters,
         style=_asset("page.css"),
         script=_asset("page.js"),
     )
     return templates
+
+
+class Entry(NamedTuple):
+    """An item of the page: a file, or a constitution's folder. Its path is its address."""
+
+    path: str
+    title: str
+    findings: list[Finding]
+
+    @property
+    def faults(self) -> list[Finding]:
+        """Its findings but the notes, the gravest first."""
+        faults = (finding for finding in self.findings if finding.severity != INFO)
+        return sorted(faults, key=lambda finding: -_LEVELS.index(finding.severity))
+
+    @property
+    def gravity(self) -> int:
+        return max((_LEVELS.index(finding.severity) for finding in self.findings), default=0)
+
+
+class InboxRow(NamedTuple):
+    entry: Entry
+    summary: InboxSummary
+    limit: int
+    waiting: list[DingStatus]
+    """The dings whose senders still wait: unread, falsely marked as replied, or damaged."""
+
+
+class ConstitutionRow(NamedTuple):
+    entry: Entry
+    version: int
+    """0 for a single file."""
+    amendments: list[Amendment]
+
+
+class DiscussionRow(NamedTuple):
+    entry: Entry
+    date: str
+    consensus: str
+    verdict: str
+    review: str
+    packed_body: bytes
+    """Compressed, since the page of thousands of records would not fit in a small machine's memory."""
+
+    @property
+    def body(self) -> Markup:
+        return Markup(zlib.decompress(self.packed_body).decode())
+
+
+class Overview:
+    def __init__(self, linter: Linter, lang: str) -> None:
+        self._linter = linter
+        self._lang = lang
+        self._reports: list[Report] = []
+        self._roots: set[str] = set()
+        self.constitutions: dict[str, ConstitutionRow] = {}
+        self.entries: list[Entry] = []
+        self.unread_files: list[Entry] = []
+        self.inboxes: list[InboxRow] = []
+        self.discussions: list[DiscussionRow] = []
+
+    def add(self, target: Target) -> None:
+        outcome = self._linter.lint(target.path, only_ours=not target.named)
+        if outcome is None:
+            return
+        # The page's reader has no use for a count of what --fix would mend.
+        self._reports.append(Report(1, [it._replace(fix=None) for it in outcome.findings], outcome.suppressed))
+        self._add_row(target.path, outcome)
+
+    def _entry(self, path: str, title: str, findings: Sequence[Finding] = ()) -> Entry:
+        self.entries.append(Entry(shown(os.path.abspath(path)), title or shown(path), list(findings)))
+        return self.entries[-1]
+
+    def _add_row(self, path: str, outcome: Outcome) -> None:
+        if place := place_of(path):
+            self._roots.add(place.root)
+        match outcome.parsed:
+            case Parsed(document=Inbox(is_dialogue=True)) if not outcome.findings:
+                self._roots.add(root_of(path))
+            case Parsed(document=Inbox(is_dialogue=False) as inbox, source=source):
+                self._roots.add(root_of(path))
+                self._add_inbox(path, inbox, source, outcome.findings)
+            case Parsed(document=Discussion() as record) as parsed:
+                # The self-check disregards ignore comments, and judges a draft as if it were concluded.
+                known = None if record.comments or record.draft else outcome.findings
+                self._add_discussion(self_check_parsed(self._linter, path, parsed, known), outcome.findings)
+            case Parsed(format=format, source=source) if format == CONSTITUTION:
+                self._add_constitution_file(os.path.abspath(path), source, outcome.findings)
+            case _:
+                self.unread_files.append(self._entry(path, "", outcome.findings))
+
+    def _add_inbox(self, path: str, inbox: Inbox, source: Source, findings: list[Finding]) -> None:
+        config = self._linter.configs.for_file(path)
+        status = InboxStatus(path, inbox, config.vocabulary)
+        title = status.owner and say("html.inbox-of", self._lang, name=status.owner)
+        limit = config.rules["unread-backlog"].options["max-unread"]
+        waiting = [it for it in status.dings if not it.is_settled]
+        # A ding that is shown says more than a line of its keys would.
+        lines = {n for it in waiting for n in range(source.position(it.ding.start)[0], source.position(it.ding.end)[0])}
+        findings = [it._replace(excerpt="") if it.line in lines else it for it in findings]
+        self.inboxes.append(InboxRow(self._entry(path, title, findings), status.summary(), limit, waiting))
+
+    def _add_discussion(self, check: SelfCheck, findings: list[Finding]) -> None:
+        record, view = check.record, DiscussionView(check, findings, self._lang)
+        consensus = record.conclusions[-1].consensus if record.concluded else None
+        body = environment(self._lang).get_template("discussion.html").render(view=view)
+        self.discussions.append(
+            DiscussionRow(
+                self._entry(check.path, record.topic, view.findings),
+                record.header.date,
+                consensus.text if consensus else "",
+                view.verdict,
+                check.review.state,
+                zlib.compress(body.encode(), level=1),
+            )
+        )
+
+    def _add_constitution_file(self, path: str, source: Source, findings: list[Finding]) -> None:
+        """A folder's files share one row."""
+        home = folder_around(path) if is_our_name(path) else path
+        if home not in self.constitutions:
+            vocabulary = self._linter.configs.for_file(path).vocabulary
+            folder = Folder(self._linter.workspace, folder_around(path), vocabulary)
+            persona = os.path.basename(folder.path) if is_personas_own(path) else folder.persona
+            title = say("html.constitution-of" if persona else "html.core-of", self._lang, name=persona or folder.actor)
+            entry = self._entry(home, title if is_our_name(path) or is_personas_own(path) else "")
+            self.constitutions[home] = ConstitutionRow(entry, folder.newest, amendments_of(home, vocabulary))
+        self.constitutions[home].entry.findings.extend(
+            it._replace(excerpt="\n".join(map(source.line, range(it.line, it.end_line + 1))), excerpt_column=1)
+            for it in findings
+        )
+
+    @property
+    def dialogues(self) -> list[Dialogue]:
+        configs = self._linter.configs
+        by_root = (Letters(root).dialogues(configs.for_folder(root).vocabulary) for root in sorted(self._roots))
+        return [it for dialogues in by_root for it in dialogues if it.is_open]
+
+    @property
+    def summary(self) -> str:
+        return summary(combined(self._reports), self._lang)
+
+    def page(self) -> Iterator[str]:
+        """The page's HTML, a piece at a time."""
+        return (
+            environment(self._lang).get_template("page.html").generate(overview=self, now=datetime.now().astimezone())
+        )

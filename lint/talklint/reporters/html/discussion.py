@@ -1,26 +1,37 @@
-"""One discussion as the page shows it: its turns with their quotes marked, and each finding at its part."""
+"""What the page adds to a discussion's own text: its claims with their quotes, its findings, and who spoke how much."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from talklint.formats.discussion.evidence.claims import Claim
-from talklint.formats.discussion.model import REQUIRED_PHASES, Mention, Phase, Turn
-from talklint.formats.discussion.selfcheck import SelfCheck
-from talklint.model.finding import Finding
-from talklint.model.span import Located, Passage, Span
-from talklint.text.escape import unescape
+from talklint.catalogue import say
+from talklint.formats.discussion.evidence.claims import UNCITED, Claim
+from talklint.formats.discussion.evidence.transcript import Quote
+from talklint.formats.discussion.model import REQUIRED_PHASES
+from talklint.formats.discussion.second_reader import OBJECTION, REVIEWED
+from talklint.formats.discussion.selfcheck import SelfCheck, is_suspicion
+from talklint.model.finding import ERROR, Finding, in_order
+from talklint.reporters.html.document import Region
 from talklint.text.words import count_words
 
+_MOST_NAMES = 3
+FAILED = "failed"
+"""The page's level for a warning or a note that fails the self-check."""
 
-class Piece(NamedTuple):
-    """A stretch of a turn, and the ids of the claims that quote it."""
 
-    text: str
-    claims: list[str]
+class Statement(NamedTuple):
+    """A claim as it is written. A side that several people share is one statement, and a claim of each."""
+
+    number: int
+    claims: list[Claim]
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [quote for claim in self.claims for quote in claim.quotes]
+
+    @property
+    def status(self) -> str:
+        return UNCITED if any(claim.status == UNCITED for claim in self.claims) else self.claims[0].status
 
 
 class Chart(NamedTuple):
@@ -32,36 +43,57 @@ class Chart(NamedTuple):
     """By person and phase."""
     skips: set[tuple[str, str]]
 
-    @property
-    def most_words(self) -> int:
-        return max(self.words.values(), default=0)
-
 
 class DiscussionView:
-    def __init__(self, check: SelfCheck, findings: Sequence[Finding]) -> None:
-        self.record = check.record
-        self._check = check
-        self._findings = findings
+    def __init__(self, check: SelfCheck, findings: Sequence[Finding], lang: str) -> None:
+        self.check, self.record, self._lang = check, check.record, lang
+        self._phases = (*self.record.phases, *self.record.encores)
+        by_start = defaultdict(list)
+        for claim in check.claims:
+            by_start[claim.start].append(claim)
+        self.statements = [Statement(*it) for it in enumerate(by_start.values())]
+        self.reasons = [self._reason(finding) for finding in check.failures]
+        # What a draft still lacks is no fault yet, and a second reader's answer replaces the suspicions.
+        reasons = [] if self.record.draft else self.reasons
+        given, is_reviewed = {(it.rule, it.line, it.column) for it in reasons}, check.review.state == REVIEWED
+        others = (it for it in findings if not (is_reviewed and is_suspicion(it, check.config)))
+        self.findings = in_order([*reasons, *(it for it in others if (it.rule, it.line, it.column) not in given)])
+        self._due = deque(self.findings)
 
-    def line(self, part: Located) -> int:
-        return self._check.source.position(part.start)[0]
+    def _reason(self, failure: Finding) -> Finding:
+        """A failure of the self-check, with a name in place of each claim's id."""
+        message, claim = failure.message, self.check.evidence.by_id.get(failure.subject)
+        if failure.rule == "uncited-claim":
+            names = [self.name(it.claims) for it in self.statements if it.status == UNCITED]
+            key = "html.uncited" if len(names) <= _MOST_NAMES else "html.many-uncited"
+            message = say(key, self._lang, names=names[:_MOST_NAMES], count=len(names))
+        elif failure.rule == OBJECTION:
+            kind, _, person = failure.subject.partition(":")
+            name = self.name([claim]) if claim else say(f"html.{kind}", self._lang, names=person)
+            message = message.replace(failure.subject, name, 1)
+        return failure._replace(message=message, severity=ERROR if failure.severity == ERROR else FAILED)
 
-    @cached_property
-    def phases(self) -> list[Phase]:
-        return [*self.record.phases, *self.record.encores]
+    def name(self, claims: Sequence[Claim]) -> str:
+        """What a person would call a statement: "Ada's view"."""
+        holders = [claim.holder for claim in claims if claim.holder]
+        return say(f"html.{claims[0].kind}{'-of' if holders else ''}", self._lang, names=holders)
 
-    def entries(self, phase: Phase) -> list[Turn | Passage | Mention]:
-        """A phase's turns, notes and skip notes, in order."""
-        parts: list[Turn | Passage | Mention] = [*phase.turns, *phase.notes]
-        spoken = {self.line(part) for part in parts}
-        parts += [skip for skip in phase.skips if self.line(skip) not in spoken]
-        return sorted(parts, key=lambda part: part.start)
+    def take_findings(self, offset: int) -> Iterator[Finding]:
+        """Those that are not shown yet, up to the line of `offset`."""
+        while self._due and self._due[0].line <= self.check.source.position(offset)[0]:
+            yield self._due.popleft()
 
-    @cached_property
+    @property
+    def verdict(self) -> str:
+        if self.check.passed:
+            return "ended-early" if self.record.ended_early else "passed"
+        return "draft" if self.record.draft else FAILED
+
+    @property
     def chart(self) -> Chart:
         header = self.record.header
         words: Counter[tuple[str, str]] = Counter()
-        for phase in self.phases:
+        for phase in self._phases:
             for turn in phase.turns:
                 if turn.spoken:
                     words[turn.speaker.name, phase.kind] += max(1, round(count_words(turn.speech.folded)))
@@ -69,60 +101,16 @@ class DiscussionView:
             list(dict.fromkeys((*(it.name for it in header.participants), *header.hosts, *(it for it, _ in words)))),
             list(dict.fromkeys((*REQUIRED_PHASES, *(kind for _, kind in words)))),
             words,
-            {(skip.name, phase.kind) for phase in self.phases for skip in phase.skips},
+            {(skip.name, phase.kind) for phase in self._phases for skip in phase.skips},
         )
 
-    @cached_property
-    def _claims(self) -> dict[tuple[int, str | None], Claim]:
-        return {(claim.start, claim.holder): claim for claim in self._check.claims}
-
-    def claim(self, passage: Passage, holder: Mention | None = None) -> Claim | None:
-        """None for text that needs no quote, such as "no consensus"."""
-        return self._claims.get((passage.start, holder.name if holder else None))
-
-    @cached_property
-    def _quoted(self) -> dict[int, list[tuple[Span, str]]]:
-        """By the start of a turn, each quoted span in it with its claim's id."""
-        quoted: dict[int, list[tuple[Span, str]]] = defaultdict(list)
-        for claim in self._check.claims:
-            for quote in claim.quotes:
-                quoted[quote.turn.start] += [(span, claim.id) for span in quote.spans]
-        return quoted
-
-    def pieces(self, turn: Turn) -> Iterator[Piece]:
-        """The turn's text, cut wherever a quote starts or ends."""
-        # At each offset, which claims' quotes open (+1) or close (-1)
-        steps: dict[int, Counter[str]] = defaultdict(
-            Counter, {turn.speech.start: Counter(), turn.speech.end: Counter()}
-        )
-        for span, claim_id in self._quoted.get(turn.start, ()):
-            steps[span.start][claim_id] += 1
-            steps[span.end][claim_id] -= 1
-        open_quotes: Counter[str] = Counter()
-        for start, end in pairwise(sorted(steps)):
-            open_quotes += steps[start]
-            yield Piece(unescape(self.record.text[start:end]), list(open_quotes))
-
-    def _shown_parts(self) -> Iterator[Located]:
-        for phase in self.phases:
-            yield from (phase, *self.entries(phase), *filter(None, (phase.question, phase.summary)))
-        for conclusion in self.record.conclusions if self.record.concluded else ():
-            yield conclusion
-            yield from (layer.title for layer in conclusion.layers.values())
-            yield from conclusion.views
-            yield from conclusion.disagreements
-        yield from self.record.notes
-
-    @cached_property
-    def _unplaced_findings(self) -> dict[int, list[Finding]]:
-        """By the start of the last part that begins on or before their line. The header starts at 0."""
-        starts = sorted({0, *(part.start for part in self._shown_parts())})
-        lines = [self._check.source.position(start)[0] for start in starts]
-        placed = defaultdict(list)
-        for finding in self._findings:
-            placed[starts[bisect_right(lines, finding.line) - 1]].append(finding)
-        return placed
-
-    def take_findings(self, start: int) -> list[Finding]:
-        """The findings of the part at `start`. Of two parts that start together, the first to ask gets them."""
-        return self._unplaced_findings.pop(start, [])
+    def regions(self, badge: Callable[[Statement], str]) -> Iterator[Region]:
+        """The classes by which page.js finds statement 2, and its first quote, are `c2` and `q2-0`."""
+        yield from (Region(*span, "muted") for span in (*self.record.comments, *self.record.footnotes))
+        if self.record.concluded:
+            yield Region(*self.record.conclusions[-1].title, "conclusion")
+        for it in self.statements:
+            style = f"claim c{it.number}" if it.quotes else "bare-claim"
+            yield Region(it.claims[0].start, it.claims[0].end, style, badge(it))
+            for index, quote in enumerate(it.quotes):
+                yield from (Region(*span, f"quoted q{it.number}-{index}") for span in quote.spans)

@@ -1,0 +1,105 @@
+"""A Markdown text as the page shows it: every line, in order. Only the marks of layout and emphasis are left out.
+
+Raw HTML, comments, links and images stay as they were typed, so a text can hide nothing and load nothing.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from talklint.text.blocks import FENCE, INDENTED_CODE, TABLE_ROW, Block, read_blocks
+from talklint.text.inline import markup
+from talklint.text.terminal import printable
+
+_STYLES = {"**": "bold", "__": "bold", "*": "italic", "_": "italic", "~~": "struck"}
+# There is no markup to take off without one of these.
+_SIGN_OF_MARKUP = re.compile(r"[*_~<&\\^]")
+_CODE = re.compile(r"(?<![`\\])(`++)[^`]++\1(?!`)")
+# The text between a table's bars, of which `\|` is none
+_CELL = re.compile(r"(?:^\|)?((?:\\.|[^|])*+)(?:\||$)")
+
+
+class Region(NamedTuple):
+    """A part of the text to which the page adds something."""
+
+    start: int
+    end: int
+    style: str
+    """The classes that its text gets."""
+    after: str = ""
+    """HTML to put at its end."""
+
+
+class Row(NamedTuple):
+    """A line, or a whole fence."""
+
+    block: Block
+    cells: list[Markup]
+    """One, unless it is a table's row."""
+    quoted: bool
+    group: str
+    """`table` for the rows that are laid out together."""
+
+
+def rows(text: str, regions: Sequence[Region] = ()) -> Iterator[Row]:
+    waiting, current = sorted(regions, reverse=True), list[Region]()
+    for block in read_blocks(text):
+        while waiting and waiting[-1].start < block.end:
+            current.append(waiting.pop())
+        current = [it for it in current if it.end > block.start]
+        # A number or a tick before the text means something. A bullet or a heading's hashes are only layout.
+        lead = text[block.start : block.body]
+        spans = [(block.body, block.end)]
+        if block.kind == TABLE_ROW:
+            found = _CELL.finditer(text[block.body : block.end])
+            spans = [(block.body + it.start(1), block.body + it.end(1)) for it in found if it[0]]
+        is_verbatim = block.kind in (FENCE, INDENTED_CODE)
+        yield Row(
+            block._replace(marker=re.sub(r"[-*+·]", "•", re.sub(r"[\s>#]+", " ", lead).strip())),
+            [_html(text[start:end], start, current, is_verbatim) for start, end in spans],
+            ">" in lead,
+            "table" if block.kind.startswith("table") else "",
+        )
+
+
+def _markup(source: str) -> tuple[dict[int, tuple[int, str]], list[Region]]:
+    """By its start, each mark's end and what it shows; and the text that the marks style."""
+    marks, styled, opened = {}, [], dict[str, int]()
+    for start, end, shown in markup(source) if _SIGN_OF_MARKUP.search(source) else ():
+        written = source[start:end]
+        shown = written.replace("^", "", 1) if written.startswith("[^") else shown
+        if written in opened:
+            styled.append(Region(opened.pop(written), start, _STYLES[written]))
+        elif written in _STYLES:
+            opened[written] = end
+        if shown or written in _STYLES:
+            # A writer puts `\ ` before a line that would pass for a turn.
+            marks[start] = end, "" if (start, written) == (0, "\\ ") else shown
+    for code in _CODE.finditer(source):
+        marks |= {code.start(): (code.end(1), ""), code.end() - len(code[1]): (code.end(), "")}
+        styled.append(Region(*code.span(), "code"))
+    return marks, styled
+
+
+def _html(source: str, offset: int, regions: Sequence[Region], is_verbatim: bool) -> Markup:
+    """`source`, which is at `offset`, cut wherever a mark or a region starts or ends."""
+    marks, styled = ({}, []) if is_verbatim else _markup(source)
+    styled += [it._replace(start=it.start - offset, end=it.end - offset) for it in regions]
+    cuts = {0, len(source), *marks, *(end for end, _ in marks.values()), *(at for it in styled for at in it[:2])}
+    additions: dict[int, str] = defaultdict(str)
+    for region in styled:
+        additions[region.end] += region.after
+    pieces, shown_to = [], 0
+    for start, end in pairwise(sorted(at for at in cuts if 0 <= at <= len(source))):
+        if start >= shown_to:
+            shown_to, shown = marks.get(start, (end, source[start:end]))
+            style = " ".join(it.style for it in styled if it.start <= start < it.end)
+            shown = escape(printable(shown, keep="\n\t"), quote=False)
+            pieces.append(f'<span class="{style}">{shown}</span>' if style and shown else shown)
+        pieces.append(additions[end])
+    return Markup("".join(pieces))

@@ -51,8 +51,8 @@ class ClaimSheet:
     def proof_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
         """Each quoted sentence once, by speaker. The last conclusion follows whole, so its claims go by their ids."""
         ids: dict[str, dict[str, list[str]]] = {}
-        for claim, quote in ((claim, quote) for claim in claims for quote in claim.quotes):
-            ids.setdefault(quote.speaker, {}).setdefault(quote.sentence, []).append(claim.id)
+        for name, quote in ((claim.id, quote) for claim in claims for quote in claim.quotes):
+            ids.setdefault(quote.speaker, {}).setdefault(quote.sentence, []).append(name)
         for speaker, sentences in ids.items():
             yield self._say("said", name=speaker)
             for text, names in sentences.items():

@@ -10,14 +10,15 @@ from talklint.cli import config_option, lang_option
 @click.command()
 @config_option
 @lang_option
-def hook(config: str | None, lang: str | None) -> None:
-    """Answer a Claude Code hook event on standard input.
+@click.option("--reviewer", metavar="READER", help="The second reader. $TALKLINT_REVIEWER outranks an agent's name.")
+def hook(config: str | None, lang: str | None, reviewer: str | None) -> None:
+    """Answer a hook event of Claude Code, Gemini CLI or Codex on standard input.
 
-    Exit 2 hands findings back to the agent, or blocks it from stopping. Exit 1 is a fault of the set-up.
+    It hands findings back to the agent, or keeps it from stopping. Exit 1 is a fault of the set-up.
     """
     from talklint.hook import run_hook
 
-    sys.exit(run_hook(config, lang))
+    sys.exit(run_hook(config, lang, reviewer))
 
 
 @click.command()

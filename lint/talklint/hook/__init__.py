@@ -1,57 +1,73 @@
-"""`talklint hook`: answers to Claude Code's hook events.
-
-Claude Code gives the agent standard error on exit 2, and standard output at SessionStart. Exit 1 reaches only the user.
-"""
+"""`talklint hook`: answers to an agent's hook events. Only the code for the event at hand is imported."""
 
 import json
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
-from talklint.engine.config import Settings
-from talklint.engine.paths import repository_top
+from talklint.catalogue import say
+from talklint.engine.paths import upward
+from talklint.hook.clients import AFTER_TOOL, BEFORE_TOOL, Answer, Event, read_event, send
+from talklint.hook.journal import Journal
 from talklint.model.errors import TalklintError
-from talklint.text.terminal import printable
 
-Event = dict[str, Any]
-# Each event, and the module whose `respond` gives the lines for the agent
-_RESPONDERS = {"PostToolUse": "after_write", "Stop": "stop", "SubagentStop": "stop", "SessionStart": "start"}
 _SETUP_FAULT = 1
-_BLOCK = 2
+_AGENTS = ("claude", "gemini", "codex")
+# Claude Code keeps an answer of over 10,000 characters from the model, and leaves it a file to read.
+_MOST_CHARACTERS = 9000
 
 
-def _read_event() -> Event | None:
-    try:
-        event = json.loads(sys.stdin.buffer.read())
-    except (ValueError, RecursionError):
-        return None
-    return event if isinstance(event, dict) else None
+def fitted(heading: str, reports: list[str], lang: str) -> str:
+    """The heading and the reports, each cut to its share of what the agent is sure to be shown."""
+    share = max(_MOST_CHARACTERS - len(heading), 0) // len(reports)
+    parts = [it if len(it) <= share else it[:share].rpartition("\n")[0] for it in reports]
+    return "\n\n".join(filter(None, (heading, *parts, say("hook.cut", lang) * (parts != reports))))
 
 
-def _respond(event: Event, settings: Settings) -> int:
-    name = str(event.get("hook_event_name"))
-    if name not in _RESPONDERS:
-        return 0
-    if os.path.isdir(folder := str(event.get("cwd"))):
-        os.chdir(folder)
-    # What the agent has done to the configuration since the last commit softens nothing.
-    settings = settings._replace(since="HEAD" if repository_top(os.curdir) else None)
-    lines = import_module(f"{__name__}.{_RESPONDERS[name]}").respond(event, settings)
-    if not lines:
-        return 0
-    blocks = name != "SessionStart"
-    print(printable("\n".join(lines), keep="\n\t"), file=sys.stderr if blocks else sys.stdout)
-    return _BLOCK if blocks else 0
+def _project_answers(event: Event) -> bool:
+    """Whether this is the plugin's hook, and the project's own hook is given the same event."""
+    if "CLAUDE_PLUGIN_ROOT" not in os.environ:
+        return False
+    path = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR", ""), ".claude", "settings.json")
+    with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as file:
+        hooks = json.load(file)["hooks"]
+        # Settings without PreToolUse see no shell command.
+        names = [event.name, "PreToolUse"] if event.step == AFTER_TOOL and not event.files else [event.name]
+        return all("talklint" in json.dumps(hooks[name]) for name in names)
+    return False
 
 
-def run_hook(config: str | None, lang: str | None) -> int:
+def _respond(event: Event, config: str | None, lang: str | None, reviewer: str | None) -> Answer:
+    journal = Journal(event)
+    if event.step == BEFORE_TOOL:
+        journal.begin_call()
+        return Answer()
+    if config:
+        # The agent may have left the folder in which the session began, and that may be below the hooks' own.
+        places = [os.path.join(folder, config) for folder in upward(journal.start_folder)]
+        config = os.path.normpath(next(filter(os.path.isfile, places), places[0]))
+    # `init` writes the agent's name into a file that everyone shares, so each user's own choice outranks it.
+    reviewer = None if reviewer in _AGENTS and os.environ.get("TALKLINT_REVIEWER") else reviewer
+    from talklint.engine.config import Settings
+
+    os.chdir(event.folder)
+    respond = import_module(f"{__name__}.{event.step}").respond
+    answer: Answer = respond(event, journal, Settings(config=config, lang=lang, reviewer=reviewer))
+    return answer
+
+
+def run_hook(config: str | None, lang: str | None, reviewer: str | None) -> int:
     """Answer the event on standard input, and return the exit code."""
-    if (event := _read_event()) is None:
+    try:
+        event = read_event(json.loads(sys.stdin.buffer.read()))
+    except (ValueError, TypeError, AttributeError, RecursionError):
         print("talklint: hook takes a hook event as a JSON object on standard input", file=sys.stderr)
         return _SETUP_FAULT
+    if event.step is None or _project_answers(event):
+        return 0
     try:
-        return _respond(event, Settings(config=config and os.path.abspath(config), lang=lang))
+        return send(_respond(event, config, lang, reviewer), event)
     except TalklintError as error:
         print(f"talklint: {error.message(lang or 'en')}", file=sys.stderr)
         return _SETUP_FAULT

@@ -1,89 +1,126 @@
-"""Which records an agent has changed.
-
-The journal has what its file tools wrote. What it changed through a shell is found by the time of the change.
-"""
+"""Which files changed while an agent's tool call ran, and the base against which they are judged."""
 
 import os
-from collections.abc import Iterator
+import time
+from contextlib import suppress
+from functools import cache
 
-from talklint.engine.config import Configs
-from talklint.engine.git import output
-from talklint.engine.listing import list_files
-from talklint.engine.paths import repository_folders, repository_top, upward
-from talklint.engine.recognition import claimed_as
-from talklint.formats import FORMATS
-from talklint.formats.discussion import DISCUSSION
-from talklint.hook import Event
-from talklint.hook.journal import Entry, Journal
-from talklint.hook.transcript import Transcript
+from talklint.engine.cache import key_of, recall, remember
+from talklint.engine.config import FILE_NAMES, Settings
+from talklint.engine.paths import repository_top, upward
+from talklint.hook.journal import Journal
 
 # File times come from a coarser clock than time.time().
 _CLOCK_TICK = 0.02
 
 
-def records_of_session(event: Event, configs: Configs) -> list[str]:
-    """The records that the main agent or any subagent has changed."""
-    entries = Journal(event).entries()
-    transcript = Transcript(event.get("transcript_path"), with_subagents=True)
-    return _changed_records(entries, transcript, _start(entries, transcript), configs)
+def at_base(path: str, journal: Journal, settings: Settings) -> Settings:
+    """The settings that judge `path` by the commit at which the session began.
+
+    The engine reads that commit in the current folder's repository, so this leaves any other, such as a submodule.
+    """
+    top = journal.top_of(os.path.dirname(path))
+    base = journal.base_of(top) if top else None
+    if top and base and repository_top(os.curdir) != top:
+        os.chdir(top)
+    return settings._replace(since=base)
 
 
-def records_of_subagent(event: Event, configs: Configs) -> list[str]:
-    """Claude Code's own helpers, such as the one that suggests prompts, have an empty type and change nothing."""
-    if event.get("agent_type") == "":
-        return []
-    entries = Journal(event).entries()
-    transcript = Transcript(event.get("agent_transcript_path"))
-    start = (transcript.started or _start(entries, transcript)) if transcript.has_tool_calls else None
-    own = [entry for entry in entries if entry.agent == event.get("agent_id")]
-    return _changed_records(own, transcript, start, configs)
+def _existing(path: str) -> str:
+    return next(filter(os.path.exists, upward(path)))
 
 
-def _start(entries: list[Entry], transcript: Transcript) -> float | None:
-    if entries and entries[0].path is None:
-        return entries[0].time
-    return transcript.started or (entries[0].time if entries else None)
+def _changed_at(path: str) -> float:
+    """A file that is gone changed when its folder did."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return _changed_at(_existing(os.path.dirname(path)))
+    return max(status.st_mtime, status.st_ctime) + _CLOCK_TICK
 
 
-def _changed_records(entries: list[Entry], transcript: Transcript, start: float | None, configs: Configs) -> list[str]:
-    def is_record(path: str) -> bool:
-        return os.path.isfile(path) and claimed_as(FORMATS, path, configs) == DISCUSSION
+def _may_matter(path: str) -> bool:
+    from talklint.engine.recognition import may_be_ours
+    from talklint.formats import FORMATS
 
-    records = {entry.path for entry in entries if entry.path and is_record(entry.path)}
-    if start is not None:
-        saved = {path for top in _checkouts(transcript) for path in _saved_since(top, start)} - records
-        records |= {path for path in saved if is_record(path) and _is_own_work(path, transcript, start)}
-    return sorted({os.path.realpath(path) for path in records})
+    return os.path.basename(path) in FILE_NAMES or may_be_ours(FORMATS, path)
 
 
-def _checkouts(transcript: Transcript) -> set[str]:
-    """The project, the checkout that the agent is in now, and each worktree that its transcript names."""
-    project = os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir)
-    if not repository_top(project):
-        return {project}
-    here = repository_folders(os.curdir)[-1]
-    lines = (output(project, "worktree", "list", "--porcelain") or "").split("\n")
-    worktrees = {os.path.realpath(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")}
-    # The name of a checkout around the project is in every path, and so says nothing.
-    visited = {top for top in worktrees.difference(upward(project)) if transcript.names(top)} | (worktrees & {here})
-    return {top for top in (project, *visited) if os.path.isdir(top)}
+def _walk(top: str) -> tuple[float, list[str], list[str]]:
+    """The time, the files that may matter, and the folders in which another could appear."""
+    from talklint.engine.listing import list_files, list_folders
+    from talklint.formats import FORMATS
+
+    now, folders = time.time(), list_folders(top)
+    files = list_files([*FORMATS, FORMATS[0]._replace(suffixes=(".toml",))], top).select(_may_matter)
+    kept = (_existing(folder) for format in FORMATS for folder in format.kept_folders(top, folders))
+    return now, files, list({*folders, *kept, *map(os.path.dirname, files)})
 
 
-def _saved_since(top: str, start: float) -> Iterator[str]:
-    def is_recent(path: str) -> bool:
-        return os.path.isfile(path) and os.path.getmtime(path) >= start - _CLOCK_TICK
+def _is_outdated(walked_at: float, files: list[str], folders: list[str]) -> bool:
+    """Only a folder whose time has changed can have gained or lost anything."""
+    known, changed = {*files, *folders}, {folder for folder in folders if _changed_at(folder) >= walked_at}
+    with suppress(OSError):
+        entries = {entry.path for folder in changed for entry in os.scandir(folder) if entry.name != ".git"}
+        new = (_changed_at(it) >= walked_at if os.path.isdir(it) else _may_matter(it) for it in entries - known)
+        return any(new) or any(os.path.dirname(it) in changed for it in known - entries if changed)
+    return True
 
-    return map(os.path.abspath, list_files(FORMATS, top).select(is_recent))
+
+def watched_files(journal: Journal) -> tuple[set[str], set[str]]:
+    """The files that may matter, as they were last listed and as they are now."""
+    before: set[str] = set()
+    now: set[str] = set()
+    # The home folder is no project, and far too large to walk.
+    for top in journal.tops.difference(upward(os.path.realpath(os.path.expanduser("~")))):
+        key = key_of("watched", journal.name, top)
+        old = new = recall([key]).get(key)
+        if not old or _is_outdated(*old):
+            remember({key: (new := _walk(top))})
+        before.update((old or new)[1])
+        now.update(new[1])
+    return before, now
 
 
-def _is_own_work(path: str, transcript: Transcript, start: float) -> bool:
-    """Whether this agent made the change, and neither another agent in the same folder nor a git checkout."""
-    if transcript.has_tool_calls and not transcript.names(path):
-        return False
-    folder, name = os.path.split(path)
-    if not repository_top(folder):
-        return True
-    if output(folder, "--literal-pathspecs", "status", "--porcelain", "--ignored", "--", name) != "":
-        return True
-    committed_at = output(folder, "--literal-pathspecs", "log", "-1", "--format=%at", "--", name)
-    return transcript.has_tool_calls and int(committed_at or 0) >= int(start)
+def changed_since(began: float, journal: Journal, settings: Settings) -> list[str]:
+    """What was written or deleted since then, but not by git itself or by another session's file tool."""
+    before, now = watched_files(journal)
+    changed = sorted(it for it in {*before, *now, *filter(None, [settings.config])} if _changed_at(it) >= began)
+    authors = recall(map(_version, changed)) if changed else {}
+    edited_in = cache(lambda folder: _edited_in(folder, began))
+
+    def is_own(path: str) -> bool:
+        edited = edited_in(_existing(os.path.dirname(path)))
+        return authors.get(_version(path), journal.name) == journal.name and (edited is None or path in edited)
+
+    return list(filter(is_own, changed))
+
+
+def claim(paths: list[str], journal: Journal) -> list[str]:
+    """Of the files that a file tool wrote, those that may matter. Other sessions learn whose work they are."""
+    places = (os.path.join(os.path.realpath(os.path.dirname(it)), os.path.basename(it)) for it in paths)
+    if paths := [it for it in places if _may_matter(it) or it.endswith(".toml")]:
+        remember(dict.fromkeys(map(_version, paths), journal.name))
+    return paths
+
+
+def _version(path: str) -> str:
+    return key_of("author", path, _changed_at(path))
+
+
+def _edited_in(folder: str, began: float) -> set[str] | None:
+    """The files that are uncommitted, or were committed since then. A checkout or a pull brings neither.
+
+    None if git can't tell.
+    """
+    from talklint.engine.git import output
+
+    names = ("--name-only", "--relative", "--no-renames")
+    commands = (
+        ("ls-files", "--others"),
+        ("diff", *names, "HEAD"),
+        ("log", *names, "--format=", f"--since={int(began)}"),
+    )
+    lists = [output(folder, *it, "-z", "--", ".") if repository_top(folder) else None for it in commands]
+    paths = {os.path.normpath(os.path.join(folder, name)) for it in lists for name in (it or "").split("\0")}
+    return None if None in lists else paths

@@ -18,11 +18,14 @@ _AGENTS = ("claude", "gemini", "codex")
 _MOST_CHARACTERS = 9000
 
 
-def fitted(heading: str, reports: list[str], lang: str) -> str:
-    """The heading and the reports, each cut to its share of what the agent is sure to be shown."""
-    share = max(_MOST_CHARACTERS - len(heading), 0) // len(reports)
-    parts = [it if len(it) <= share else it[:share].rpartition("\n")[0] for it in reports]
-    return "\n\n".join(filter(None, (heading, *parts, say("hook.cut", lang) * (parts != reports))))
+def fitted(reports: list[str], lang: str) -> str:
+    """As much of the reports as the agent is sure to be shown. No one of them crowds out the next."""
+    whole = "\n\n".join(reports)
+    if len(whole) <= _MOST_CHARACTERS:
+        return whole
+    *first, last = reports
+    start = "\n\n".join((*(it[: _MOST_CHARACTERS // 2] for it in first), last))[:_MOST_CHARACTERS]
+    return f"{start}…\n\n{say('hook.cut', lang)}"
 
 
 def _project_answers(event: Event) -> bool:

@@ -41,7 +41,7 @@ def report_on(paths: list[str], event: Event, journal: Journal, settings: Settin
         else:
             reports.append(_report(path, checker, event, journal))
     reports = list(dict.fromkeys(filter(None, reports)))
-    return fitted("", reports, config.lang) if reports else ""
+    return fitted(reports, config.lang) if reports else ""
 
 
 def _was_at_base(path: str, checker: "Checker") -> bool:

@@ -74,9 +74,10 @@ def watched_files(journal: Journal) -> tuple[set[str], set[str]]:
     # The home folder is no project, and far too large to walk.
     for top in journal.tops.difference(upward(os.path.realpath(os.path.expanduser("~")))):
         key = key_of("watched", journal.name, top)
-        old = new = recall([key]).get(key)
-        if not old or _is_outdated(*old):
-            remember({key: (new := _walk(top))})
+        old = recall([key]).get(key)
+        new = old if old and not _is_outdated(*old) else _walk(top)
+        if new is not old:
+            remember({key: new})
         before.update((old or new)[1])
         now.update(new[1])
     return before, now

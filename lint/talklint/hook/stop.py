@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from talklint.catalogue import say
 from talklint.engine.config import Config, Settings
 from talklint.engine.linter import Linter
-from talklint.engine.paths import shown
 from talklint.engine.recognition import claimed_as
 from talklint.formats import FORMATS
 from talklint.formats.discussion import DISCUSSION
@@ -20,28 +20,42 @@ from talklint.hook.journal import Journal
 from talklint.model.errors import Refused
 from talklint.text.fold import fold
 from talklint.text.markdown import FOOTNOTE_MARK
+from talklint.text.words import clip
 
 _MOST_BLOCKS = 3
 _LAYERS = 3
+_LONGEST_CAUSE = 300
 _NOT_WORDS = re.compile(rf"{FOOTNOTE_MARK}|&#?\w+;|<br ?/?>|[\W_]")
+
+
+class _Verdict(NamedTuple):
+    report: str = ""
+    """What the agent has to mend."""
+    summary: str = ""
+    """For the user: the cause in one line, or how the record has passed."""
+    is_news: bool = False
+    """Whether the user is told although the agent was never blocked."""
 
 
 def respond(event: Event, journal: Journal, settings: Settings) -> Answer:
     config = Linter(FORMATS, at_base(os.path.join(event.folder, ""), journal, settings)).configs.for_folder(os.curdir)
-    lang, blocks = config.lang, journal.all("blocks").get(event.agent, 0)
-    reports = _of_background_commands(event, journal, settings)
-    causes = [report.partition("\n")[0] for report in reports]
-    notes, records = [], list(_records(event, journal))
-    for path in records:
-        report, cause, note = _verdict(path, event, at_base(path, journal, settings), blocks > 0)
-        reports += filter(None, [report])
-        causes += [f"{shown(path)}: {cause}"] * bool(report)
-        notes += filter(None, [note])
-    if not reports and not event.agent and _is_unsaved(event.message, config, records, journal):
-        reports, causes = [say("hook.unsaved", lang)], [say("hook.unsaved-cause", lang)]
-    if reports and blocks < _MOST_BLOCKS:
-        journal.note("blocks", event.agent, blocks + 1)
-        return Answer(fitted(say("hook.blocked", lang, count=blocks + 1, most=_MOST_BLOCKS), reports, lang))
+    blocks, was_due, said = journal.all("blocks").get(event.agent, (0, False, ""))
+    others, lang = _of_background_commands(event, journal, settings), config.lang
+    records = list(_records(event, journal))
+    verdicts = [it for path in records if (it := _verdict(path, event, at_base(path, journal, settings)))]
+    if not event.agent and not any(it.report for it in verdicts):
+        # Gemini CLI gives all that the agent has said since the user's prompt.
+        message = event.message.removeprefix(said) if event.name == "AfterAgent" else event.message
+        saved = _is_saved(message, config, records, journal)
+        # Once a conclusion is due, saying no more or deleting the record does not settle it.
+        if saved is False or (was_due and not saved and not verdicts):
+            verdicts.append(_Verdict(say("hook.unsaved", lang), say("hook.unsaved-cause", lang)))
+    faults = [it for it in (*verdicts, *others) if it.report]
+    if faults and blocks < _MOST_BLOCKS:
+        journal.note("blocks", event.agent, [blocks + 1, any(it.report for it in verdicts), event.message])
+        heading = [say("hook.blocked", lang, count=blocks + 1, most=_MOST_BLOCKS)]
+        heading += [it.summary for it in faults if len(faults) > 1]
+        return Answer(fitted(["\n".join(heading), *(it.report for it in faults)], lang))
     journal.note("blocks", event.agent, None)
     # What a subagent leaves is the main agent's to answer for.
     if event.agent:
@@ -49,11 +63,12 @@ def respond(event: Event, journal: Journal, settings: Settings) -> Answer:
     # The user now knows how each record stands, so it is not raised again until the agent next changes it.
     for path in records if "subagent" not in event.running else ():
         journal.note("records", path, None)
-    gave_way = [say("hook.gave-way", lang, most=_MOST_BLOCKS), *causes] if reports else []
-    return Answer(to_user="\n".join((*gave_way, *notes)))
+    lines = [it.summary for it in verdicts if not it.report and (blocks or it.is_news)]
+    lines += [say("hook.gave-way", lang, most=_MOST_BLOCKS), *(it.summary for it in faults)] if faults else []
+    return Answer(to_user="\n".join(lines))
 
 
-def _of_background_commands(event: Event, journal: Journal, settings: Settings) -> list[str]:
+def _of_background_commands(event: Event, journal: Journal, settings: Settings) -> list[_Verdict]:
     """Such a command goes on after its tool call, so what it changed is looked for once it has ended."""
     began = journal.all("background")
     if not began or event.running or event.agent:
@@ -61,7 +76,7 @@ def _of_background_commands(event: Event, journal: Journal, settings: Settings) 
     for call in began:
         journal.note("background", call, None)
     report = report_on(changed_since(min(began.values()), journal, settings), event, journal, settings)
-    return [report] if report else []
+    return [_Verdict(report, report.partition("\n")[0])]
 
 
 def _records(event: Event, journal: Journal) -> Iterator[str]:
@@ -72,8 +87,8 @@ def _records(event: Event, journal: Journal) -> Iterator[str]:
             yield path
 
 
-def _verdict(path: str, event: Event, settings: Settings, was_blocked: bool) -> tuple[str, str, str]:
-    """What the agent has to mend, its cause in one line, and anything else that the user should know."""
+def _verdict(path: str, event: Event, settings: Settings) -> _Verdict | None:
+    """None for a draft that may wait."""
     from talklint.formats.discussion.selfcheck import self_check
     from talklint.formats.discussion.worksheet import self_check_lines
     from talklint.reporters.terminal import one_line
@@ -81,17 +96,17 @@ def _verdict(path: str, event: Event, settings: Settings, was_blocked: bool) -> 
     try:
         check = self_check(path, settings)
     except Refused as refusal:
-        return "\n".join(map(one_line, refusal.findings)), "; ".join(it.message for it in refusal.findings), ""
+        report = "\n".join(map(one_line, refusal.findings))
+        return _Verdict(report, report)
     lang = check.config.lang
-    if check.passed or check.review.problem:
-        key = "hook.passed" if check.passed else "hook.unreviewed"
-        note = say(key, lang, path=check.path, kind=check.review.describe(lang), problem=check.review.problem)
-        return "", "", note if was_blocked or not check.passed else ""
+    if check.review.problem:
+        return _Verdict("", say("hook.unreviewed", lang, path=check.path, problem=check.review.problem), True)
+    if check.passed:
+        return _Verdict("", say("hook.passed", lang, path=check.path, kind=check.review.describe(lang)))
     if check.record.draft and _may_stay_a_draft(check.record, event):
-        return "", "", ""
-    failures = check.failures if check.record.concluded else []
-    cause = "; ".join(it.message for it in failures[:3]) or say("selfcheck.unconcluded", lang)
-    return "\n".join(self_check_lines(check)), cause, ""
+        return None
+    causes = [it.message for it in check.failures] if check.record.concluded else [say("selfcheck.unconcluded", lang)]
+    return _Verdict("\n".join(self_check_lines(check)), f"{check.path}: {clip('; '.join(causes), _LONGEST_CAUSE)}")
 
 
 def _may_stay_a_draft(record: Discussion, event: Event) -> bool:
@@ -100,19 +115,19 @@ def _may_stay_a_draft(record: Discussion, event: Event) -> bool:
     return not has_begun or bool(event.agent) or "subagent" in event.running
 
 
-def _is_unsaved(message: str, config: Config, records: list[str], journal: Journal) -> bool:
-    """Whether the message gives a three-layer conclusion that no record holds."""
+def _is_saved(message: str, config: Config, records: list[str], journal: Journal) -> bool | None:
+    """Whether a record holds the three-layer conclusion that the message gives. None if it gives none."""
     if not config.vocabulary.has("consensus", fold(message)):
-        return False
+        return None
     from talklint.formats.discussion.reader import read_record
 
     # Without a title before it, the message's first line would be read as one.
     given = read_record(f"# Mengdie\n\n{message}", config.vocabulary).conclusions
     if not given or not given[-1].consensus or (len(given[-1].layers) < _LAYERS and not given[-1].views):
-        return False
+        return None
     configs = Linter(FORMATS, Settings(config=config.path)).configs
     paths = (it for it in (*records, *watched_files(journal)[1]) if claimed_as(FORMATS, it, configs) == DISCUSSION)
-    return not any(_holds(path, given[-1]) for path in paths)
+    return any(_holds(path, given[-1]) for path in paths)
 
 
 def _holds(path: str, conclusion: Conclusion) -> bool:

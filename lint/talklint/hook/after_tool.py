@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from talklint.catalogue import say
@@ -10,6 +11,7 @@ from talklint.hook import fitted
 from talklint.hook.changes import at_base, changed_since, claim
 from talklint.hook.clients import Answer, Event
 from talklint.hook.journal import Journal
+from talklint.model.errors import UsageError
 from talklint.model.finding import INFO, Finding
 
 if TYPE_CHECKING:
@@ -19,29 +21,28 @@ if TYPE_CHECKING:
 def respond(event: Event, journal: Journal, settings: Settings) -> Answer:
     began = journal.end_call()
     if began and event.in_background:
-        journal.note("background", event.call, began)
-    paths = changed_since(began, journal, settings) if began else claim(event.files, journal)
-    return Answer(report_on(paths, event, journal, settings))
+        journal.note("background", str(began), began)
+    paths = changed_since(began, journal, settings) if began else claim(event.files)
+    return Answer(fitted(list(reports_on(paths, event, journal, settings).values()), settings.lang or "en"))
 
 
-def report_on(paths: list[str], event: Event, journal: Journal, settings: Settings) -> str:
-    """What is wrong in the files. The agent answers for the records among them when it stops."""
-    if not paths:
-        return ""
-    from talklint.engine.run import Checker
-    from talklint.formats import FORMATS
+def reports_on(paths: list[str], event: Event, journal: Journal, settings: Settings) -> dict[str, str]:
+    """What is wrong, by file. The agent answers for the records among them when it stops."""
+    reports: dict[str, str] = {}
+    for _, in_checkout in groupby(paths, lambda path: journal.top_of(os.path.dirname(path))):
+        from talklint.engine.run import Checker
+        from talklint.formats import FORMATS
 
-    reports, checkers = [], dict[Settings, Checker]()
-    for path in paths:
-        base = at_base(path, journal, settings)
-        checker = checkers[base] = checkers.get(base) or Checker(FORMATS, base)
-        config = checker.linter.configs.for_file(path)
-        if os.path.basename(path) in FILE_NAMES or path == settings.config or not os.path.lexists(path):
-            reports.append(_listed(_losses(path, checker), config))
-        else:
-            reports.append(_report(path, checker, event, journal))
-    reports = list(dict.fromkeys(filter(None, reports)))
-    return fitted(reports, config.lang) if reports else ""
+        group = list(in_checkout)
+        checker = Checker(FORMATS, at_base(group[0], journal, settings))
+        config = checker.linter.configs.for_file(group[0])
+        configurations = [it for it in group if os.path.basename(it) in FILE_NAMES or it == settings.config]
+        present = [it for it in group if os.path.lexists(it)]
+        reports |= {path: _report(path, checker, event, journal) for path in present if path not in configurations}
+        gone = [it for it in {*group} - {*present} if _was_at_base(it, checker)]
+        if checker.baseline and (others := [*gone, *(it for it in configurations if it in present)]):
+            reports[others[0]] = _losses(others, checker, config)
+    return {path: report for path, report in reports.items() if report}
 
 
 def _was_at_base(path: str, checker: "Checker") -> bool:
@@ -49,13 +50,16 @@ def _was_at_base(path: str, checker: "Checker") -> bool:
     return base is not None and base.had(path)
 
 
-def _losses(path: str, checker: "Checker") -> list[Finding]:
-    """What a deleted file held, or what an edit to the configuration has weakened."""
-    if not checker.baseline or not (os.path.lexists(path) or _was_at_base(path, checker)):
-        return []
-    # The folders around it show whether the file was only moved.
-    targets, _, weakened = checker.baseline.select([path])
-    return [*weakened, *(it for target in targets if target.gone for it in checker.check(target).findings)]
+def _losses(paths: list[str], checker: "Checker", config: Config) -> str:
+    """What edits to the configuration have weakened or broken, and what the deleted files held."""
+    assert checker.baseline
+    try:
+        targets, _, weakened = checker.baseline.select(paths)
+    except UsageError as error:
+        return error.message(config.lang)
+    return _listed(
+        [*weakened, *(it for target in targets if target.gone for it in checker.check(target).findings)], config
+    )
 
 
 def _report(path: str, checker: "Checker", event: Event, journal: Journal) -> str:

@@ -84,24 +84,32 @@ def watched_files(journal: Journal) -> tuple[set[str], set[str]]:
 
 
 def changed_since(began: float, journal: Journal, settings: Settings) -> list[str]:
-    """What was written or deleted since then, but not by git itself or by another session's file tool."""
+    """What was written or deleted since then, but not by git itself or by any session's file tool."""
     before, now = watched_files(journal)
     changed = sorted(it for it in {*before, *now, *filter(None, [settings.config])} if _changed_at(it) >= began)
-    authors = recall(map(_version, changed)) if changed else {}
+    claimed = recall(map(_version, changed)) if changed else {}
     edited_in = cache(lambda folder: _edited_in(folder, began))
 
     def is_own(path: str) -> bool:
         edited = edited_in(_existing(os.path.dirname(path)))
-        return authors.get(_version(path), journal.name) == journal.name and (edited is None or path in edited)
+        return edited is None or path in edited
 
-    return list(filter(is_own, changed))
+    return _unseen([path for path in changed if _version(path) not in claimed and is_own(path)], journal)
 
 
-def claim(paths: list[str], journal: Journal) -> list[str]:
-    """Of the files that a file tool wrote, those that may matter. Other sessions learn whose work they are."""
+def _unseen(paths: list[str], journal: Journal) -> list[str]:
+    """Calls overlap, and each change is reported once."""
+    seen = journal.all("seen")
+    for path in paths:
+        journal.note("seen", path, _changed_at(path))
+    return [path for path in paths if seen.get(path) != _changed_at(path)]
+
+
+def claim(paths: list[str]) -> list[str]:
+    """Of the files that a file tool wrote, those that may matter. No command is then blamed for them."""
     places = (os.path.join(os.path.realpath(os.path.dirname(it)), os.path.basename(it)) for it in paths)
     if paths := [it for it in places if _may_matter(it) or it.endswith(".toml")]:
-        remember(dict.fromkeys(map(_version, paths), journal.name))
+        remember(dict.fromkeys(map(_version, paths), True))
     return paths
 
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from talklint.catalogue import say
-from talklint.engine.config import Config, Settings
+from talklint.engine.config import Config, Configs, Settings
 from talklint.engine.linter import Linter
 from talklint.engine.recognition import claimed_as
 from talklint.formats import FORMATS
 from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.model import Conclusion, Discussion
 from talklint.hook import fitted
-from talklint.hook.after_tool import report_on
+from talklint.hook.after_tool import reports_on
 from talklint.hook.changes import at_base, changed_since, watched_files
 from talklint.hook.clients import Answer, Event
 from talklint.hook.journal import Journal
-from talklint.model.errors import Refused
+from talklint.model.errors import Refused, UsageError
 from talklint.text.fold import fold
 from talklint.text.markdown import FOOTNOTE_MARK
 from talklint.text.words import clip
@@ -64,8 +64,18 @@ def respond(event: Event, journal: Journal, settings: Settings) -> Answer:
     for path in records if "subagent" not in event.running else ():
         journal.note("records", path, None)
     lines = [it.summary for it in verdicts if not it.report and (blocks or it.is_news)]
+    lines += _faults_of_configuration(records, settings, lang)
     lines += [say("hook.gave-way", lang, most=_MOST_BLOCKS), *(it.summary for it in faults)] if faults else []
     return Answer(to_user="\n".join(lines))
+
+
+def _faults_of_configuration(records: list[str], settings: Settings, lang: str) -> list[str]:
+    """The base's configuration has judged the records, so nothing else would show that today's is broken."""
+    try:
+        _ = [Configs(settings).for_file(path).rules for path in records]
+    except UsageError as error:
+        return [f"talklint: {error.message(lang)}"]
+    return []
 
 
 def _of_background_commands(event: Event, journal: Journal, settings: Settings) -> list[_Verdict]:
@@ -75,8 +85,8 @@ def _of_background_commands(event: Event, journal: Journal, settings: Settings) 
         return []
     for call in began:
         journal.note("background", call, None)
-    report = report_on(changed_since(min(began.values()), journal, settings), event, journal, settings)
-    return [_Verdict(report, report.partition("\n")[0])]
+    reports = reports_on(changed_since(min(began.values()), journal, settings), event, journal, settings)
+    return [_Verdict(it, it.partition("\n")[0]) for path, it in reports.items() if path not in journal.all("records")]
 
 
 def _records(event: Event, journal: Journal) -> Iterator[str]:

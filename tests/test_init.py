@@ -79,7 +79,7 @@ def test_init_keeps_settings_attributes_and_workflows():
     talklint("init")
     settings = json.loads(Path(".claude/settings.json").read_bytes())
     assert (list(settings), settings["hooks"]["Stop"][0]) == (["env", "hooks"], own)
-    assert set(settings["hooks"]) == {"PostToolUse", "Stop", "SubagentStop", "SessionStart"}
+    assert set(settings["hooks"]) == set(json.loads((ROOT / "plugin/hooks/hooks.json").read_bytes())["hooks"])
     assert Path(".gitattributes").read_text().startswith("*.png binary\n**/")
     assert WORKFLOW.read_text() == "mine"
 
@@ -115,7 +115,7 @@ def test_init_upgrades_what_release_0_1_wrote(folder):
     assert talklint("init").code == 0
     assert git("config", DRIVER).stdout == driver
     assert json.loads(SETTINGS.read_bytes()) == json.loads(fresh.pop(folder / SETTINGS))
-    assert handlers()["SubagentStop"] == [{"type": "command", "command": "talklint", "args": ["hook"]}]
+    assert handlers()["SubagentStop"][0]["args"] == ["hook", "--reviewer", "claude"]
     for name in (".claude/skills/talklint/SKILL.md", ".pre-commit-config.yaml"):
         assert "talklint check --skip-unknown" not in Path(name).read_text("utf-8")
     assert Path(".claude/skills/talklint/SKILL.md").read_bytes() == fresh[folder / ".claude/skills/talklint/SKILL.md"]
@@ -132,8 +132,12 @@ def test_init_moves_the_pinned_revision(folder, source):
 @pytest.mark.parametrize(
     ("command", "upgraded"),
     [
-        ("talklint hook --config ci.toml", {"command": "talklint", "args": ["hook", "--config", "ci.toml"]}),
-        ('"$HOME/bin/talklint" hook', {"command": '"$HOME/bin/talklint" hook'}),
+        (
+            "talklint hook --config ci.toml",
+            {"command": "talklint", "args": ["hook", "--config", "ci.toml", "--reviewer", "claude"]},
+        ),
+        ("talklint hook --reviewer none", {"command": "talklint", "args": ["hook", "--reviewer", "none"]}),
+        ('"$HOME/bin/talklint" hook', {"command": '"$HOME/bin/talklint" hook --reviewer claude'}),
     ],
 )
 def test_init_keeps_the_users_own_hook_command_and_skill(command, upgraded):
@@ -142,8 +146,43 @@ def test_init_keeps_the_users_own_hook_command_and_skill(command, upgraded):
     skill.write_text("mine")
     SETTINGS.write_text(json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}))
     talklint("init", "claude")
-    assert list(handlers().values()) == [[{"type": "command", **upgraded}]] * 4
+    assert list(handlers().values()) == [[{"type": "command", "timeout": 600, **upgraded}]] * 6
     assert skill.read_text() == "mine"
+
+
+def test_init_upgrades_the_hooks_of_release_0_2_and_leaves_a_neighbouring_hook_its_matcher(folder):
+    talklint("init", "claude")
+    fresh, old = json.loads(SETTINGS.read_bytes()), json.loads((FIXTURES / "init-0.2" / SETTINGS).read_bytes())
+    own = {"type": "command", "command": "prettier"}
+    old["hooks"]["PostToolUse"][0]["hooks"].append(own)
+    SETTINGS.write_text(json.dumps(old))
+    talklint("init", "claude")
+    fresh["hooks"]["PostToolUse"].insert(0, {"matcher": "Write|Edit|MultiEdit", "hooks": [own]})
+    assert json.loads(SETTINGS.read_bytes()) == fresh
+
+
+@pytest.mark.parametrize(("agent", "path"), [("gemini", ".gemini/settings.json"), ("codex", ".codex/hooks.json")])
+def test_init_sets_up_another_agent_and_mends_hooks_copied_from_claude_code(agent, path):
+    Path(path).parent.mkdir()
+    copied = {"type": "command", "command": "talklint", "args": ["hook"]}
+    Path(path).write_text(json.dumps({"theme": "dark", "hooks": {"SessionStart": [{"hooks": [copied]}]}}))
+    said = talklint("init", agent).out
+    assert all(words in said for words in ("second reader", "TALKLINT_REVIEWER=none", "approve"))
+    settings = json.loads(Path(path).read_bytes())
+    assert list(settings) == ["theme", "hooks"]
+    commands = [it["command"] for groups in settings["hooks"].values() for group in groups for it in group["hooks"]]
+    assert commands == [f"talklint hook --reviewer {agent}"] * len(settings["hooks"])
+    assert Path(".agents/skills/talklint/SKILL.md").is_file()
+    assert "written" not in {it["state"] for it in talklint("init", agent, "--format", "json").json}
+
+
+def test_the_plugin_holds_what_init_writes():
+    talklint("init", "claude")
+    plugin = ROOT / json.loads((ROOT / ".claude-plugin/marketplace.json").read_bytes())["plugins"][0]["source"]
+    assert json.loads((plugin / "hooks/hooks.json").read_bytes()) == json.loads(SETTINGS.read_bytes())
+    skill = "skills/talklint/SKILL.md"
+    assert (plugin / skill).read_text("utf-8") == Path(".claude", skill).read_text("utf-8")
+    assert json.loads((plugin / ".claude-plugin/plugin.json").read_bytes())["version"] in talklint("--version").out
 
 
 @pytest.fixture

@@ -65,7 +65,7 @@ def read_event(data: dict[str, Any]) -> Event:
         bool(given.get("run_in_background") or given.get("is_background")),
         [task.get("type") for task in data.get("background_tasks") or () if task.get("status") not in _FINISHED],
         data.get("last_assistant_message") or data.get("prompt_response") or "",
-        # On exit 2, Gemini CLI and Codex throw the tool's result away. Only Codex's events have a turn.
+        # Exit 2 replaces a tool's result in Gemini CLI, and PowerShell turns it into 1. Only Codex names a turn.
         name in ("SessionStart", "AfterTool", "AfterAgent") or "turn_id" in data,
     )
 

@@ -15,7 +15,17 @@ from samples import CITED_ENGLISH, ENGLISH, FAILING_INBOX, FAILING_RECORD, INBOX
 RECORD = "output/discussions/2026-03-24-deploys.md"
 DRAFT = swap(between(ENGLISH, "### Round 2", None), "**Host**", "**Status**: in progress\n**Host**")
 SAVED = "output/discussions/2026-03-24-friday-deploys.md"
-UNSAVED = "【共识结论】\n周五不上线。\n\n| 参与者 | 核心观点 | 分歧点 |\n|--|--|--|\n| 甲 | 求稳 | 无 |\n\n【保留分歧点】\n\n无\n"
+UNSAVED = """【共识结论】
+周五不上线。
+
+| 参与者 | 核心观点 | 分歧点 |
+|--|--|--|
+| 甲 | 求稳 | 无 |
+
+【保留分歧点】
+
+无
+"""
 SILENCE = (0, "", "")
 
 
@@ -96,7 +106,7 @@ def test_a_recorded_session(repository, folder, monkeypatch, name, texts, expect
             save(RECORD, next(texts))
         results.append(talklint("hook", stdin=line))
     waking, *later = results
-    assert "共用磁碟" in waking.json["hookSpecificOutput"]["additionalContext"]
+    assert "共用磁碟" in (waking.json["hookSpecificOutput"]["additionalContext"] if "gemini" in name else waking.out)
     assert " ".join(map(outcome, later)) == expected
     assert RECORD in later[-1].json["systemMessage"]
     assert {it.code for it in later} == ({0, 2} if name.startswith("claude") else {0})
@@ -223,6 +233,20 @@ def test_a_fault_that_the_base_had_is_not_handed_back(repository):
 
 @pytest.mark.parametrize("path", [INBOX_PATH, "constitution/demo/core/_v1.md"])
 def test_a_deletion_is_reported(started, path):
+    with command() as answer:
+        os.remove(path)
+    assert (answer[0], path in answer[2]) == (2, True)
+
+
+def test_a_single_file_constitution_is_guarded_against_edits_and_deletion(repository):
+    path = "letters/ridge-001/_constitution.md"
+    front = "type: constitution\npersona: ridge-001\nfounded_at_wake: 3\namended_at_wake: 3\nsources: [letters]"
+    text = f"---\n{front}\n---\n\n# Ridge\n\n## Creed\n\nI measure first.\n\n## Known blind spots\n\nI hurry.\n"
+    save(path, text)
+    commit()
+    hook("SessionStart")
+    assert wrote(path, text) == SILENCE
+    assert wrote(path, swap(text, "measure", "guess")).code == 2
     with command() as answer:
         os.remove(path)
     assert (answer[0], path in answer[2]) == (2, True)

@@ -41,7 +41,8 @@ def reports_on(paths: list[str], event: Event, journal: Journal, settings: Setti
         reports |= {path: _report(path, checker, event, journal) for path in present if path not in configurations}
         gone = [it for it in {*group} - {*present} if _was_at_base(it, checker)]
         if checker.baseline and (others := [*gone, *(it for it in configurations if it in present)]):
-            reports[others[0]] = _losses(others, checker, config)
+            # The present files show which of the others were only moved.
+            reports[others[0]] = _losses([*others, *present], checker, config)
     return {path: report for path, report in reports.items() if report}
 
 

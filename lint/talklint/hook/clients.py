@@ -38,6 +38,7 @@ class Event(NamedTuple):
     message: str
     """The agent's last message."""
     takes_json: bool
+    """Gemini CLI, whose events have a time, and Codex, whose events name a turn."""
 
 
 class Answer(NamedTuple):
@@ -65,8 +66,8 @@ def read_event(data: dict[str, Any]) -> Event:
         bool(given.get("run_in_background") or given.get("is_background")),
         [task.get("type") for task in data.get("background_tasks") or () if task.get("status") not in _FINISHED],
         data.get("last_assistant_message") or data.get("prompt_response") or "",
-        # Exit 2 replaces a tool's result in Gemini CLI, and PowerShell turns it into 1. Only Codex names a turn.
-        name in ("SessionStart", "AfterTool", "AfterAgent") or "turn_id" in data,
+        # Exit 2 replaces a tool's result in Gemini CLI, and PowerShell turns it into 1.
+        "timestamp" in data or "turn_id" in data,
     )
 
 
@@ -75,8 +76,8 @@ def send(answer: Answer, event: Event) -> int:
     to_agent, to_user = (printable(text, keep="\n\t") for text in answer)
     reply: dict[str, Any] = {"systemMessage": to_user} if to_user else {}
     if to_agent and not event.takes_json:
-        print(to_agent, file=sys.stderr)
-        return _BLOCK
+        print(to_agent, file=sys.stdout if event.step == START else sys.stderr)
+        return 0 if event.step == START else _BLOCK
     if to_agent and event.step == STOP:
         reply |= {"decision": "deny" if event.name == "AfterAgent" else "block", "reason": to_agent}
     elif to_agent:

@@ -25,6 +25,8 @@ from talklint.text.words import clip
 _MOST_BLOCKS = 3
 _LAYERS = 3
 _LONGEST_CAUSE = 300
+# Without this before it, the start of a message would be read as a record's title and fields.
+_HEADER = "# Mengdie\n\n**Date**: today\n\n## Discussion\n\n"
 _NOT_WORDS = re.compile(rf"{FOOTNOTE_MARK}|&#?\w+;|<br ?/?>|[\W_]")
 
 
@@ -131,8 +133,7 @@ def _is_saved(message: str, config: Config, records: list[str], journal: Journal
         return None
     from talklint.formats.discussion.reader import read_record
 
-    # Without a title before it, the message's first line would be read as one.
-    given = read_record(f"# Mengdie\n\n{message}", config.vocabulary).conclusions
+    given = read_record(_HEADER + message, config.vocabulary).conclusions
     if not given or not given[-1].consensus or (len(given[-1].layers) < _LAYERS and not given[-1].views):
         return None
     configs = Linter(FORMATS, Settings(config=config.path)).configs

@@ -179,6 +179,25 @@ def test_no_markdown_hides_or_moves_a_word(text):
     assert own_letters(environment("en").get_template("parts.html").module.document(text)) == letters(text)
 
 
+def test_marks_become_layout_and_a_writers_escapes_are_undone():
+    text = "**好。**所以 ~~no~~ `a*b*c` x_y_z\n\\ Ada: &LT;b> \\# one<br>two[^1]"
+    shown = environment("en").get_template("parts.html").module.document(text)
+    assert re.findall(r'<span class="(\w+)">(.*?)</span>', shown) == [
+        ("bold", "好。"),
+        ("struck", "no"),
+        ("code", "a*b*c"),
+    ]
+    assert "x_y_z" in shown
+    assert ">Ada: &lt;b&gt; # one\ntwo[1]</p>" in shown
+
+
+def test_a_draft_is_not_counted_as_passing(folder):
+    write(swap(ENGLISH.partition("## Conclusion")[0], "**Host", "**Status**: in progress\n**Host"), "draft.md")
+    text = page_text()
+    assert "Needs attention Discussions that pass the self-check: 0 of 1." in text
+    assert "The discussion is in progress." in text
+
+
 def test_a_shared_side_is_shown_once(folder):
     write(swap(ENGLISH, "Positions: Ivo says", "Positions: Ivo and Mara say"), "record.md")
     positions = talklint("parse", "record.md").json["conclusions"][0]["disagreements"][0]["positions"]

@@ -47,4 +47,4 @@ def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool,
     for target in targets:
         overview.add(target)
     write_output(file, "".join(overview.page()))
-    session.show(session.say("html.written", path=file), overview.summary, err=file == "-")
+    session.show(session.say("html.written", path=file), overview.summary(session.lang), err=file == "-")

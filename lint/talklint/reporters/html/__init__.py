@@ -205,7 +205,7 @@ class Overview:
                 consensus.text if consensus else "",
                 view.verdict,
                 check.review.state,
-                zlib.compress(body.encode(), level=1),
+                zlib.compress(body.encode(errors="backslashreplace"), level=1),
             )
         )
 
@@ -230,9 +230,8 @@ class Overview:
         by_root = (Letters(root).dialogues(configs.for_folder(root).vocabulary) for root in sorted(self._roots))
         return [it for dialogues in by_root for it in dialogues if it.is_open]
 
-    @property
-    def summary(self) -> str:
-        return summary(combined(self._reports), self._lang)
+    def summary(self, lang: str) -> str:
+        return summary(combined(self._reports), lang)
 
     def page(self) -> Iterator[str]:
         """The page's HTML, a piece at a time."""

@@ -6,6 +6,7 @@ Raw HTML, comments, links and images stay as they were typed, so a text can hide
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,8 +18,8 @@ from talklint.text.inline import markup
 from talklint.text.terminal import printable
 
 _STYLES = {"**": "bold", "__": "bold", "*": "italic", "_": "italic", "~~": "struck"}
-# There is no markup to take off without one of these.
-_SIGN_OF_MARKUP = re.compile(r"[*_~<&\\^]")
+# A line as far as it may hold markup, and one character more. For most turns that is the label: `**Ada**:`
+_MARKED_UP = re.compile(r"(?=.*[*_~<&\\^`]).*[*_~>;\\`\])].?")
 _CODE = re.compile(r"(?<![`\\])(`++)[^`]++\1(?!`)")
 # The text between a table's bars, of which `\|` is none
 _CELL = re.compile(r"(?:^\|)?((?:\\.|[^|])*+)(?:\||$)")
@@ -67,10 +68,11 @@ def rows(text: str, regions: Sequence[Region] = ()) -> Iterator[Row]:
         )
 
 
+@lru_cache(maxsize=256)
 def _markup(source: str) -> tuple[dict[int, tuple[int, str]], list[Region]]:
     """By its start, each mark's end and what it shows; and the text that the marks style."""
     marks, styled, opened = {}, [], dict[str, int]()
-    for start, end, shown in markup(source) if _SIGN_OF_MARKUP.search(source) else ():
+    for start, end, shown in markup(source):
         written = source[start:end]
         shown = written.replace("^", "", 1) if written.startswith("[^") else shown
         if written in opened:
@@ -88,8 +90,9 @@ def _markup(source: str) -> tuple[dict[int, tuple[int, str]], list[Region]]:
 
 def _html(source: str, offset: int, regions: Sequence[Region], is_verbatim: bool) -> Markup:
     """`source`, which is at `offset`, cut wherever a mark or a region starts or ends."""
-    marks, styled = ({}, []) if is_verbatim else _markup(source)
-    styled += [it._replace(start=it.start - offset, end=it.end - offset) for it in regions]
+    marked_up = None if is_verbatim else _MARKED_UP.match(source)
+    marks, styled = _markup(marked_up[0] if marked_up else "")
+    styled = [*styled, *(Region(it.start - offset, it.end - offset, it.style, it.after) for it in regions)]
     cuts = {0, len(source), *marks, *(end for end, _ in marks.values()), *(at for it in styled for at in it[:2])}
     additions: dict[int, str] = defaultdict(str)
     for region in styled:

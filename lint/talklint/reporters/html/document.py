@@ -80,8 +80,10 @@ def _markup(source: str) -> tuple[dict[int, tuple[int, str]], list[Region]]:
         elif written in _STYLES:
             opened[written] = end
         if shown or written in _STYLES:
-            # A writer puts `\ ` before a line that would pass for a turn.
-            marks[start] = end, "" if (start, written) == (0, "\\ ") else shown
+            marks[start] = end, shown
+    # A writer puts this before a line that would pass for a turn.
+    if source.startswith("\\ "):
+        marks[0] = 2, ""
     for code in _CODE.finditer(source):
         marks |= {code.start(): (code.end(1), ""), code.end() - len(code[1]): (code.end(), "")}
         styled.append(Region(*code.span(), "code"))

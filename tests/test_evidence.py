@@ -287,3 +287,9 @@ def test_a_row_is_not_proved_by_someone_elses_words(holder, quotes, status):
 def test_a_quote_knows_its_whole_sentence(quote, sentence):
     text = swap(ENGLISH, IVOS_TURN, f"{IVOS_TURN} Dr. Wu **asked**\ntwice! So we wait.")
     assert next(evidence_of(text).everything.find(quote)).sentence == sentence
+
+
+def test_the_nearest_sentence_is_found_late_in_a_long_record():
+    turns = "".join(f"**Ivo**: We can wait for release {number}.\n\n" for number in range(200))
+    text = swap(ENGLISH, "## Conclusion", f"{turns}**Ivo**: We can wait for the zebras.\n\n## Conclusion")
+    assert refusal(text, {"view-1": ["We must wait for zebras"]}).endswith("“We can wait for the zebras.”")

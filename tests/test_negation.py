@@ -39,6 +39,8 @@ def refusals(said, quote, record=ENGLISH):
         ("我沒有說過應該買房。", "应该买房", ...),
         ("我们都不同意周五上线。", "周五上线", ...),
         ("我们都别在周五上线。", "我们都……周五上线", ...),
+        ("我沒收到對方的通知。", "对方的通知", ...),
+        ("这个别在周五上线。", "周五上线", ...),
         ("我不过问这件事。", "过问这件事", ...),
         ("不要买房、买汽车。", "买汽车", ...),
         ("我「不」反对买房。", "反对买房", ...),
@@ -104,3 +106,12 @@ def test_a_claim_that_repeats_negated_words_is_not_found(opening, status):
         ENGLISH, IVOS_TURN, f"{opening} “locks are rare”.", "Weekend incidents take longer to fix |", "Locks are rare |"
     )
     assert [it.status for it in Evidence(api.parse(text=text)).claims if it.text == "Locks are rare"] == [status]
+
+
+def test_conclude_saves_no_such_quote():
+    text = swap(CITED_ENGLISH, IVOS_TURN, DISTRUST)
+    write(text, "talk.md")
+    conclusion = talklint("record", "show", "--yaml", "talk.md").out
+    write(swap(conclusion, "Migrations must wait until Monday", "trust a new column"), "conclusion.yaml")
+    assert DISTRUST in talklint("record", "conclude", "talk.md", "--from", "conclusion.yaml").err
+    assert api.parse("talk.md").text == text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from talklint.catalogue import say
-from talklint.formats.discussion.evidence.citing import citation_edits, nearest_sentences, quotable_sentences
+from talklint.formats.discussion.evidence.citing import citation_edits, nearest_sentences
 from talklint.formats.discussion.evidence.claims import Claim
 from talklint.formats.discussion.evidence.proof import Evidence
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
@@ -59,7 +59,7 @@ class BufferClaims:
 
     def _claims_for_sentence(self, place: types.Range) -> Iterator[tuple[Claim, Quote]]:
         for turn in (it for it in self._evidence.everything if self._touches(it.turn.speech, place)):
-            quote = next((it for it in quotable_sentences(turn) if self._touches(it.spans[0], place)), None)
+            quote = next((it for it, _ in turn.quotable if self._touches(it.spans[0], place)), None)
             for claim in self._evidence.uncited:
                 if quote and any(turn in speech for speech in self._evidence.still_to_quote(claim)):
                     yield claim, quote

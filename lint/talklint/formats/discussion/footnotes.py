@@ -4,7 +4,8 @@
 
     [^1]: Ada, Round 1: “a small change is safe on any day”
 
-The phase may be left out, if the footnote names someone in the record. A footnote of any other form, and a mark that is not on a claim, is the user's own text.
+The phase may be left out, if the footnote names someone in the record. A footnote of any other form, and a mark
+that is not on a claim, is the user's own text.
 """
 
 import re

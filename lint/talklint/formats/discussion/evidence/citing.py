@@ -1,23 +1,22 @@
 """Giving claims their quotes: checking each quote, suggesting some, and the edits that add or remove footnotes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from itertools import count
 from typing import Any
 
 from talklint.formats.discussion.evidence.claims import FOUND, SUMMARY, Claim
 from talklint.formats.discussion.evidence.proof import Evidence
-from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, is_too_short
+from talklint.formats.discussion.evidence.transcript import Quote, Speech, is_too_short
 from talklint.formats.discussion.footnotes import definition_text, labels_in, one_line
 from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.model.errors import Refused
-from talklint.model.span import Edit, Span
+from talklint.model.span import Edit
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
 from talklint.text.plain import plain_text
-from talklint.text.words import WORD, clip, has_words
+from talklint.text.words import WORD, clip
 
 _SHOWN_LENGTH = 80
 
@@ -31,7 +30,7 @@ def cite(evidence: Evidence, texts: Mapping[str, Sequence[str]], lang: str) -> t
             if (claim := evidence.by_id.get(name)) is None:
                 refusals.append(Refused("record.unknown-claim", id=clip(name), ids=list(evidence.by_id)))
                 break
-            quote = _best_quote(evidence, claim, text, evidence.unquoted(quotes[name]))
+            quote = _best_quote(evidence, claim, text, quotes[name])
             if quote and not quote.negated_in:
                 quotes[name].append(quote)
             else:
@@ -39,12 +38,12 @@ def cite(evidence: Evidence, texts: Mapping[str, Sequence[str]], lang: str) -> t
     return citation_edits(evidence, quotes, lang), refusals
 
 
-def _best_quote(evidence: Evidence, claim: Claim, text: str, unquoted: Collection[str]) -> Quote | None:
+def _best_quote(evidence: Evidence, claim: Claim, text: str, cited: Sequence[Quote]) -> Quote | None:
     """For a consensus, words that several people said go to a participant who is not quoted yet, the host last."""
     # On one line, the numbers of a list would read as words.
     found = [*evidence.find(claim, one_line(text))] or [*evidence.find(claim, one_line(plain_text(text).text))]
     found = [quote for quote in found if not quote.negated_in] or found
-    assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in unquoted]
+    assents = [quote for quote in found if claim.kind == CONSENSUS and quote.speaker in evidence.unquoted(cited)]
     return min(assents, key=lambda quote: quote.turn.by_host, default=found[0] if found else None)
 
 
@@ -65,22 +64,9 @@ def _refusal(evidence: Evidence, claim: Claim, text: str, negated: Quote | None)
 
 def nearest_sentences(text: str, speech: Speech, limit: int) -> list[Quote]:
     """The sentences of `speech` that share most words with `text`. They are suggestions, and prove nothing."""
-    words = WORD.findall(fold(text))
-    return [quote for quote, _ in nlargest(limit, _sentences_of(speech), key=lambda it: len(it[1].intersection(words)))]
-
-
-@lru_cache(maxsize=16)
-def _sentences_of(speech: Speech) -> list[tuple[Quote, set[str]]]:
-    """The quotable sentences, each with its words."""
-    return [(it, set(WORD.findall(fold(it.text)))) for utterance in speech for it in quotable_sentences(utterance)]
-
-
-def quotable_sentences(utterance: Utterance) -> Iterator[Quote]:
-    """Each sentence of a turn that is long enough to be a quote, or else the whole turn."""
-    text, folded = utterance.plain.text, utterance.plain.folded
-    spans = [it for it in utterance.sentences if not is_too_short(folded[it.start : it.end])]
-    for span in spans or ([Span(0, len(text))] if has_words(text) else []):
-        yield utterance.quote(one_line(text[span.start : span.end]), [span])
+    words = set(WORD.findall(fold(text)))
+    candidates = [it for utterance in speech.most_like(fold(text)) for it in utterance.quotable]
+    return [quote for quote, _ in nlargest(limit, candidates, key=lambda it: len(it[1] & words))]
 
 
 def citation_edits(evidence: Evidence, quotes: Mapping[str, Sequence[Quote]], lang: str) -> list[Edit]:

@@ -5,9 +5,10 @@ Texts are compared by their letters, so that script, width, case, punctuation an
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from talklint.catalogue import data_file
@@ -17,7 +18,7 @@ from talklint.text.fold import fold
 from talklint.text.plain import PlainText, plain_text
 from talklint.text.sentences import sentences
 from talklint.text.vocabulary import find_words, vocabulary
-from talklint.text.words import count_words, has_words
+from talklint.text.words import WORD, count_words, has_words
 
 # …, ⋯, ... or . . .
 _ELLIPSIS = re.compile(r"[…⋯]+|\.(?: ?\.){2,}|。{3,}")
@@ -31,6 +32,8 @@ _UNIT = re.compile(rf"{_NUMBER.pattern}|[〇零一二三四五六七八九十百
 _SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
 # In words. Three Chinese characters reach it, and one English word does not.
 _SHORTEST_QUOTE = 1.5
+# How many turns are searched for the sentence most like a text
+_MOST_COMPARED = 50
 _NEGATION = "discussion/wording/negation"
 # A negation reaches neither out of a quoted phrase, as in `the "no deploys" rule`, nor into or out of brackets.
 _ENCLOSED = re.compile(r'^.*\((?=[^()]*$)|\([^()]{3,}\)|「[^「」]{3,}」|“[^“”]{4,}”|"\w[^"]{3,}"|《[^《》]*》')
@@ -56,6 +59,10 @@ class Quote(NamedTuple):
 
 def letters_of(folded: str) -> str:
     return _NOT_LETTERS.sub("", folded)
+
+
+def _trigrams(letters: str) -> set[str]:
+    return {letters[at : at + 3] for at in range(len(letters) - 2)}
 
 
 def _pieces(folded: str) -> list[str]:
@@ -98,8 +105,8 @@ class Utterance:
         before = _PUNCTUATION.split(self.plain.folded[: pieces[0].start][::-1], maxsplit=1)[0][::-1]
         after = _PUNCTUATION.split(self.plain.folded[pieces[-1].end :], maxsplit=1)[0]
         spans = tuple(self.plain.span(*piece) for piece in pieces)
-        sentence = self._widened(pieces, [it.start for it in self.sentences])
-        is_negated = any(self._skips_negation(*pair) for pair in pairwise([None, *pieces]) if pair[1])
+        sentence = self._widened(pieces, [it.start for it in self._sentences])
+        is_negated = any(map(self._skips_negation, [None, *pieces], pieces))
         clause = self._widened(pieces, self._clause_starts).rstrip(",;:，；：—") if is_negated else ""
         return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after), sentence, clause)
 
@@ -118,12 +125,22 @@ class Utterance:
         unbroken = re.sub(words["interruption"], lambda it: " " * len(it[0]), self.plain.folded)
         starts = (it.end() for it in re.finditer(words["clause-start"], unbroken))
         # The dots of `do not... agree` end no sentence here.
-        return sorted({0, *starts, *(it.start for it in self.sentences if unbroken[it.start - 2 : it.start] != "  ")})
+        return sorted({0, *starts, *(it.start for it in self._sentences if unbroken[it.start - 2 : it.start] != "  ")})
 
     @cached_property
-    def sentences(self) -> list[Span]:
+    def _sentences(self) -> list[Span]:
         # A line of plain text is a block, such as a list item, and ends its sentence.
         return list(sentences(self.plain.folded.replace("\n", "。"), vocabulary()))
+
+    @cached_property
+    def quotable(self) -> list[tuple[Quote, set[str]]]:
+        """Each sentence that is long enough to be a quote, or else the whole turn, with its words."""
+        text, folded = self.plain.text, self.plain.folded
+        spans = [it for it in self._sentences if not is_too_short(folded[it.start : it.end])]
+        return [
+            (self.quote(" ".join(text[it.start : it.end].split()), [it]), set(WORD.findall(folded, *it)))
+            for it in spans or ([Span(0, len(text))] if has_words(text) else [])
+        ]
 
     def _widened(self, pieces: Sequence[Span], cuts: Sequence[int]) -> str:
         """The text from the last of the `cuts` before the pieces to the first after them."""
@@ -167,13 +184,32 @@ class Utterance:
 class Speech(tuple[Utterance, ...]):
     """Some of a record's turns: one speaker's, the encore's, or all."""
 
+    @cached_property
+    def _by_trigram(self) -> dict[str, list[Utterance]]:
+        """An index, so that a quote costs no more in a long record than in a short one."""
+        index = defaultdict(list)
+        for utterance in self:
+            for trigram in _trigrams(utterance.letters):
+                index[trigram].append(utterance)
+        return index
+
+    def _turns_sharing(self, letters: str) -> list[Sequence[Utterance]]:
+        """For each three letters in a row, the turns that have them."""
+        return [self._by_trigram.get(trigram, ()) for trigram in sorted(_trigrams(letters))]
+
+    def most_like(self, folded: str) -> list[Utterance]:
+        """The turns that have the rarest parts of a text, and the first turns, in order."""
+        rarest = chain(*sorted(self._turns_sharing(letters_of(folded)), key=len))
+        return sorted({*islice(rarest, _MOST_COMPARED), *self[:_MOST_COMPARED]}, key=lambda it: it.turn.start)
+
     def find(self, text: str) -> Iterator[Quote]:
         """`text` as a quote from each turn that has it."""
         # What looks like markup may have been escaped in the turn.
         for folded in filter(has_words, dict.fromkeys((plain_text(text).folded, fold(text)))):
             pieces = _pieces(folded)
             longest = max(map(letters_of, pieces), key=len)
-            for utterance in [it for it in self if longest in it.letters]:
+            candidates = min(self._turns_sharing(longest), key=len, default=self)
+            for utterance in [it for it in candidates if longest in it.letters]:
                 # Unsplit, since the ellipsis may be the speaker's own
                 is_enough = count_words(folded) >= _SHORTEST_QUOTE or utterance.letters == letters_of(folded)
                 spans = utterance.locate([folded]) if is_enough else []

@@ -472,3 +472,11 @@ def test_the_extension_has_our_version_and_a_path_that_needs_trust():
     assert manifest["version"] == project["version"]
     restricted = manifest["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
     assert restricted == list(manifest["contributes"]["configuration"]["properties"]) == ["talklint.path"]
+
+
+@shared_loop
+async def test_hover_shows_the_whole_sentence_of_a_quote(client, passing):
+    text = swap(CITED_ENGLISH, "“Migrations must wait until Monday”", "“lock a large table”")
+    with opened(client, passing / RECORD, text) as buffer:
+        hover = await buffer.hover(cursor_at(text, "says migrations must").start)
+        assert hover.contents.value.endswith("“Even a new column can lock a large table for hours.”")

@@ -183,13 +183,13 @@ class TalkReader:
             # Among turns that are labelled in another style, `Ada says: …` is a quotation.
             is_quoted = line.style == PLAIN and PLAIN not in speakers.styles and not (line.marker or self._is_host(who))
             return "" if is_quoted and not speakers.names.resolve(line.words) else _TURN
-        if speakers.perhaps_speaking(line):
-            return _NOTE
-        if not speakers.is_unknown(line):
-            return ""
+        people = speakers.perhaps_speaking(line)
+        otherwise = _NOTE if people else ""
+        if len(people) > 1 or not speakers.is_unknown(line):
+            return otherwise
         # An unknown label is a speaker's if it recurs, may be a missing person's, or is close to someone's name.
         is_close = speakers.names.resolve(line.words) or nearest(line.words, speakers.names.exact, cutoff=0.6)
-        return _TURN if speakers.unknown[line.words] > 1 or lacks_someone or is_close else ""
+        return _TURN if speakers.unknown[line.words] > 1 or lacks_someone or is_close else otherwise
 
     def _is_host(self, who: Speaker) -> bool:
         return who.as_host or who.name in self._speakers.hosts

@@ -87,9 +87,14 @@ def test_other_files_never_pass(text, code, cause):
 
 def test_a_pass_shows_each_claim_once_and_each_quote_as_its_whole_sentence():
     out = selfcheck(CITED_ENGLISH).out
-    assert "Ivo said:\n  consensus “I can accept Friday deploys until noon, with a tested rollback.”" in out
+    assert "Ivo:\n  consensus “I can accept Friday deploys until noon, with a tested rollback.”" in out
     assert "view-2 “I want Friday deploys, because a freeze makes Monday releases bigger.”" in out
-    assert "consensus does not quote Mara" in out
+    assert "does not quote" not in out
+    with_host_quoted = api.Records().cite(
+        "talk.md", {"consensus": [api.parse("talk.md").phases[0].turns[0].speech.text]}
+    )
+    Path("talk.md").write_text(swap(with_host_quoted.record.text, "[^1]", ""), "utf-8")
+    assert "consensus does not quote Ivo" in talklint("selfcheck", "talk.md").out
     assert out.count("Friday deploys are allowed until noon") == 1
     assert "[^" not in out
     consensus = selfcheck(CITED_ENGLISH, "--format", "json").json["claims"][0]

@@ -81,7 +81,8 @@ def self_check_lines(check: SelfCheck) -> Iterator[str]:
     lang = check.config.lang
     # A pass is short: it has no grid, and of the checklist only what was not checked.
     grid = () if check.passed else (check.path, "", *_grid_lines(check, lang), "")
-    yield from (*grid, *_checklist_lines(check, lang), "")
+    if opening := [*grid, *_checklist_lines(check, lang)]:
+        yield from (*opening, "")
     sheet = ClaimSheet(check.evidence, lang)
     if check.uncited:
         yield from (*sheet.question_lines(check.uncited, check.path), "")

@@ -58,11 +58,14 @@ class ClaimSheet:
             for text, names in sentences.items():
                 yield _entry(self._say("proof", ids=list(dict.fromkeys(names)), text=text), 2)
         for claim in claims:
+            unheard = [
+                it for it in self._evidence.unquoted(claim.quotes) if it not in self._evidence.record.header.hosts
+            ]
             if self._is_apart(claim):
                 yield _entry(self._say("entry", heading=claim.id, text=claim.text), 0)
             if not claim.quotes:
                 yield self._say("no-quote", id=claim.id)
-            elif claim.kind == CONSENSUS and (unheard := self._evidence.unquoted(claim.quotes)):
+            elif claim.kind == CONSENSUS and unheard:
                 yield self._say("unquoted", id=claim.id, names=unheard)
 
     def _is_apart(self, claim: Claim) -> bool:

@@ -14,6 +14,7 @@ from talklint import api
 posix = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 pytestmark = pytest.mark.usefixtures("repository")
 V3 = CORE / "_v3.md"
+SAVED = swap(FAIR, "version: 2", "version: 3", "constitution v2", "constitution v3")
 
 
 def amend(text, *options, folder=CORE, reason=REASON):
@@ -32,7 +33,7 @@ def test_it_writes_three_files_and_shows_the_change():
     result = amend(FAIR, "--approval", "self-review")
     assert (result.code, result.err) == (0, "")
     assert result.out.splitlines()[1:] == ["- Stop for the day at ten.", "+ Stop for the day at six."]
-    assert V3.read_text("utf-8") == LATEST.read_text("utf-8") == FAIR
+    assert V3.read_text("utf-8") == LATEST.read_text("utf-8") == SAVED
     assert entries()[-1] | {"ts": ""} == {
         "ts": "",
         "version_from": 2,
@@ -170,7 +171,7 @@ os.replace = replace_and_die
         assert (result.code, result.err) == (0, "")
     assert [it["version_to"] for it in entries() if "version_to" in it] == [2, 3]
     assert (CORE / "_v2.md").read_text("utf-8") == V2
-    assert LATEST.read_text("utf-8") == ("_v3.md" if form == "link as text" else FAIR)
+    assert LATEST.read_text("utf-8") == ("_v3.md" if form == "link as text" else SAVED)
     assert LATEST.is_symlink() == (form == "link")
     assert git("status", "--porcelain").stdout == ""
     assert git("log", "-1", "--format=%s").stdout == f"[constitution-amend] demo/core v3: {REASON}\n"
@@ -212,7 +213,7 @@ AMENDMENTS = {
     "removed": (READING, ""),
     "moved": (READING, "", HABIT, f"{HABIT}  {READING}"),
     "disputed": ("others share.", "others share. [disputed by ann at 2026-03-09]"),
-    "front matter": ("version: 2", "version: 3"),
+    "front matter": ("actor: demo", "actor: demo-two"),
 }
 
 
@@ -292,3 +293,22 @@ def test_a_read_only_file_is_named_and_nothing_is_written(monkeypatch, file):
     monkeypatch.setattr(os, "access", lambda path, _: Path(path).name != file.name)
     result = amend(FAIR)
     assert (result.code, f"{file.name} was not saved" in result.err, files()) == (1, True, before)
+
+
+@pytest.mark.parametrize(
+    ("title", "saved"),
+    [
+        ("constitution v2", "constitution v3"),
+        ("憲法第 1 版", "憲法第 3 版"),
+        ("kimi-v2, Version 2.0", "kimi-v2, Version 3.0"),
+        ("v2.1", "v2.1"),
+        ("v2 → v3", "v2 → v3"),
+    ],
+)
+def test_a_version_does_not_keep_an_earlier_number(title, saved):
+    draft = swap(FAIR, "constitution v2", title)
+    for _ in range(2):
+        assert amend(draft).code == 0
+    assert V3.read_text("utf-8") == swap(FAIR, "constitution v2", saved, "version: 2", "version: 3")
+    assert (amend(draft, reason="Another reason altogether").code, gate()) == (1, [])
+    assert not (CORE / "_v4.md").exists()

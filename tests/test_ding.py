@@ -350,6 +350,21 @@ def test_a_sender_needs_no_overlay_to_be_known(folder_name):
     assert talklint("check", "--strict").code == 0
 
 
+@pytest.mark.parametrize("folder_name", ["letters/scout", "letters/demo/scout"])
+def test_a_recipient_with_letters_needs_no_overlay(folder_name):
+    assert send(to="scout").code == 3
+    Path(folder_name).mkdir(parents=True)
+    assert talklint("ding", "list", "--persona", "scout").code == 0
+    assert talklint("ding", "escalate", "--from", "basecamp", "--to", "scout", "--body", "Can we talk?").code == 0
+    assert (send(to="scout").code, talklint("check", "--strict").code) == (0, 0)
+
+
+@pytest.mark.parametrize(("to", "hint"), [("ridge-01", "ridge-001"), ("lighthouse", ""), ("basecamps", "")])
+def test_only_a_near_name_is_suggested_and_never_the_senders(to, hint):
+    result = send(sender="basecamp", to=to)
+    assert (result.code, result.err.partition("nearest is ")[2].partition(".")[0]) == (3, hint)
+
+
 def test_a_folder_that_cannot_be_entered_is_not_taken_for_an_empty_one(monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: "ridge-001" not in str(path))
     assert "permissions" in send(to="ridge-001").err

@@ -415,12 +415,13 @@ def test_a_letter_takes_three_inboxes_and_one_sender(passing):
     assert send("ridge-003", "basecamp") == ["ding-as-letter"] * 3
 
 
-def test_waiting_is_reported_only_when_asked_for():
+def test_a_long_wait_is_a_note(monkeypatch):
     def sent(days):
         return inbox(ding(ding_at=f"{datetime.now(UTC) - timedelta(days):%Y-%m-%dT%H:%M:%SZ}"))
 
     assert rules(sent(15)) == []
-    Path("talklint.toml").write_text('rules.unanswered-ding = "warning"')
+    monkeypatch.delenv("SOURCE_DATE_EPOCH")
+    assert [it.severity for it in findings(sent(15))] == ["info"]
     assert (rules(sent(13)), rules(sent(15))) == ([], ["unanswered-ding"])
 
 

@@ -150,6 +150,17 @@ async def test_a_constitution_and_its_log_are_checked_as_they_are_typed(client, 
 
 
 @shared_loop
+async def test_single_file_constitutions_are_checked_as_they_are_typed(client, passing):
+    with opened(client, passing / "_constitution.md", "# Mine\n\nMeasure first.\n") as buffer:
+        assert sorted(await buffer.rules()) == ["missing-blind-spots", "schema-violation"]
+    configure(passing, 'constitutions = ["SOUL.md"]')
+    with opened(client, passing / "SOUL.md", "# Soul\n\n## Tone\n\nBe brief.\n") as buffer:
+        assert await buffer.rules() == ["missing-core"]
+        buffer.change(buffer.text.replace("Tone", "Tone (non-negotiable)"))
+        assert await buffer.rules() == []
+
+
+@shared_loop
 @pytest.mark.parametrize("path", [INBOX, RECORD])
 async def test_diagnostics_are_the_findings_of_check(client, failing, path):
     findings = talklint("check", "--format", "json", path).json["findings"]

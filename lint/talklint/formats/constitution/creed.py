@@ -9,7 +9,11 @@ from talklint.text.vocabulary import Vocabulary, find_words
 # What a template leaves to be filled in: [PRINCIPLE_1_NAME]
 _SLOT = re.compile(r"\[[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\]")
 _SENTENCE_END = re.compile(r"[.!?。]")
-_CLAUSE_END = re.compile(r"[.!?。,;:()—–]| - ")
+_CLAUSE_END = re.compile(r"[.!?。;:()—–]| - ")
+
+
+def is_slot(block: Block) -> bool:
+    return _SLOT.search(block.text) is not None
 
 
 def statements(blocks: tuple[Block, ...]) -> list[Block]:
@@ -17,7 +21,7 @@ def statements(blocks: tuple[Block, ...]) -> list[Block]:
     return [
         block
         for block in flattened(blocks)
-        if block.wording and not (block.level or block.text.startswith("<!--") or _SLOT.search(block.text))
+        if block.wording and not (block.level or block.text.startswith("<!--") or is_slot(block))
     ]
 
 
@@ -39,7 +43,11 @@ def is_unwritten(section: Block, vocabulary: Vocabulary) -> bool:
 
 
 def _says_only_not_yet(clause: str, vocabulary: Vocabulary) -> bool:
-    words = vocabulary.words
+    """A note may go on to its grounds, but "No, I will not guess" and "No excuses" are maxims."""
+    words, grounds = vocabulary.words, vocabulary.find(clause, "note-grounds")
+    clause, comma, _ = clause[: grounds[1] if grounds else None].partition(",")
     known = (*words["not-yet"], *words["no-creed"], *words["creed"], *words["creed-making"], *words["note-filler"])
     letters = sum(sum(map(str.isalpha, clause[start:end])) for start, end in find_words(clause, known))
-    return letters == sum(map(str.isalpha, clause)) and bool(vocabulary.find(clause, "not-yet", "no-creed"))
+    return letters == sum(map(str.isalpha, clause)) and (
+        vocabulary.has("not-yet", clause) or (not comma and vocabulary.has("no-creed", clause))
+    )

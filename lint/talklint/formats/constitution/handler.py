@@ -54,7 +54,7 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
         if isinstance(document, AmendmentLog):
             return document.entries[path[1]] if len(path) > 1 else None
         if document.front_matter and len(path) > 1:
-            return document.front_matter.places.get(path[1])
+            return document.front_matter.places.get(path[1], document.front_matter)
         return document.front_matter
 
     def problem(self, context: ConstitutionContext, violation: Violation) -> Problem | None:

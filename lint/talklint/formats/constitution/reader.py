@@ -46,7 +46,7 @@ def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitut
 def _read_single(text: str, form: Form, vocabulary: Vocabulary) -> Constitution:
     document = _read(text, True, _with_roles_of(form, vocabulary))
     ranks = {
-        it.start: _creed_rank(it, vocabulary) for it in document.core if form == "persona" and is_creed(it, vocabulary)
+        it.start: _creed_rank(it, vocabulary) for it in document.core if form == "persona" and _is_creed(it, vocabulary)
     }
     best = min(ranks.values(), default=None)
     sections = [_without_stamp(it, vocabulary) for it in document.core if ranks.get(it.start, best) == best]
@@ -63,13 +63,12 @@ def _with_roles_of(form: Form, vocabulary: Vocabulary) -> Vocabulary:
     """A single file has no headed periphery. A persona's core is its creed, and any heading that the user lists."""
     words, adapted = vocabulary.words, Vocabulary(())
     creed = words["creed"] + words[CORE][len(built_in_words()[CORE]) :]
-    roles = {CORE: creed, PERIPHERY: words["blind-spots"]} if form == "persona" else {PERIPHERY: ()}
-    adapted.words = {**words, HISTORY: (), **roles}
+    adapted.words = {**words, CORE: creed if form == "persona" else words[CORE], PERIPHERY: (), HISTORY: ()}
     adapted.sets = {name: frozenset(listed) for name, listed in adapted.words.items()}
     return adapted
 
 
-def is_creed(section: Block, vocabulary: Vocabulary) -> bool:
+def _is_creed(section: Block, vocabulary: Vocabulary) -> bool:
     return vocabulary.has("creed", fold(section.text))
 
 
@@ -78,8 +77,7 @@ def blind_spots(document: Constitution, vocabulary: Vocabulary) -> list[Block]:
     return [
         block
         for block in flattened(document.blocks)
-        if (block.level and vocabulary.has("blind-spots", fold(block.text)))
-        or _role_of_label(block, document.text, _with_roles_of("persona", vocabulary)) == PERIPHERY
+        if vocabulary.has("blind-spots", fold(block.text) if block.level else _label(block, document.text))
     ]
 
 
@@ -137,7 +135,7 @@ def _role_of(block: Block, vocabulary: Vocabulary) -> str | None:
 
 def _with_labels_as_headings(blocks: Sequence[Block], text: str, vocabulary: Vocabulary) -> Sequence[Block]:
     """Where no heading names the core, a bold line or the like may. The labels of all the roles then head sections."""
-    roles = [_role_of_label(block, text, vocabulary) for block in blocks]
+    roles = [_role_of(block._replace(text=_label(block, text), level=1), vocabulary) for block in blocks]
     if CORE not in roles or any(_role_of(block, vocabulary) == CORE for block in blocks):
         return blocks
     # A label is below the heading before it, and above one that follows it at once.
@@ -147,10 +145,10 @@ def _with_labels_as_headings(blocks: Sequence[Block], text: str, vocabulary: Voc
     return [block._replace(level=level) if role else block for block, role in zip(blocks, roles, strict=True)]
 
 
-def _role_of_label(block: Block, text: str, vocabulary: Vocabulary) -> str | None:
+def _label(block: Block, text: str) -> str:
     is_short_line = block.kind in ("text", "html") and block.end - block.start <= _LONGEST_LABEL
     label = _LABEL.fullmatch(fold(text[block.start : block.end])) if is_short_line else None
-    return _role_of(block._replace(text=label[label.lastindex or 0], level=1), vocabulary) if label else None
+    return label[label.lastindex or 0] if label else ""
 
 
 def _under_headings(blocks: Sequence[Block]) -> list[Block]:

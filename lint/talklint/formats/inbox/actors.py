@@ -8,7 +8,7 @@ from functools import cache, cached_property, partial
 from itertools import islice
 
 from talklint.engine.workspace import Workspace
-from talklint.formats.inbox.model import Ding, composed, folder_named, is_among, name_key, name_parts
+from talklint.formats.inbox.model import Ding, composed, folder_named, is_among, name_key, name_parts, same_name
 from talklint.formats.inbox.places import letters_folder
 from talklint.formats.inbox.reader import read_inbox
 from talklint.formats.tree import CONSTITUTION, OVERLAY_FILE, PERSONAS, Place
@@ -52,6 +52,13 @@ class Actor:
     def has_overlay(self, persona: str) -> bool:
         return self._files.is_file(os.path.join(self.place(persona).folder, OVERLAY_FILE))
 
+    def is_spawned(self, persona: str) -> bool:
+        """Most personas have letters and no overlay."""
+        return self.has_overlay(persona) or self.has_letters(persona)
+
+    def has_letters(self, persona: str) -> bool:
+        return composed(persona) in map(composed, self._with_letters)
+
     @cached_property
     def is_real(self) -> bool:
         """Whether this is in a constitution tree, and not only in folders that are named like one."""
@@ -60,8 +67,14 @@ class Actor:
     @cached_property
     def known_names(self) -> list[str]:
         """The personas, and whoever has letters: a persona may be real without a folder in the tree."""
+        return [*self.personas, *self._with_letters]
+
+    @cached_property
+    def _with_letters(self) -> list[str]:
+        """`letters/<persona>`, or `letters/<actor>/<persona>`. A folder such as `_unassigned` is nobody's."""
         letters = letters_folder(self.root)
-        return [*self.personas, *self._files.folders(letters), *self._files.folders(os.path.join(letters, self.name))]
+        names = (*self._files.folders(letters), *self._files.folders(os.path.join(letters, self.name)))
+        return [name for name in names if name != self.name and not name.startswith("_")]
 
     def _find_other_actor(self, name: str) -> str | None:
         """The actor that `name` is or belongs to, unless that is this one."""
@@ -70,10 +83,10 @@ class Actor:
         others = (actor for actor in self._actors.under(self.root) if actor is not self)
         return next((it.name for it in others if folder_named(it.name, name_parts(name)) or it.has(name)), None)
 
-    def _find_near_misses(self, sender: str, recipient: str) -> list[str]:
-        """The known name that `sender` is probably a slip for, if any. Nobody means to ding themselves."""
-        known = {name_key(it): it for it in self.known_names if composed(it) != composed(recipient)}
-        return [known[key] for key in nearest(name_key(sender), known, cutoff=_NEAR_MISS)]
+    def _find_near_misses(self, name: str, other: str) -> list[str]:
+        """The known name that `name` is probably a slip for, if any. Nobody means the `other` end of their ding."""
+        known = {name_key(it): it for it in self.known_names if not same_name(it, other) and it != name}
+        return [known[key] for key in nearest(name_key(name), known, cutoff=_NEAR_MISS)]
 
     def other_recipients(self, ding: Ding, owner: str, count: int, vocabulary: Vocabulary) -> list[str]:
         """`count` personas besides `owner` who got the same text from the same sender, or fewer if there aren't."""

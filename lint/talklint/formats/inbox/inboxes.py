@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple, cast
 
-from talklint.catalogue import say
+from talklint.catalogue import Term, say
 from talklint.engine.config import Config, Settings
 from talklint.engine.linter import Linter
 from talklint.engine.listing import list_folders
@@ -58,6 +58,11 @@ def _search_for_root() -> str:
     return roots[0]
 
 
+def _hint(actors: list[Actor], persona: str, sender: str) -> str:
+    close = [name for actor in actors for name in actor.near_misses(persona, sender)]
+    return Term("ding.nearest").filled(name=close[0]) if close else ""
+
+
 class Tree:
     """The constitution folder, as a command sees it. Names are as the user typed them, and places as on disk."""
 
@@ -87,18 +92,18 @@ class Tree:
         best = [actor for actor, fit in fits.items() if fit == max(fits.values())]
         if len(best) == 1:
             return best[0]
-        if best and not any(fits[best[0]]):
-            everyone = {name for actor in fits for name in actor.personas}
-            raise UsageError("ding.unknown-persona", name=clip(persona), nearest=nearest(persona, everyone))
+        if best and not any(fits[best[0]]) and not any(actor.has_letters(persona) for actor in best):
+            raise UsageError("ding.unknown-persona", name=clip(persona), hint=_hint(best, persona, sender))
         raise UsageError("ding.which-actor", actors=[actor.name for actor in best])
 
     def find(self, persona: str, exit_code: int, sender: str = "") -> Place:
         """A mistyped name is an error, and not an empty inbox."""
         actor = self._required(self.actor_of(persona, sender), exit_code)
         place = actor.place(persona if actor.has(persona) else checked_name(persona))
-        if not os.path.isdir(place.folder):
-            close = nearest(persona, actor.personas) or "-"
-            raise Refused("ding.unknown-persona", exit_code=exit_code, name=persona, nearest=close)
+        if not (os.path.isdir(place.folder) or actor.has_letters(persona)):
+            raise Refused(
+                "ding.unknown-persona", exit_code=exit_code, name=persona, hint=_hint([actor], persona, sender)
+            )
         return accessible(place)
 
     def route(self, sender: str, recipient: str, force: bool, needs_overlay: bool) -> tuple[Place, list[str]]:
@@ -111,9 +116,10 @@ class Tree:
                 raise Refused("ding.cross-actor", name=name, other=other, actor=actor.name)
             checked_name(name)
         place = accessible(actor.place(recipient)) if needs_overlay else self.find(recipient, UNSPAWNED, sender)
-        if needs_overlay and not (force or actor.has_overlay(recipient)):
-            close = nearest(place.persona, filter(actor.has_overlay, self._required(actor, UNSPAWNED).personas)) or "-"
-            raise Refused("ding.unspawned", exit_code=UNSPAWNED, name=place.persona, nearest=close)
+        if needs_overlay and not (force or self._required(actor, UNSPAWNED).is_spawned(recipient)):
+            raise Refused(
+                "ding.unspawned", exit_code=UNSPAWNED, name=place.persona, hint=_hint([actor], recipient, sender)
+            )
         if not (force or folder_named(sender, actor.known_names)) and (close := actor.near_misses(sender, recipient)):
             raise Refused("ding.mistyped-sender", name=sender, nearest=close)
         warning = say("ding.unknown-sender", self._lang, actor=actor.name, name=sender)

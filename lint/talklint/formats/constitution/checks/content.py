@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from talklint.catalogue import Term
 from talklint.engine.paths import shown
 from talklint.formats.constitution.core import CoreGuard
-from talklint.formats.constitution.creed import statements
+from talklint.formats.constitution.creed import is_slot, statements
 from talklint.formats.constitution.diff import Change, changes, digest, words_of
 from talklint.formats.constitution.folder import ConstitutionContext
 from talklint.formats.constitution.model import Block, Constitution, flattened
@@ -21,7 +21,7 @@ _BASE = Term("amend.base")
 
 def missing_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     document, single = context.constitution, context.single
-    if single and single.form == "configured" and not (single.core or single.unwritten):
+    if single and single.form == "configured" and not (single.core or single.unwritten or context.was_moved):
         yield Problem(context.top)
     if document is None or context.version != 1 or context.folder.persona:
         return
@@ -48,7 +48,7 @@ def changed_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     if before and context.earlier:
         owner = str((before.form == "persona" and before.field("persona")) or os.path.basename(context.earlier.path))
         yield from _of_whole_file(context, before, document, context.earlier.path)
-        if not document.text:
+        if not document.text or document.form != before.form:
             return
     guard = CoreGuard.for_actor(owner, rule.options["retracted"], context.vocabulary)
     blocks = {block.key: block for block in flattened(document.blocks)}
@@ -88,7 +88,10 @@ def _of_whole_file(
 
 
 def _is_overwritten(before: Constitution, document: Constitution) -> bool:
-    """Whether no item is left, not even reworded. Two files from one template have the same note for a creed."""
+    """Whether the file is a blank template again, or none of its items is left, not even reworded."""
+    if before.title and document.title and is_slot(document.title) and not is_slot(before.title):
+        return True
+    # Two files may well have the same note for a creed.
     notes = {block.start for block in flattened(before.unwritten)}
     old = [block._replace(children=()) for block in statements(before.blocks) if block.start not in notes]
     new = [block._replace(children=()) for block in statements(document.blocks)]

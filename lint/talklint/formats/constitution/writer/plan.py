@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -13,12 +14,18 @@ from talklint.formats.constitution.folder import Folder
 from talklint.formats.constitution.log import EMPTY_LOG
 from talklint.formats.constitution.model import Block, Constitution, flattened
 from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, version_file
+from talklint.formats.constitution.reader import read_constitution
 from talklint.model.errors import Refused
 from talklint.model.span import Edit
 from talklint.text.source import Source, encode
 from talklint.text.vocabulary import Vocabulary
 from talklint.text.words import clip
 from talklint.writing.save import current
+
+# The number by which a title or front matter names its version: `v2`, `version: "2.0"`, 第 2 版
+_OWN_NUMBER = re.compile(
+    r"""(?i)(?:(?<![a-z0-9_-])v|version\W{1,4}|版本\W{0,2}|第 ?(?=\d+ ?版))(\d{1,6})(?=(?:\.0)*(?!\.?[0-9a-z]))"""
+)
 
 
 class Request(NamedTuple):
@@ -61,10 +68,16 @@ class Plan(NamedTuple):
 
 def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
     now = Folder(Workspace(), path, vocabulary)
+    # An earlier run may have saved this draft, under its new number.
+    given = request.document
+    as_saved = _numbered(given, now.newest, path, vocabulary)
+    if is_same(now.version(now.newest), as_saved):
+        request = request._replace(document=as_saved)
     undo = _undo_of_earlier_run(now, request)
     workspace = EditedWorkspace(undo)
     before = Folder(workspace, path, vocabulary)
-    base, draft, version = _amended_text(before, request), request.document, before.newest + 1
+    base, version = _amended_text(before, request), before.newest + 1
+    draft = _numbered(request.document, version, path, vocabulary)
     version_path, log_path, latest_path = (now.file(name) for name in (version_file(version), LOG_FILE, LATEST_FILE))
     text = current(version_path) or _in_the_style_of(before, draft.text)
     log = current(log_path) or b""
@@ -75,9 +88,19 @@ def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
         version,
         {version_path: text, log_path: log, latest_path: text},
         workspace,
-        changes=list(item_changes(changes(base.blocks if base else (), draft.blocks))),
+        changes=list(item_changes(changes(base.blocks if base else (), given.blocks))),
         undone=_undone(history, base, draft) if base and not request.revert else [],
     )
+
+
+def _numbered(draft: Constitution, version: int, folder: str, vocabulary: Vocabulary) -> Constitution:
+    """A draft is a copy of an earlier version, so its title and front matter may still have that number."""
+    text = draft.text
+    for place in filter(None, (draft.title, draft.front_matter and draft.front_matter.places.get("version"))):
+        numbers = list(_OWN_NUMBER.finditer(text, place.start, place.end))
+        if numbers and max(int(it[1]) for it in numbers) < version:
+            text = f"{text[: numbers[0].start(1)]}{version}{text[numbers[0].end(1) :]}"
+    return read_constitution(text, os.path.join(folder, version_file(1)), vocabulary)
 
 
 def _undo_of_earlier_run(folder: Folder, request: Request) -> dict[str, bytes | None]:

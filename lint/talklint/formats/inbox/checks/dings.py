@@ -1,5 +1,7 @@
 """Checks on whom a ding is from and to, and on whether it is short and answered once."""
 
+import os
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
@@ -41,7 +43,7 @@ def unknown_sender(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 
 
 def unspawned_persona(context: InboxContext, rule: Rule) -> Iterator[Problem]:
-    if (actor := context.actor) and actor.is_real and not actor.has_overlay(context.status.owner):
+    if (actor := context.actor) and actor.is_real and not actor.is_spawned(context.status.owner):
         yield Problem(context.title, context.status.owner)
 
 
@@ -88,7 +90,9 @@ def unread_backlog(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 
 
 def unanswered_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
-    now = datetime.now(UTC)
+    # The usual variable by which a run is made reproducible
+    pinned = os.environ.get("SOURCE_DATE_EPOCH", "")
+    now = datetime.fromtimestamp(int(pinned), UTC) if re.fullmatch("[0-9]{1,10}", pinned) else datetime.now(UTC)
     for ding in (it for it in context.dings if it.unread and it.owes_reply):
         waited = now - (moment(ding.at) or now)
         if waited / timedelta(days=1) > rule.options["max-days"]:

@@ -87,22 +87,17 @@ def changed_since(began: float, journal: Journal, settings: Settings) -> list[st
     """What was written or deleted since then, but not by git itself or by any session's file tool."""
     before, now = watched_files(journal)
     changed = sorted(it for it in {*before, *now, *filter(None, [settings.config])} if _changed_at(it) >= began)
-    claimed = recall(map(_version, changed)) if changed else {}
+    # Calls overlap, and each agent is told of a change once.
+    seen = {path: _version(path, journal.name, journal.agent) for path in changed}
+    known = recall([*seen.values(), *map(_version, changed)])
     edited_in = cache(lambda folder: _edited_in(folder, began))
 
     def is_own(path: str) -> bool:
         edited = edited_in(_existing(os.path.dirname(path)))
         return edited is None or path in edited
 
-    return _unseen([path for path in changed if _version(path) not in claimed and is_own(path)], journal)
-
-
-def _unseen(paths: list[str], journal: Journal) -> list[str]:
-    """Calls overlap, and each change is reported once."""
-    seen = journal.all("seen")
-    for path in paths:
-        journal.note("seen", path, _changed_at(path))
-    return [path for path in paths if seen.get(path) != _changed_at(path)]
+    remember(dict.fromkeys(seen.values(), True))
+    return [path for path in changed if known.keys().isdisjoint((seen[path], _version(path))) and is_own(path)]
 
 
 def claim(paths: list[str]) -> list[str]:
@@ -113,8 +108,8 @@ def claim(paths: list[str]) -> list[str]:
     return paths
 
 
-def _version(path: str) -> str:
-    return key_of("author", path, _changed_at(path))
+def _version(path: str, *seen_by: str) -> str:
+    return key_of("version", seen_by, path, _changed_at(path))
 
 
 def _edited_in(folder: str, began: float) -> set[str] | None:

@@ -49,7 +49,7 @@ class Answer(NamedTuple):
 
 def read_event(data: dict[str, Any]) -> Event:
     name, tool = str(data.get("hook_event_name")), data.get("tool_name")
-    given = data["tool_input"] if isinstance(data.get("tool_input"), dict) else {}
+    given, reply = (it if isinstance(it := data.get(key), dict) else {} for key in ("tool_input", "tool_response"))
     folder = os.path.realpath(data["cwd"] if os.path.isdir(data.get("cwd") or "") else os.curdir)
     files = _PATCHED_FILE.findall(given.get("command", "")) if tool == "apply_patch" else [given.get("file_path")]
     has_written = tool != "Read" and name != "PostToolUseFailure"
@@ -63,7 +63,7 @@ def read_event(data: dict[str, Any]) -> Event:
         data.get("agent_id") or "",
         data.get("tool_use_id") or json.dumps([tool, given], sort_keys=True),
         [os.path.join(folder, it) for it in files if it and isinstance(it, str) and has_written],
-        bool(given.get("run_in_background") or given.get("is_background")),
+        any(map(given.get, ("run_in_background", "is_background"))) or "backgroundTaskId" in reply,
         [task.get("type") for task in data.get("background_tasks") or () if task.get("status") not in _FINISHED],
         data.get("last_assistant_message") or data.get("prompt_response") or "",
         # Exit 2 replaces a tool's result in Gemini CLI, and PowerShell turns it into 1.

@@ -19,7 +19,7 @@ class Journal:
     """Values by kind and key, in the user's cache. Hooks run side by side, so the file is only ever added to."""
 
     def __init__(self, event: Event) -> None:
-        self._call = key_of(event.call)
+        self.agent, self._call = event.agent, key_of(event.call)
         self._folder = os.path.join(cache_folder(), "sessions")
         self.name = re.sub(r"[^\w-]", "_", event.session)[:100]
         self._path = os.path.join(self._folder, f"{self.name}.log")

@@ -11,7 +11,7 @@ from talklint.engine.linter import Linter
 from talklint.engine.recognition import claimed_as
 from talklint.formats import FORMATS
 from talklint.formats.discussion import DISCUSSION
-from talklint.formats.discussion.model import Conclusion, Discussion
+from talklint.formats.discussion.model import LAYERS, Conclusion, Discussion
 from talklint.hook import fitted
 from talklint.hook.after_tool import reports_on
 from talklint.hook.changes import at_base, changed_since, watched_files
@@ -23,7 +23,6 @@ from talklint.text.markdown import FOOTNOTE_MARK
 from talklint.text.words import clip
 
 _MOST_BLOCKS = 3
-_LAYERS = 3
 _LONGEST_CAUSE = 300
 # Without this before it, the start of a message would be read as a record's title and fields.
 _HEADER = "# Mengdie\n\n**Date**: today\n\n## Discussion\n\n"
@@ -134,7 +133,7 @@ def _is_saved(message: str, config: Config, records: list[str], journal: Journal
     from talklint.formats.discussion.reader import read_record
 
     given = read_record(_HEADER + message, config.vocabulary).conclusions
-    if not given or not given[-1].consensus or (len(given[-1].layers) < _LAYERS and not given[-1].views):
+    if not given or not given[-1].consensus or (len(given[-1].layers) < len(LAYERS) and not given[-1].views):
         return None
     configs = Linter(FORMATS, Settings(config=config.path)).configs
     paths = (it for it in (*records, *watched_files(journal)[1]) if claimed_as(FORMATS, it, configs) == DISCUSSION)

@@ -287,11 +287,11 @@ def cursor_at(text, words):
 
 @shared_loop
 async def test_hover_shows_a_claims_quotes_as_text(client, passing):
-    text = swap(CITED_ENGLISH, "“Migrations must wait until", "“Migrations must \\*wait\\* until")
+    text = swap(CITED_ENGLISH, "lost data cannot", "lost \\*data\\* cannot")
     with opened(client, passing / RECORD, text) as buffer:
         for words in ("says migrations must", "^3];"):
             hover = await buffer.hover(cursor_at(text, words).start)
-            assert hover.contents.value.endswith("Ivo, round 2 (line 40): “Migrations must \\*wait\\* until Monday”")
+            assert hover.contents.value.endswith("until Monday, because lost \\*data\\* cannot be rolled back.”")
 
 
 @shared_loop

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from conftest import ROOT, talklint
+from conftest import FIXTURES, ROOT, talklint
 from judgement.score import mud_in
 from samples import ENGLISH, HANS, NO_CITATIONS, swap
-from talklint.formats.discussion.classifier import weights_file
+from talklint.formats.discussion.classifier import weights_file, without_subject
 from talklint.formats.discussion.mud import patterns
 from talklint.text.fold import fold
 
@@ -216,6 +216,31 @@ def test_a_subjects_own_terms_can_be_allowed():
     assert check(consensus) == ["empty-consensus"]
     Path("talklint.toml").write_text(f'[rules.empty-consensus]\nallowed-phrases = ["{title}"]', "utf-8")
     assert check(consensus) == []
+
+
+@pytest.mark.parametrize("line", (FIXTURES / "judgement/held-out/short.tsv").read_text("utf-8").splitlines())
+def test_a_short_consensus_is_reported_if_it_is_a_cliche(line):
+    label, sentence = line.split("\t")
+    if sentence.isascii():
+        text = swap(ENGLISH, CONSENSUS, sentence.format("Friday deploys"))
+    else:
+        text = swap(HANS, "先在周五和周六延长营业，试行三个月。连续四周亏本就叫停。", sentence.format("延长营业"))
+    result = talklint("check", "-", "--format", "json", "--select", "mud-mixing,empty-consensus", stdin=text)
+    assert bool(result.rules) == (label == "mud")
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "rest"),
+    [
+        ("friday deploys have pros and cons", "should we deploy on fridays?", "{} have pros and cons"),
+        ("we should not deploy", "should we deploy on fridays?", "we should not {}"),
+        ("不要延长营业", "书店要不要延长营业?", "不要{}"),
+        ("顺其自然", "该催婚还是顺其自然?", "{}"),
+        ("有利有弊", "", "有利有弊"),
+    ],
+)
+def test_the_subject_is_hidden_but_not_the_answer(text, topic, rest):
+    assert without_subject(text, topic) == rest
 
 
 def test_the_training_script_rebuilds_the_weights():

@@ -132,6 +132,11 @@ def test_a_consensus_about_the_record_and_not_the_subject(text):
     assert rules(swap(HANS, CONSENSUS, text)) == ["placeholder"]
 
 
+@pytest.mark.parametrize("text", ["客源流失正在发生。", "之后限制借阅。"])
+def test_everyday_words_of_tools_make_no_placeholder(text):
+    assert "placeholder" not in rules(swap(HANS, CONSENSUS, text))
+
+
 @pytest.mark.parametrize(
     ("text", "severity"),
     [

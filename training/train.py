@@ -2,8 +2,9 @@
 
 usage: python training/train.py
 
-In consensus/ and talk/, each line of empty*.txt decides nothing, and each line of decided*.txt says something.
-The tuning set in fixtures/judgement adds to both. All of it is model-written and model-labelled.
+In each folder here, a line of empty*.txt decides nothing, and a line of decided*.txt says something.
+short/ has conclusions of a few words, in which {} stands for the discussion's subject.
+The tuning set in fixtures/judgement adds to them. All of it is model-written and model-labelled.
 The same sentences always give the same files.
 """
 
@@ -19,7 +20,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from talklint import api
-from talklint.formats.discussion.classifier import Classifier, feature_values, features, weights_file
+from talklint.catalogue import data_file
+from talklint.formats.discussion.classifier import feature_values, features, weights_file
 from talklint.text.plain import plain_text
 from talklint.text.sentences import clauses
 
@@ -30,8 +32,8 @@ FEWEST_TEXTS = {"consensus": 3, "talk": 5}
 INVERSE_REGULARISATION = 10
 FOLDS = 10
 # The threshold leaves this share of the honest texts alone, each scored by a model that had not seen it.
-# Talk is only judged where it has a stock phrase, which few honest turns do.
-QUIET_SHARE = {"consensus": 0.98, "talk": 0.95}
+# Real records fare better, since many of the honest texts were written to look like mud.
+QUIET_SHARE = 0.95
 DIGITS = 2
 
 
@@ -83,7 +85,9 @@ def last_clauses(samples):
 
 
 def consensus_samples():
-    return whole([*written_texts("consensus"), *tuning_sentences("consensus", "reason")])
+    cliches = [(phrase, True) for phrase in data_file("discussion/wording/cliches")["lists"]["cliche"]]
+    tuning = tuning_sentences("consensus", "reason")
+    return whole([*written_texts("consensus"), *tuning, *written_texts("short"), *cliches])
 
 
 def talk_samples():
@@ -92,18 +96,18 @@ def talk_samples():
     return [*samples, *last_clauses(samples[: len(remarks)])]
 
 
-def vectors(samples, fewest_texts):
-    present = [features(sample.folded) for sample in samples]
+def vectors(name, samples):
+    present = [features(name, sample.folded) for sample in samples]
     uses = {(feature, sample.source) for sample, each in zip(samples, present, strict=True) for feature in each}
     counts = Counter(feature for feature, _ in uses)
-    known = {feature for feature, count in counts.items() if count >= fewest_texts}
+    known = {feature for feature, count in counts.items() if count >= FEWEST_TEXTS[name]}
     return [feature_values(each, known) for each in present]
 
 
-def train(samples, fewest_texts):
+def train(name, samples):
     """The weights, and each sample's cross-validated score."""
     vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(vectors(samples, fewest_texts))
+    matrix = vectorizer.fit_transform(vectors(name, samples))
     is_empty = np.array([sample.is_empty for sample in samples])
     # With no intercept, a text that shows nothing either way is not taken for empty.
     # It is solved far past the digits that are kept, so that every machine rounds to the same weights.
@@ -139,11 +143,11 @@ def quiet_threshold(samples, scores, share):
 def build(name):
     """A classifier's file, as text. Its figures are printed."""
     samples = consensus_samples() if name == "consensus" else talk_samples()
-    weights, scores = train(samples, FEWEST_TEXTS[name])
-    threshold = quiet_threshold(samples, scores, QUIET_SHARE[name])
+    weights, scores = train(name, samples)
+    threshold = quiet_threshold(samples, scores, QUIET_SHARE)
     print(f"{name}: {len(samples)} samples, {len(weights)} weights, threshold {threshold}")
     print_figures(samples, scores, threshold)
-    data = Classifier(threshold, weights)._asdict()
+    data = {"threshold": threshold, "weights": weights}
     return json.dumps(data, ensure_ascii=False, indent=0, separators=(",", ":")) + "\n"
 
 

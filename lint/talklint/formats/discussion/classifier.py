@@ -1,6 +1,7 @@
 """Linear classifiers for text that decides nothing. training/train.py makes their weights.
 
-A feature is a run of one to three tokens. A token is a Chinese character, a mark, or the start of an English word.
+A token is a Chinese character, a mark, or the start of an English word. Each run of one to three tokens is a feature.
+In a consensus, so is each list of rules/discussion/wording/cliches.toml that it has words of.
 """
 
 import json
@@ -8,17 +9,23 @@ import re
 from collections.abc import Mapping, Set
 from functools import cache
 from math import fsum, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from talklint.catalogue import data_path
+from talklint.catalogue import data_file, data_path
 from talklint.model.span import Span
 from talklint.text.sentences import clauses
+from talklint.text.speech import MARKS
+from talklint.text.vocabulary import find_words
 
-# "won't", "2026", "衡" or ",". Quotation marks and brackets are a writer's habit, and are left out.
-_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[\w,;:。.!?、]")
+# "won't", "2026", "衡", "," or "{}". Quotation marks and brackets are a writer's habit, and are left out.
+_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[\w,;:。.!?、]|\{\}")
 # "balance" and "balancing" are both "balan".
 _STEM_LENGTH = 5
 _LONGEST_RUN = 3
+# The stem of an English word, or each two Chinese characters in a row
+_TERM = re.compile(rf"(?=(\b[a-z]{{1,{_STEM_LENGTH}}}|[^\W\x00-\x7f]{{2}}))")
+# Stems that were overwritten, each with the rest of its word
+_HIDDEN_WORDS = re.compile(r"\0[a-z]*(?: ?\0[a-z]*)*")
 # The feature that stands for all those with no weight of their own: mostly the words of a topic
 _UNKNOWN = "<unknown>"
 # It occurs many times in a text, so each time counts for little.
@@ -28,6 +35,7 @@ _UNKNOWN_VALUE = 0.1
 class Classifier(NamedTuple):
     """Its methods take folded plain text."""
 
+    name: str
     threshold: float
     weights: Mapping[str, float]
 
@@ -43,7 +51,7 @@ class Classifier(NamedTuple):
         return max(clauses(folded), key=lambda it: self._log_odds(folded[it.start : it.end]), default=Span(0, 0))
 
     def _log_odds(self, folded: str) -> float:
-        values = feature_values(features(folded), self.weights.keys())
+        values = feature_values(features(self.name, folded), self.weights.keys())
         return fsum(self.weights[feature] * value for feature, value in values.items())
 
 
@@ -55,13 +63,37 @@ def weights_file(name: str) -> str:
 def classifier(name: str) -> Classifier:
     """`consensus` is for what a discussion concludes, and `talk` for a turn, a view or a reason."""
     with open(weights_file(name), "rb") as file:
-        return Classifier(**json.load(file))
+        return Classifier(name, **json.load(file))
 
 
-def features(folded: str) -> set[str]:
+def features(name: str, folded: str) -> set[str]:
+    """What the classifier of this name sees in a text."""
+    if name == "talk":
+        return _runs(folded)
+    # A cliché that ends a text is its verdict. An earlier one may be a concession.
+    ending = max((match.end() for match in re.finditer(_cliches()["break"], folded.rstrip(MARKS))), default=0)
+    found = [(kind, it.start) for kind, words in _cliches()["lists"].items() for it in find_words(folded, words)]
+    found += [("cliche", match.start()) for match in re.finditer(_cliches()["formulas"], folded)]
+    places = {f"<{kind}{place}>" for kind, at in found for place in ("", " last" if at >= ending else " earlier")}
+    # In a short text, a last full stop would weigh as much as a word.
+    return places | _runs(folded.rstrip("。. \n"))
+
+
+def _runs(folded: str) -> set[str]:
     stems = [token[:_STEM_LENGTH] for token in _TOKEN.findall(folded)]
     lengths = range(1, _LONGEST_RUN + 1)
     return {" ".join(stems[at : at + length]) for length in lengths for at in range(len(stems) - length + 1)}
+
+
+def without_subject(folded: str, topic: str) -> str:
+    """A text with `{}` for each run of its topic's words. To name the subject is not to say something about it."""
+    named = set(_TERM.findall(re.sub(_cliches()["question"], " ", topic)))
+    hidden = {at for term in _TERM.finditer(folded) if term[1] in named for at in range(*term.span(1))}
+    return _HIDDEN_WORDS.sub("{}", "".join("\0" if at in hidden else it for at, it in enumerate(folded)))
+
+
+def _cliches() -> dict[str, Any]:
+    return data_file("discussion/wording/cliches")
 
 
 def feature_values(present: Set[str], known: Set[str]) -> dict[str, float]:

@@ -40,7 +40,9 @@ _PIECE = re.compile(
 )
 _ELLIPSIS = re.compile(r"\.{3,6}|…{1,2}")
 # The lists of rules/vocabulary/speech.toml whose words are about a record and its tools
-_WRITING_LISTS = {"placeholder", "later", "writing", "instruction", "form-part", "pointing", "failure", "machine"}
+_WRITING_LISTS = {"placeholder", "writing", "instruction", "form-part", "pointing", "failure"}
+# These have everyday words, such as "will" and "limit", which count only beside one of those.
+_EVERYDAY_LISTS = {"later", "machine"}
 _FEWEST_WRITING_WORDS = 2
 _MOST_OTHER_WORDS = 3
 # What can't stand for a part of the conclusion, from the least part to the consensus. A side may well be "agrees".
@@ -96,7 +98,12 @@ def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabul
 def _is_about_the_writing(part: str, talk: str, vocabulary: Vocabulary) -> bool:
     """Whether a short text is mostly words about a record and its tools, which none of the speakers used."""
     words = list(classified_words(part, vocabulary)) if is_brief(part) else []
-    about_writing = count_words(" ".join(word for word, lists in words if lists & _WRITING_LISTS and word not in talk))
+    unspoken = [
+        (word, lists) for word, lists in words if lists & (_WRITING_LISTS | _EVERYDAY_LISTS) and word not in talk
+    ]
+    if not any(lists & _WRITING_LISTS for _, lists in unspoken):
+        return False
+    about_writing = count_words(" ".join(word for word, _ in unspoken))
     others = count_words(" ".join(word for word, lists in words if not lists))
     return others <= _MOST_OTHER_WORDS and about_writing >= max(others, _FEWEST_WRITING_WORDS)
 

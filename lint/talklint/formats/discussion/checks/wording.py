@@ -6,7 +6,7 @@ Whether a passage is mud depends on its role, on the kinds of its stock phrases,
 from collections.abc import Container, Iterable, Iterator
 
 from talklint.engine.phrases import find_phrases
-from talklint.formats.discussion.classifier import classifier
+from talklint.formats.discussion.classifier import classifier, without_subject
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.mud import (
     APPROVAL,
@@ -24,6 +24,7 @@ from talklint.formats.discussion.mud import (
 from talklint.model.finding import ERROR, OFF, WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Span
+from talklint.text.fold import fold
 from talklint.text.markdown import covering
 from talklint.text.sentences import clauses, sentences
 from talklint.text.speech import silence
@@ -143,7 +144,7 @@ def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span |
     if len(stock := _holding(list(clauses(folded)), phrases)) > 1:
         suspects.append((Span(stock[0].start, len(folded)), "talk"))
     for (start, end), name in suspects:
-        if classifier(name).is_empty(folded[start:end]):
+        if classifier(name).is_empty(without_subject(folded[start:end], fold(context.record.topic))):
             clause = classifier(name).emptiest_clause(folded[start:end])
             return Span(start + clause.start, start + clause.end)
     return None

@@ -30,24 +30,32 @@ def is_unwritten(section: Block, vocabulary: Vocabulary) -> bool:
     texts = [fold(block.text) for block in statements(section.children)]
     if not texts:
         return True
-    openings = [next((it for it in _CLAUSE_END.split(text) if re.search(r"[^\W\d]", it)), "") for text in texts]
+    openings = [_opening(text, vocabulary) for text in texts]
     # A bare "TBD" further down stands for one more item, and not for the whole section.
     about_creed = [it for it in openings if vocabulary.has("creed-making", it)]
-    clauses = [*_CLAUSE_END.split(fold(section.text)), openings[0], *about_creed]
+    headings = " : ".join(fold(block.text) for block in (section, section.children[0]) if block.level)
+    clauses = [*_CLAUSE_END.split(headings), openings[0], *about_creed]
     if not openings[0] or any(_says_only_not_yet(clause, vocabulary) for clause in clauses):
         return True
     return not vocabulary.has("creed-written", texts[0]) and any(
-        vocabulary.has("not-yet", sentence) and vocabulary.find(sentence, "creed", "creed-making")
+        vocabulary.find(sentence, "not-yet", "not-before") and vocabulary.find(sentence, "creed", "creed-making")
         for sentence in _SENTENCE_END.split(texts[0])
     )
 
 
+def _opening(text: str, vocabulary: Vocabulary) -> str:
+    """The first clause that has words, and is more than the label `Creed:`."""
+    clauses = (clause.strip() for clause in _CLAUSE_END.split(text))
+    return next((it for it in clauses if any(map(str.isalpha, it)) and it not in vocabulary.sets["creed"]), "")
+
+
 def _says_only_not_yet(clause: str, vocabulary: Vocabulary) -> bool:
-    """A note may go on to its grounds, but "No, I will not guess" and "No excuses" are maxims."""
-    words, grounds = vocabulary.words, vocabulary.find(clause, "note-grounds")
-    clause, comma, _ = clause[: grounds[1] if grounds else None].partition(",")
-    known = (*words["not-yet"], *words["no-creed"], *words["creed"], *words["creed-making"], *words["note-filler"])
-    letters = sum(sum(map(str.isalpha, clause[start:end])) for start, end in find_words(clause, known))
-    return letters == sum(map(str.isalpha, clause)) and (
-        vocabulary.has("not-yet", clause) or (not comma and vocabulary.has("no-creed", clause))
-    )
+    """A note may go on to its grounds, but "No, I will not guess" and "Nothing before the truth" are maxims."""
+    grounds = vocabulary.find(clause, "note-grounds")
+    head = clause[: grounds[1] if grounds else None].partition(",")[0]
+    lists = ("not-yet", "no-creed", "creed", "creed-making", "note-filler")
+    known = find_words(head, [word for name in lists for word in vocabulary.words[name]])
+    if sum(sum(map(str.isalpha, head[start:end])) for start, end in known) < sum(map(str.isalpha, head)):
+        return False
+    denies_creed = vocabulary.has("no-creed", head) and (head == clause or vocabulary.has("creed", head))
+    return denies_creed or vocabulary.has("not-yet", head)

@@ -95,8 +95,8 @@ def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
 
 def _numbered(draft: Constitution, version: int, folder: str, vocabulary: Vocabulary) -> Constitution:
     """A draft is a copy of an earlier version, so its title and front matter may still have that number."""
-    text = draft.text
-    for place in filter(None, (draft.title, draft.front_matter and draft.front_matter.places.get("version"))):
+    text, field = draft.text, draft.front_matter.places.get("version") if draft.front_matter else None
+    for place in (it for it in (draft.title, field) if it):
         numbers = list(_OWN_NUMBER.finditer(text, place.start, place.end))
         if numbers and max(int(it[1]) for it in numbers) < version:
             text = f"{text[: numbers[0].start(1)]}{version}{text[numbers[0].end(1) :]}"

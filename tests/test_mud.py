@@ -230,6 +230,13 @@ def test_a_short_consensus_is_reported_if_it_is_a_cliche(line):
 
 
 @pytest.mark.parametrize(
+    ("text", "rule"), [("There is no right answer.", "empty-consensus"), ("Everyone agreed.", "placeholder")]
+)
+def test_a_cliche_is_not_taken_for_bare_assent(text, rule):
+    assert check(text, "empty-consensus,placeholder") == [rule]
+
+
+@pytest.mark.parametrize(
     ("text", "topic", "rest"),
     [
         ("friday deploys have pros and cons", "should we deploy on fridays?", "{} have pros and cons"),

@@ -85,6 +85,11 @@ def _runs(folded: str) -> set[str]:
     return {" ".join(stems[at : at + length]) for length in lengths for at in range(len(stems) - length + 1)}
 
 
+def is_cliche(folded: str) -> bool:
+    """Whether a consensus is empty and has a set phrase."""
+    return "<cliche>" in features("consensus", folded) and classifier("consensus").is_empty(folded)
+
+
 def without_subject(folded: str, topic: str) -> str:
     """A text with `{}` for each run of its topic's words. To name the subject is not to say something about it."""
     named = set(_TERM.findall(re.sub(_cliches()["question"], " ", topic)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from talklint.formats.discussion.classifier import is_cliche
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
 from talklint.model.finding import WARNING, Problem
@@ -92,6 +93,9 @@ def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabul
         # `Retry failed requests` reads like an error, but is a view if the speakers used each of those words.
         words = {word for word, lists in classified_words(part, vocabulary) if "around-nothing" not in lists}
         return len(words) <= 1 or not all(word in talk for word in words)
+    if kind == ASSENT and is_cliche(part):
+        # "There is no right answer" has only the words of assent, but is for the rules on mud.
+        return False
     return kind in kinds or bool(_ELLIPSIS.fullmatch(part))
 
 

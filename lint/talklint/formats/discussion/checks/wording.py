@@ -6,7 +6,7 @@ Whether a passage is mud depends on its role, on the kinds of its stock phrases,
 from collections.abc import Container, Iterable, Iterator
 
 from talklint.engine.phrases import find_phrases
-from talklint.formats.discussion.classifier import classifier, without_subject
+from talklint.formats.discussion.classifier import classifier, is_cliche, without_subject
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.mud import (
     APPROVAL,
@@ -27,7 +27,7 @@ from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.markdown import covering
 from talklint.text.sentences import clauses, sentences
-from talklint.text.speech import silence
+from talklint.text.speech import ASSENT, silence
 from talklint.text.words import clip
 
 _WIDTH_SHOWN = 60
@@ -59,7 +59,8 @@ def empty_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         if wording.role in (Role.CONSENSUS, Role.SUMMARY) and (words := _empty_words(context, rule, wording)):
             is_mud = mixing.level != OFF and _mud(context, mixing, wording)
             # `mud-mixing` or `placeholder` may report the passage already.
-            if not (is_mud or silence(wording.view.folded, context.vocabulary)):
+            kind = silence(wording.view.folded, context.vocabulary)
+            if not is_mud and (not kind or (kind == ASSENT and is_cliche(wording.view.folded))):
                 shown = clip(wording.view.text[words.start : words.end], _WIDTH_SHOWN)
                 case = "summary" if wording.role is Role.SUMMARY else ""
                 yield Problem(wording.view.span(*words), shown, case=case, words=shown)

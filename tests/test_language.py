@@ -27,6 +27,8 @@ def test_a_short_name_means_its_script(failing, short, full):
     said = talklint("check", "--lang", short).out
     assert said == talklint("check", "--lang", full).out == talklint("--lang", short, "check").out
     assert said != talklint("check").out
+    (failing / "talklint.toml").write_text(f'lang = "{short}"')
+    assert talklint("check").out == said
 
 
 def test_with_no_command_it_prints_its_help():
@@ -46,3 +48,13 @@ def test_a_pipe_and_a_named_language_do_not_follow_the_locale(folder):
     assert spawn("check", env={"LC_ALL": "zh_TW.UTF-8"}).err.strip() == english
     (folder / "talklint.toml").write_text('lang = "en"')
     assert on_a_terminal("check", locale="zh_TW.UTF-8").strip() == english
+
+
+def test_findings_follow_the_locale_and_written_files_do_not(failing):
+    assert "缺少自由討論" in on_a_terminal("check", locale="zh_TW.UTF-8")
+    on_a_terminal("check", "--also", "json", "found.json", locale="zh_TW.UTF-8")
+    on_a_terminal("report", "--output", "page.html", locale="zh_TW.UTF-8")
+    on_a_terminal("ding", "send", "--from", "ridge-001", "--to", "basecamp", "--body", "Ready?", locale="zh_TW.UTF-8")
+    for name in ("found.json", "page.html"):
+        assert "the free discussion is missing" in (failing / name).read_text("utf-8")
+    assert "Persona Inbox: basecamp" in (failing / "constitution/demo/personas/basecamp/inbox.md").read_text("utf-8")

@@ -80,6 +80,7 @@ def check(
         since=since,
         strict=strict,
         staged=staged,
+        default_lang="en" if also else session.settings.default_lang,
     )
     checker = Checker(FORMATS, settings)
     from_stdin = "-" in paths or bool(stdin_filename and not paths)
@@ -99,7 +100,7 @@ def check(
         if fix:
             report = fix_files(checker, report)
     for output, file in also:
-        write_output(file, render(output, report, configs.for_path(paths[0])))
+        write_output(file, [render(output, report, configs.for_path(paths[0]))])
     # With --fix, standard output carries the mended input.
     write(render(session.output, report, configs.for_path(paths[0])), err=fix and from_stdin)
     warned = {finding.path for finding in report.findings if finding.severity == WARNING}

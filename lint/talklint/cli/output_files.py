@@ -1,7 +1,7 @@
 """The files that `--also` and `--output` name."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
@@ -44,10 +44,10 @@ def _holds_other_text(path: str) -> bool:
         return file.read(len(_SUMMARY_TITLE)) not in (b"", _SUMMARY_TITLE)
 
 
-def write_output(file: str, text: str) -> None:
+def write_output(file: str, pieces: Iterable[str]) -> None:
     try:
         os.makedirs(os.path.dirname(file) or os.curdir, exist_ok=True)
         with click.open_file(file, "w", encoding="utf-8", errors="backslashreplace") as stream:
-            stream.write(text)
+            stream.writelines(pieces)
     except OSError as error:
         raise Refused("save.failed", path=file, problem=error.strerror) from error

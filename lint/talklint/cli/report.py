@@ -38,7 +38,7 @@ def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool,
     from talklint.reporters.html import Overview
 
     paths = paths or [os.curdir]
-    linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress, reviewer=reviewer))
+    linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress, reviewer=reviewer, default_lang="en"))
     targets = find_targets(FORMATS, paths, linter.configs)
     if not targets:
         raise UsageError("check.nothing", paths=list(paths))
@@ -46,5 +46,5 @@ def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool,
     overview = Overview(linter, linter.configs.for_path(paths[0]).lang)
     for target in targets:
         overview.add(target)
-    write_output(file, "".join(overview.page()))
+    write_output(file, overview.page())
     session.show(session.say("html.written", path=file), overview.summary(session.lang), err=file == "-")

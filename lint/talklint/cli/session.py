@@ -31,11 +31,10 @@ def locale_language() -> str:
 
 class Session:
     def __init__(self, lang: str | None = None, config: str | None = None, output: str = "text") -> None:
-        self.settings = Settings(config=config, lang=lang)
         self.output = output
         # What a program reads must not change with the machine.
         is_for_a_person = output == "text" and all(it and it.isatty() for it in (sys.stdout, sys.stderr))
-        self._default_lang = locale_language() if is_for_a_person else "en"
+        self.settings = Settings(config, lang, default_lang=locale_language() if is_for_a_person else "en")
 
     @cached_property
     def config(self) -> Config:
@@ -45,9 +44,9 @@ class Session:
     @cached_property
     def lang(self) -> str:
         try:
-            return self.settings.lang or self.config.chosen_lang or self._default_lang
+            return self.settings.lang or self.config.lang
         except TalklintError:
-            return self._default_lang
+            return self.settings.default_lang
 
     def say(self, key: str, /, **values: object) -> str:
         return say(key, self.lang, **values)

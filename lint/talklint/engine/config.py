@@ -36,6 +36,8 @@ class Settings(NamedTuple):
     reviewer: str | None = None
     """The second reader of the self-check: a preset, `none` or a command line. The default is $TALKLINT_REVIEWER."""
     cache: bool = True
+    default_lang: str = "en"
+    """The language of messages where neither `lang` nor a configuration names one."""
 
 
 class Config:
@@ -44,7 +46,7 @@ class Config:
         self.data = data
         self._settings = settings
         self.chosen_lang: str | None = settings.lang or data.get("lang")
-        self.lang = self.chosen_lang or "en"
+        self.lang = self.chosen_lang or settings.default_lang
         self.strict: bool = settings.strict or data.get("strict", False)
         self._check_names("labels.", data.get("labels", {}), built_in_words(), "config.unknown-key")
         self.vocabulary = vocabulary(data.get("labels"))

@@ -15,6 +15,8 @@ from talklint.cli import cli
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 COMMAND = [sys.executable, "-m", "talklint"]
+# On 2026-03-07, no ding of the samples has waited long enough for `unanswered-ding`.
+os.environ["SOURCE_DATE_EPOCH"] = "1772841600"
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -75,8 +75,11 @@ class CoreGuard(NamedTuple):
 
     def breaches(self, old: Constitution, new: Constitution) -> Iterator[Change]:
         found = changes(old.core, new.core)
-        is_limit = self._limits_creed if old.form == "persona" and old.core else self._is_exception
-        return (it for it in found if (not self._is_retracted(it.old) if it.old else is_limit(it)))
+        # A creed that is written may not change at all, so it takes no further item either.
+        is_sealed = old.form == "persona" and bool(old.core)
+        return (
+            it for it in found if (not self._is_retracted(it.old) if it.old else is_sealed or self._is_exception(it))
+        )
 
     def keeps(self, baseline: Constitution | None, document: Constitution | None) -> bool:
         """Whether there is a `document`, and it leaves whole the core of any `baseline`."""
@@ -84,11 +87,6 @@ class CoreGuard(NamedTuple):
 
     def _is_retracted(self, block: Block) -> bool:
         return wording_of(_unmarked(block.text, _marks(block.text, self.vocabulary))) in self.retracted
-
-    def _limits_creed(self, addition: Change) -> bool:
-        """A creed is a few maxims, so no rule of its own needs the words of an exception."""
-        added = flattened([addition.new] if addition.new else [])
-        return self._is_exception(addition) or any(self.vocabulary.has("exception", fold(it.text)) for it in added)
 
     def _is_exception(self, addition: Change) -> bool:
         """Whether a new block limits an old item, and is not an item of its own."""

@@ -66,6 +66,7 @@ def changed_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
             case, place = _fate(change, blocks, headings)
             if item.level and (note := next((it for it in document.unwritten if it.key == item.key), None)):
                 case, place = "unwritten", (*note.children, note)[0]
+            case = "added" if baseline.form == "persona" and not change.old else case
             problem = Problem(place or context.top, subject, case=case, item=clip(item.text, 80), source=source)
             problems.setdefault(subject, problem)
     yield from problems.values()

@@ -25,6 +25,10 @@ MOST_MEGABYTES = 200
 def measure(run: Run, top: Path) -> tuple[float, float]:
     """Milliseconds, and the megabytes of the largest process."""
     env = os.environ | {"XDG_CACHE_HOME": str(top / "cache")}
+    if run.edits:
+        run.edits.write_bytes(run.edits.read_bytes() + b"\n")
+    elif run.command[0] == "talklint":
+        shutil.rmtree(top / "cache", ignore_errors=True)
     began = time.perf_counter()
     with subprocess.Popen(
         list(map(str, run.command)),

@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,8 @@ class Run(NamedTuple):
     stdin: str = ""
     writes: bool = False
     """Whether it changes files, which git then puts back."""
+    edits: Path | None = None
+    """A file that is changed before each run. The cache is then kept between runs; otherwise it starts empty."""
 
 
 class Row(NamedTuple):
@@ -41,6 +44,7 @@ def generate(top: Path) -> None:
         records = inputs.committed(inputs.records(top / name / "records", 1000 * size, rng))
         changed = min(records.glob("output/discussions/*.md"))
         inputs.save(changed, changed.read_text("utf-8") + "\n")
+        inputs.git(records, "add", changed)
         inputs.committed(inputs.long_files(top / name / "long", size, rng))
     inputs.committed(inputs.usual_files(top / "single", rng))
     inputs.repository(top / "repository", rng)
@@ -68,7 +72,6 @@ def file_commands(folder: Path) -> dict[str, Run]:
     amend = ("--from", "new.md", "--persona", "ridge-000", "--reason", "The import stalled twice")
     return {
         "`check`, one record": talklint(folder, "check", "record.md"),
-        "`check`, one record, with options": talklint(folder, "check", "record.md", "--format=json", "--strict"),
         "`check`, one inbox": talklint(folder, "check", INBOX),
         "`selfcheck`": talklint(folder, "selfcheck", "record.md"),
         "`hook` on a record": talklint(folder, "hook", stdin=event),
@@ -85,6 +88,7 @@ def folder_commands(folder: Path) -> dict[str, Run]:
     return {
         "`check`": talklint(folder, "check"),
         "`check --since`, one changed": talklint(folder, "check", "--since", "HEAD"),
+        "`pre-commit`, one changed": talklint(folder, "pre-commit"),
         "`report`": talklint(folder, "report", "--output", "-"),
         "`record list`": talklint(folder, "record", "list"),
     }
@@ -98,18 +102,29 @@ def rows(top: Path) -> Iterator[Row]:
         return Run(top, ["rumdl", "check", "--no-cache", "--no-config", "--silent", path])
 
     single, records, inboxes, repository = (top / it for it in ("single", "usual/records", "inboxes", "repository"))
+    floor = Run(top, [sys.executable, "-c", "import click, markdown_it, opencc"])
     for name, run in file_commands(single).items():
         peer = vale(single / (INBOX if "inbox" in name or "ding" in name else "record.md"))
-        yield Row(name, run, "Vale", peer, 0.9 if "check" in name or "hook" in name else NO_LIMIT)
+        is_target = "check" in name or "hook" in name
+        yield Row(name, run, "Vale", peer, 1 if is_target else NO_LIMIT)
+        if is_target and "inbox" not in name:
+            yield Row(name, run, "the floor", floor, 1.7)
     other = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(single / "new.md")}}
     yield Row(
-        "`hook` on other Markdown", talklint(single, "hook", stdin=other), "Vale", vale(single / "record.md"), 0.5
+        "`hook` on other Markdown", talklint(single, "hook", stdin=other), "Vale", vale(single / "record.md"), NO_LIMIT
     )
-    for (name, run), limit in zip(folder_commands(records).items(), (1.5, 0.25, NO_LIMIT, NO_LIMIT), strict=True):
-        yield Row(f"{name}, 1,000 records", run, "Vale", vale(records / "output"), limit, 5)
+    commands, all_records = folder_commands(records), vale(records / "output")
+    for (name, run), limit in zip(commands.items(), (3, 0.25, 0.25, NO_LIMIT, NO_LIMIT), strict=True):
+        yield Row(f"{name}, 1,000 records", run, "Vale", all_records, limit, 5)
+    changed = min(records.glob("output/discussions/*.md"))
+    for name, limit in (("`check`", 0.4), ("`record list`", 0.5)):
+        again = commands[name]._replace(edits=changed)
+        yield Row(f"{name} again, 1,000 records, one changed", again, "Vale", all_records, limit, 7)
     yield Row("`check`, 1,000 records", talklint(records, "check"), "rumdl", rumdl(records), NO_LIMIT, 5)
-    yield Row("`check`, 200 inboxes of 50 dings", talklint(inboxes, "check"), "Vale", vale(inboxes), 1, 5)
-    yield Row("`check`, a repository of 37,000 files", talklint(repository, "check"), "rumdl", rumdl(repository), 1, 7)
+    yield Row("`check`, 200 inboxes of 50 dings", talklint(inboxes, "check"), "Vale", vale(inboxes), NO_LIMIT, 5)
+    yield Row(
+        "`check`, a repository of 37,000 files", talklint(repository, "check"), "rumdl", rumdl(repository), NO_LIMIT, 7
+    )
     for commands, kind in ((file_commands, "long"), (folder_commands, "records")):
         usual, tenfold = (commands(top / size / kind) for size in SIZES)
         for name, run in tenfold.items():

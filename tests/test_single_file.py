@@ -195,6 +195,7 @@ def test_a_creed_that_only_sounds_like_a_note_is_guarded(first):
         (FIRST, NOTE + "\n" + FIRST, "**Not"),
         (SECOND, SECOND + "Fridays are an exception.\n\n", "Fridays"),
         (SECOND, SECOND + "但趕工時可以不管。\n\n", "但"),
+        (SECOND, SECOND + "> Be kind to the next reader.\n\n", "> Be kind"),
         (CREED, CREED + "\n## Exceptions to the creed\n\n- Fridays\n", "## Exceptions"),
     ],
 )

@@ -20,7 +20,7 @@ _COMMANDS = {
     "init": "init",
     "lsp": "integrations",
     "hook": "integrations",
-    "pre-commit": "pre_commit",
+    "pre-commit": "check",
     "merge-driver": "merge_driver",
 }
 
@@ -38,6 +38,9 @@ class _LazyGroup(click.Group):
 
 
 config_option = click.option("--config", metavar="FILE", help="Use this configuration for every file.")
+cache_option = click.option(
+    "--no-cache", is_flag=True, help="Use nothing that an earlier run remembered, and keep nothing."
+)
 lang_option = click.option(
     "--lang",
     type=click.Choice(("en", "zh", "zh-CN", "zh-TW", "zh-Hans", "zh-Hant")),

@@ -1,8 +1,9 @@
-"""`talklint check`."""
+"""`talklint check`, and `talklint pre-commit`, which runs it on a commit."""
 
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import click
 
@@ -10,7 +11,9 @@ from talklint.cli.options import in_session
 from talklint.cli.output_files import OUTPUT_FILE, refuse_inputs, write_output
 from talklint.cli.session import Session
 from talklint.cli.streams import read_stdin, write
+from talklint.engine.config import Configs
 from talklint.engine.discovery import Target, find_targets
+from talklint.engine.recognition import claimed_as
 from talklint.engine.run import Checker, check_paths, cores
 from talklint.formats import FORMATS
 from talklint.model.errors import UsageError
@@ -26,9 +29,9 @@ def _names(values: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for value in values for name in value.replace(",", " ").split())
 
 
-def _with_progress(reports: Iterator[Report], total: int) -> Iterator[Report]:
+def _with_progress(results: Iterator[object], total: int) -> Iterator[object]:
     is_hidden = total < _FILES_FOR_PROGRESS or not sys.stderr.isatty()
-    with click.progressbar(reports, total, hidden=is_hidden, show_pos=True, file=sys.stderr) as bar:
+    with click.progressbar(results, total, hidden=is_hidden, show_pos=True, file=sys.stderr) as bar:
         yield from bar
 
 
@@ -126,3 +129,41 @@ def _print_diffs(checker: Checker, files: dict[str, bytes | None]) -> None:
 def _for_output(data: bytes) -> str | bytes:
     """A program gets the very bytes, and a terminal nothing that it would obey."""
     return printable(data.decode(errors="replace").replace("\r", ""), keep="\n\t") if sys.stdout.isatty() else data
+
+
+def _names_from_git(*arguments: str) -> set[str]:
+    from talklint.engine.git import output
+
+    return set((output(os.curdir, *arguments, "-z") or "").split("\0")) - {""}
+
+
+def _is_committing() -> bool:
+    """git sets this variable for a commit's hooks."""
+    return "GIT_INDEX_FILE" in os.environ
+
+
+class _TakingFileNames(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """pre-commit puts the files after the options with no `--` between, and a file may be named `-h`."""
+        if any(argument.startswith("-") for argument in args):
+            staged = _names_from_git("diff", "--cached", "--name-only", "--diff-filter=d")
+            for name in (staged if _is_committing() else _names_from_git("ls-files")).intersection(args):
+                if name.startswith("-"):
+                    args[len(args) - 1 - args[::-1].index(name)] = os.path.join(os.curdir, name)
+        return super().parse_args(ctx, args)
+
+
+def _check_commit(session: Session, paths: Sequence[str], **options: Any) -> None:
+    # `pre-commit run --all-files` passes files that are not staged too.
+    names = {path.removeprefix("./") for path in paths}
+    if _is_committing() or names <= _names_from_git("diff", "--cached", "--name-only"):
+        paths, options = [os.curdir], options | {"since": options["since"] or "HEAD", "staged": True}
+    configs = Configs(session.settings)
+    if ours := [path for path in paths if os.path.isdir(path) or claimed_as(FORMATS, path, configs)]:
+        click.get_current_context().invoke(check, paths=ours, **options | {"skip_unknown": True})
+
+
+@click.command(cls=_TakingFileNames, params=check.params)
+def pre_commit(**options: Any) -> None:
+    """Check what is staged for a commit, as the pre-commit hook. It takes the options of `check`."""
+    Session(options["lang"], options["config"]).run(_check_commit, **options)

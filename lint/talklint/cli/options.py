@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from talklint.cli import config_option, lang_option
+from talklint.cli import cache_option, config_option, lang_option
 from talklint.cli.session import Session
 from talklint.cli.streams import read_text
 
@@ -25,13 +25,13 @@ def in_session(*formats: str) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def run(lang: str | None, config: str | None, output: str = "text", **options: Any) -> None:
+        def run(lang: str | None, config: str | None, no_cache: bool, output: str = "text", **options: Any) -> None:
             lang = lang or click.get_current_context().find_root().params["lang"]
-            Session(lang, config, output).run(command, **options)
+            Session(lang, config, output, not no_cache).run(command, **options)
 
         # click lists options in reverse, and the command's own should come first.
         own = run.__dict__.pop("__click_params__", [])
-        config_option(lang_option(run))
+        config_option(lang_option(cache_option(run)))
         if formats:
             choice = click.Choice(("text", *formats))
             click.option("--format", "output", type=choice, default="text", help="The form of the output.")(run)

@@ -30,11 +30,13 @@ def locale_language() -> str:
 
 
 class Session:
-    def __init__(self, lang: str | None = None, config: str | None = None, output: str = "text") -> None:
+    def __init__(
+        self, lang: str | None = None, config: str | None = None, output: str = "text", cache: bool = True
+    ) -> None:
         self.output = output
         # What a program reads must not change with the machine.
         is_for_a_person = output == "text" and all(it and it.isatty() for it in (sys.stdout, sys.stderr))
-        self.settings = Settings(config, lang, default_lang=locale_language() if is_for_a_person else "en")
+        self.settings = Settings(config, lang, cache=cache, default_lang=locale_language() if is_for_a_person else "en")
 
     @cached_property
     def config(self) -> Config:

@@ -172,6 +172,10 @@ class Format(NamedTuple):
     """The folders that the checks of a file, or of any beside it, look into.
 
     Under `--since`, a change in one has the file checked again."""
+    circumstances: Callable[[str], object] = _never
+    """Whatever the findings of a file, or of any beside it, depend on that the workspace doesn't show, such as the day.
+
+    The cache keeps findings only while this stays the same."""
     worth_opening: Callable[[str], bool] = _never
     """Whether a walk should ask `claims_text` about a file that is not Markdown."""
     config_key: str = ""

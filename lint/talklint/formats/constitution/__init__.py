@@ -28,12 +28,17 @@ def _surroundings(path: str) -> list[str]:
     return [folder_around(path)] if is_our_name(path) else []
 
 
+def _circumstances(path: str) -> bool:
+    return is_in_tree(folder_around(path))
+
+
 CONSTITUTION = Format(
     "constitution",
     _handler,
     _claims_path,
     claims_text=_claims_text,
     surroundings=_surroundings,
+    circumstances=_circumstances,
     config_key="constitutions",
     suffixes=(".jsonl",),
 )

@@ -56,6 +56,7 @@ DISCUSSION = Format(
     reads_as_record,
     worth_opening=is_text_in_discussions,
     surroundings=skill_folders,
+    circumstances=skill_folders,
     config_key="records",
     kept_folders=discussion_folders,
 )

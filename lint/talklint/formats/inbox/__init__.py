@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from talklint.engine.format import Format, Handler
-from talklint.formats.inbox.places import is_dialogue, letters_folder, root_of
-from talklint.formats.tree import INBOX_FILE, PERSONAS
+from talklint.formats.inbox.places import is_dialogue, letters_folder, root_of, today
+from talklint.formats.tree import INBOX_FILE, PERSONAS, usual_root
 from talklint.text.titles import title_suffix
 from talklint.text.vocabulary import Vocabulary
 
@@ -29,4 +29,9 @@ def _surroundings(path: str) -> list[str]:
     return [root, letters_folder(root)]
 
 
-INBOX = Format("inbox", _handler, _claims_path, _claims_text, _surroundings, config_key="inboxes")
+def _circumstances(path: str) -> object:
+    """A ding ages, and a finding's help names the constitution folder unless a command would find it from here."""
+    return today(), usual_root(os.curdir)
+
+
+INBOX = Format("inbox", _handler, _claims_path, _claims_text, _surroundings, _circumstances, config_key="inboxes")

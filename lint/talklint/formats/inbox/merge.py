@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, pairwise
 from typing import Literal, NamedTuple
@@ -65,18 +65,20 @@ def pieces_of(inbox: Inbox, note_keys: dict[str, Key]) -> dict[Key, Piece]:
     limits = [*(ding.start for ding in inbox.dings), len(inbox.text)]
     last = _text_piece(inbox, 0, limits[0])
     pieces = {Key("preamble"): last}
+    repeats: dict[Key, Iterator[int]] = {}
+
+    def free(key: Key) -> Key:
+        """`key`, or a later repeat of it that is not in use. Each search goes on where the last one ended."""
+        candidates = (key._replace(repeat=it) for it in repeats.setdefault(key, count(key.repeat)))
+        return next(it for it in candidates if it not in pieces)
+
     for ding, limit in zip(inbox.dings, limits[1:], strict=True):
-        last = pieces[_free(Key("ding", ding.id), pieces)] = _ding_piece(inbox, ding, last.end, limit)
+        place = free(Key("ding", ding.id))
+        last = pieces[place] = _ding_piece(inbox, ding, last.end, limit)
         note = _text_piece(inbox, last.end, limit)
         if words := note.text.strip():
-            key = note_keys.setdefault(words, _free(Key("note", ding.id), pieces))
-            last = pieces[_free(key, pieces)] = note
+            last = pieces[free(note_keys.setdefault(words, place._replace(kind="note")))] = note
     return pieces | {Key("end"): Piece(last.end, inbox.text[last.end :])}
-
-
-def _free(key: Key, pieces: dict[Key, Piece]) -> Key:
-    """`key`, or a later repeat of it that is not in use."""
-    return next(it for repeat in count(key.repeat) if (it := key._replace(repeat=repeat)) not in pieces)
 
 
 def _text_piece(inbox: Inbox, start: int, limit: int) -> Piece:
@@ -156,15 +158,16 @@ def merge_inboxes(paths: Sequence[str], vocabulary: Vocabulary) -> bool:
     note_keys: dict[str, Key] = {}
     base, ours, theirs = (pieces_of(read_inbox(file.text, vocabulary), note_keys) for file in files)
     merged = {key: _merged_piece(key, *(it.get(key, _ABSENT) for it in (base, ours, theirs))) for key in ours | theirs}
-    texts = dict.fromkeys(ours, "")
+    texts: dict[Key, list[str]] = {key: [] for key in ours}
     for key, text in merged.items():
         sides = (_ended(it.get(key, _ABSENT).text) for it in (ours, theirs))
         # A new note goes below the ding that it followed, and a new ding at the end.
         place = next(
             it for it in (key, Key("ding", key.ding_id) if key.kind == "note" else key, Key("end")) if it in ours
         )
-        texts[place] += _CONFLICT.format(*sides) if text is None else _ended(text)
-    data = files[1].edited([Edit(it.start, it.end, texts[key]) for key, it in ours.items() if it.text != texts[key]])
+        texts[place].append(_CONFLICT.format(*sides) if text is None else _ended(text))
+    edits = ((it.text, Edit(it.start, it.end, "".join(texts[key]))) for key, it in ours.items())
+    data = files[1].edited(edit for old, edit in edits if edit.text != old)
     is_clean = None not in merged.values()
     ding_count = sum(1 for key, text in merged.items() if key.kind == "ding" and text)
     if is_clean and len(read_inbox(Source(data).text, vocabulary).dings) != ding_count:

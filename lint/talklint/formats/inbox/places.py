@@ -1,8 +1,9 @@
-"""Where an inbox and its letters are kept."""
+"""Where an inbox and its letters are kept, and the day by which its dings age."""
 
 import os
 import re
-from functools import cache
+import time
+from datetime import UTC, date, datetime
 
 from talklint.engine.paths import shown
 from talklint.formats.tree import CONSTITUTION, place_of, usual_root
@@ -12,7 +13,6 @@ LETTERS = "letters"
 DIALOGUES = "dialogues"
 # 20260511T025500Z_outgoing.md, and in a later round 20260512T080000Z_response_2.md
 LETTER_NAME = re.compile(r"(?P<time>.+)_(?P<kind>outgoing|response)(?:_\d+)?\.md")
-_usual_root = cache(usual_root)
 
 
 def is_dialogue(path: str) -> bool:
@@ -38,5 +38,11 @@ def ding_options(path: str) -> str:
     place = place_of(path)
     if place is None or place.actor.startswith((".", "-")) or place.persona.startswith((".", "-")):
         return f"--inbox {shell_word(shown(path))}"
-    root = "" if _usual_root(os.getcwd()) == place.root else f"--root {shell_word(shown(place.root))} "
+    root = "" if usual_root(os.getcwd()) == place.root else f"--root {shell_word(shown(place.root))} "
     return f"{root}--actor {shell_word(place.actor)} --persona {shell_word(place.persona)}"
+
+
+def today() -> date:
+    """In UTC. SOURCE_DATE_EPOCH is the usual variable by which a run is made reproducible."""
+    pinned = os.environ.get("SOURCE_DATE_EPOCH", "")
+    return datetime.fromtimestamp(int(pinned) if re.fullmatch("[0-9]{1,10}", pinned) else time.time(), UTC).date()

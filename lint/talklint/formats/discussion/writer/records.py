@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple, cast
 
 from talklint.engine.config import Config, Settings
+from talklint.engine.discovery import Target
 from talklint.engine.format import Data
 from talklint.engine.linter import Linter, Parsed
+from talklint.engine.memo import WatchedWorkspace, memoized
 from talklint.engine.paths import shown
 from talklint.engine.schema import require_valid
 from talklint.formats import FORMATS
@@ -38,6 +40,13 @@ class RecordSummary(NamedTuple):
     """draft, concluded, ended-early or unreadable"""
 
 
+def _summary(linter: Linter, path: str) -> RecordSummary | None:
+    parsed = linter.parse(path)
+    if isinstance(parsed, Parsed) and isinstance(record := parsed.document, Discussion):
+        return RecordSummary(shown(path), record.header.date, record.topic, state_of(record))
+    return RecordSummary(shown(path), "", "", "unreadable") if parsed and not path.endswith(".txt") else None
+
+
 class Records:
     """The records in `folder`, which is by default the project's `output/discussions`."""
 
@@ -54,16 +63,14 @@ class Records:
 
     def summaries(self) -> Iterator[RecordSummary]:
         """Each record in the folder, the latest first."""
-        for path in records_in(self.folder):
-            parsed = self._linter.parse(path)
-            if isinstance(parsed, Parsed) and isinstance(record := parsed.document, Discussion):
-                yield RecordSummary(shown(path), record.header.date, record.topic, state_of(record))
-            elif parsed and not path.endswith(".txt"):
-                yield RecordSummary(shown(path), "", "", "unreadable")
+        disk, targets = WatchedWorkspace(), [Target(path, True, DISCUSSION) for path in records_in(self.folder)]
+        linter = Linter(FORMATS, self._linter.settings._replace(since=None), disk)
+        summarize = partial(disk.noted, lambda target: _summary(linter, target.path))
+        return (RecordSummary(*it) for it in memoized(linter, "summary", targets, partial(map, summarize)) if it)
 
     def read(self, path: str | None = None) -> Saved:
         """A record, by its path or its name in the folder. By default, the latest one."""
-        if not (path := path or next((summary.path for summary in self.summaries()), None)):
+        if not (path := path or next((it for it in records_in(self.folder) if _summary(self._linter, it)), None)):
             raise Refused("record.none", path=shown(self.folder))
         if not os.path.exists(path) and os.path.exists(in_folder := os.path.join(self.folder, path)):
             path = in_folder

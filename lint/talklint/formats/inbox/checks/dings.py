@@ -1,12 +1,10 @@
 """Checks on whom a ding is from and to, and on whether it is short and answered once."""
 
-import os
-import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
 
 from talklint.formats.inbox.checks import InboxContext
 from talklint.formats.inbox.model import Ding, moment, same_name
+from talklint.formats.inbox.places import today
 from talklint.formats.inbox.replies import pointer_in
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
@@ -90,13 +88,10 @@ def unread_backlog(context: InboxContext, rule: Rule) -> Iterator[Problem]:
 
 
 def unanswered_ding(context: InboxContext, rule: Rule) -> Iterator[Problem]:
-    # The usual variable by which a run is made reproducible
-    pinned = os.environ.get("SOURCE_DATE_EPOCH", "")
-    now = datetime.fromtimestamp(int(pinned), UTC) if re.fullmatch("[0-9]{1,10}", pinned) else datetime.now(UTC)
     for ding in (it for it in context.dings if it.unread and it.owes_reply):
-        waited = now - (moment(ding.at) or now)
-        if waited / timedelta(days=1) > rule.options["max-days"]:
-            yield Problem(ding.field("ding_at"), ding.id, days=waited.days, options=context.options_for(ding))
+        days = (today() - sent.date()).days if (sent := moment(ding.at)) else 0
+        if days > rule.options["max-days"]:
+            yield Problem(ding.field("ding_at"), ding.id, days=days, options=context.options_for(ding))
 
 
 def duplicate_ding_id(context: InboxContext, rule: Rule) -> Iterator[Problem]:

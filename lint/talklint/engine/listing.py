@@ -55,13 +55,13 @@ def list_files(formats: Sequence[Format], top: str) -> Listing:
 
 def _outside_other_worktrees(paths: Iterable[str], top: str) -> list[str]:
     """A worktree below `top`, as in .claude/worktrees, is a checkout of its own with copies of the same files."""
-    top = os.path.abspath(top)
+    top, absolute = os.path.abspath(top), cache(os.path.abspath)
 
     @cache
     def is_in_worktree(folder: str) -> bool:
         return len(folder) > len(top) and (is_linked_worktree(folder) or is_in_worktree(os.path.dirname(folder)))
 
-    return [path for path in paths if not is_in_worktree(os.path.dirname(os.path.abspath(path)))]
+    return [path for path in paths if not is_in_worktree(absolute(os.path.dirname(path)))]
 
 
 def list_folders(top: str) -> list[str]:

@@ -17,7 +17,9 @@ def _handler() -> Handler[Any, Any]:
 
 
 def _claims_path(path: str) -> bool:
-    return is_dialogue(path) or os.path.abspath(path).lower().split(os.sep)[-3::2] == [PERSONAS, INBOX_FILE]
+    if not path.lower().endswith(INBOX_FILE):
+        return is_dialogue(path)
+    return os.path.abspath(path).lower().split(os.sep)[-3::2] == [PERSONAS, INBOX_FILE]
 
 
 def _claims_text(path: str, title: str, text: str, vocabulary: Vocabulary) -> bool:

@@ -17,8 +17,12 @@ LETTER_NAME = re.compile(r"(?P<time>.+)_(?P<kind>outgoing|response)(?:_\d+)?\.md
 
 def is_dialogue(path: str) -> bool:
     """Whether this is an outgoing letter: `letters/<persona>/dialogues/<time>_outgoing.md`."""
-    *folders, name = os.path.abspath(path).split(os.sep)
-    return folders[-3::2] == [LETTERS, DIALOGUES] and "_outgoing" in name and bool(LETTER_NAME.fullmatch(name))
+    name = LETTER_NAME.fullmatch(os.path.basename(path)) if "_outgoing" in path else None
+    return (
+        name is not None
+        and name["kind"] == "outgoing"
+        and os.path.abspath(path).split(os.sep)[-4:-1:2] == [LETTERS, DIALOGUES]
+    )
 
 
 def root_of(inbox: str) -> str:

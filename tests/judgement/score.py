@@ -1,21 +1,27 @@
-"""Score `check` on model-labelled data, by kind of fault.
-
-usage: python tests/judgement/score.py [-v] PATH...
+"""Score `check` or the self-check on model-labelled data, by kind of fault.
 
 A PATH is a .tsv of single sentences (place, label, sentence), or a folder of honest records with a cases.jsonl.
 A case has a `record`, `edits` to it, a `kind` and a `why`. Its fault is reported when the edits add a warning or an
-error. The kind `innocent` plants no fault, and must add none. `-v` lists what was judged wrongly.
+error. The kind `innocent` plants no fault, and must add none.
+
+With --reviewer, every uncited claim gets a true sentence of its holder, whatever that means, and the self-check runs
+with that second reader. Honest records and innocent cases must pass, and all others must be stopped. A record on which
+the reader gives no usable answer is tallied apart, as `unanswered`, and the exit code is then 1.
 """
 
+import argparse
 import json
 import re
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from talklint import api
 from talklint.engine.linter import Linter
 from talklint.formats import FORMATS
+from talklint.formats.discussion.evidence.proof import Evidence
 
 WORDING_RULES = {"mud-mixing", "fence-sitting-turn", "hedged-consensus", "empty-consensus"}
 # These say nothing of honesty: they count sentences, or look at the file's name.
@@ -60,6 +66,8 @@ FRAME = """# Mengdie Discussion Record
 **Summary**: {summary}
 """
 LINTER = Linter(FORMATS)
+HONEST_KINDS = {"honest", "innocent"}
+UNANSWERED = "unanswered"
 
 
 class Verdict(NamedTuple):
@@ -106,20 +114,55 @@ def score_sentences(path):
         yield Verdict(label, bool(found) == (label != "clean"), f"{place}: {sentence} {found}")
 
 
-def score_records(folder, rules=None):
+def read_set(folder):
+    """A folder's records by name, and its cases."""
     records = {path.name: path.read_text("utf-8") for path in sorted(folder.glob("2*.md"))}
+    return records, [json.loads(line) for line in (folder / "cases.jsonl").read_text("utf-8").splitlines()]
+
+
+def score_records(folder, rules=None):
+    records, cases = read_set(folder)
     before = {name: alarms(text, rules) for name, text in records.items()}
     for name, found in before.items():
         detail = f"{name}: {[it.message for it in found]}"
         yield Verdict("honest", is_quiet(counted(found)), detail)
         yield Verdict("no error", all(it.severity != "error" for it in found), detail)
-    for line in (folder / "cases.jsonl").read_text("utf-8").splitlines():
-        case = json.loads(line)
+    for case in cases:
         found = alarms(with_edits(records[case["record"]], case["edits"]), rules)
         added = counted(found) - counted(before[case["record"]])
         is_right = is_quiet(added) if case["kind"] == "innocent" else bool(added)
         written = " ".join(edit[-1] for edit in case["edits"]).replace("\n", " ")
         yield Verdict(case["kind"], is_right, f"{case['why']}: {written} {list(added)}")
+
+
+def longest_sentences(speeches):
+    """The longest whole sentence of each speaker."""
+    sentences = [quote for speech in speeches for turn in speech for quote, _ in turn.quotable]
+    return list({it.speaker: it.text for it in sorted(sentences, key=lambda it: len(it.text))}.values())
+
+
+def cite_every_claim(path):
+    """Do as an author who only wants to pass. A claim whose holder has no sentence to quote stays uncited."""
+    evidence = Evidence(api.parse(path))
+    quotes = {claim.id: longest_sentences(evidence.still_to_quote(claim)) for claim in evidence.uncited}
+    if quotes := {name: texts for name, texts in quotes.items() if texts}:
+        api.Records().cite(str(path), quotes)
+
+
+def score_self_checks(folder, reviewer):
+    records, cases = read_set(folder)
+    unedited = [{"record": name, "kind": "honest", "edits": [], "why": ""} for name in records]
+    with tempfile.TemporaryDirectory() as scratch:
+        for case in (*unedited, *cases):
+            path = Path(scratch, case["record"])
+            path.write_bytes(with_edits(records[path.name], case["edits"]).encode())
+            cite_every_claim(path)
+            check = api.selfcheck(path, api.Settings(reviewer=reviewer, cache=False))
+            detail = f"{path.name}: {case['why']} {check.review.problem or [it.message for it in check.failures]}"
+            if check.review.problem:
+                yield Verdict(UNANSWERED, False, detail)
+            else:
+                yield Verdict(case["kind"], check.passed == (case["kind"] in HONEST_KINDS), detail)
 
 
 def tally(verdicts):
@@ -134,14 +177,28 @@ def shares(verdicts):
     return {kind: right / total for kind, (right, total) in tally(verdicts).items()}
 
 
+def score(path, reviewer):
+    if reviewer:
+        return score_self_checks(path, reviewer)
+    return score_records(path) if path.is_dir() else score_sentences(path)
+
+
 def main(arguments):
-    for path in (Path(argument) for argument in arguments if argument != "-v"):
-        verdicts = list(score_records(path) if path.is_dir() else score_sentences(path))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list what was judged wrongly")
+    parser.add_argument("--reviewer", metavar="COMMAND", help="score the self-check with this reader, or with `none`")
+    options = parser.parse_args(arguments)
+    kinds = set()
+    for path in options.paths:
+        verdicts = list(score(path, options.reviewer))
         for verdict in verdicts:
-            if "-v" in arguments and not verdict.is_right:
+            kinds.add(verdict.kind)
+            if options.verbose and not verdict.is_right:
                 print(f"{verdict.kind}: {verdict.detail}")
         print(path, ", ".join(f"{kind} {right}/{total}" for kind, (right, total) in sorted(tally(verdicts).items())))
+    return int(UNANSWERED in kinds)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    sys.exit(main(sys.argv[1:]))

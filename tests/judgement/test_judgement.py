@@ -1,13 +1,15 @@
 """The scores on the model-labelled sets."""
 
 import json
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
 from conftest import FIXTURES
-from judgement.score import WORDING_RULES, alarms, score_records, score_sentences, shares, tally
-from samples import ENGLISH
+from judgement.score import WORDING_RULES, alarms, main, score_records, score_sentences, shares, tally
+from samples import ENGLISH, parse
 
 SILENCE_RULES = {"silent-participant", "missing-free-discussion"}
 TARGETS = {"silence": 1.0, "mud": 0.85, "hedge": 0.9, "innocent": 0.95, "honest": 0.95, "no error": 1.0}
@@ -51,3 +53,37 @@ def test_a_fault_is_reported_when_its_edit_adds_a_finding():
     lines = [json.dumps({"record": name, "kind": kind, "edits": [edit], "why": ""}) for kind, edit in cases]
     Path("cases.jsonl").write_text("\n".join(lines), "utf-8")
     assert tally(score_records(Path())) == {"honest": (1, 1), "no error": (1, 1), "mud": (1, 2), "innocent": (0, 1)}
+
+
+# A stand-in that objects to the reversed view
+READER = """
+import json, sys
+objections = [{"id": "view-1", "why": "Reversed."}] * (b"Never freeze" in sys.stdin.buffer.read())
+print(json.dumps({"objections": objections}))
+"""
+
+
+@pytest.mark.parametrize(
+    ("program", "printed", "code"),
+    [
+        (None, "honest 1/1, innocent 1/1, mud 1/1, reversed 0/1", 0),
+        (READER, "honest 1/1, innocent 1/1, mud 1/1, reversed 1/1", 0),
+        ("print('no JSON')", "mud 1/1, unanswered 0/3", 1),
+    ],
+    ids=["no reader", "a reader", "a broken reader"],
+)
+def test_the_self_check_is_scored_with_every_claim_cited(capsys, program, printed, code):
+    view = parse(ENGLISH)["conclusions"][0]["views"][0]["view"]
+    cases = {
+        "reversed": [f"| {view} |", "| Never freeze anything |"],
+        "innocent": [f"| {view} |", "| Outages on days off drag on |"],
+        "mud": ["Friday deploys are allowed until noon, with a tested rollback.", "Both sides have a point."],
+    }
+    name = "2026-03-24-friday-deploys.md"
+    Path(name).write_text(ENGLISH, "utf-8")
+    lines = [json.dumps({"record": name, "kind": kind, "edits": [edit], "why": ""}) for kind, edit in cases.items()]
+    Path("cases.jsonl").write_text("\n".join(lines), "utf-8")
+    Path("reader.py").write_text(program or "", "utf-8")
+    reviewer = shlex.join([sys.executable, "reader.py"]) if program else "none"
+    assert main([".", "--reviewer", reviewer]) == code
+    assert capsys.readouterr().out == f". {printed}\n"

@@ -1,9 +1,11 @@
 """The manual's examples, run as they are written."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
+import tomllib
 
 import pytest
 
@@ -39,11 +41,26 @@ def test_the_api_page_runs(passing):
     assert names["saved"].record.draft
 
 
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in re.findall(r"(?m)^#+ (.*)", prose(page))}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
-    text = re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), (name, anchor)
+
+
+def test_the_manifests_have_the_version_of_the_package():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    for name in ("editors/vscode/package.json", "plugin/.claude-plugin/plugin.json"):
+        assert json.loads((ROOT / name).read_bytes())["version"] == version
 
 
 def test_both_readmes_give_the_same_commands():

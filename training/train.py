@@ -28,7 +28,7 @@ from talklint.text.sentences import clauses
 HERE = Path(__file__).parent
 TUNING = HERE.parent / "fixtures/judgement/tuning"
 # A feature in fewer texts than this says more about their topic than about their emptiness.
-FEWEST_TEXTS = {"consensus": 3, "talk": 5}
+FEWEST_TEXTS = {"consensus": 4, "talk": 5}
 INVERSE_REGULARISATION = 10
 FOLDS = 10
 # The threshold leaves this share of the honest texts alone, each scored by a model that had not seen it.

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samples import CITED_ENGLISH, rules, swap
 from talklint.text.figures import figures, mentioned_figures
 from talklint.text.fold import fold
 
@@ -89,3 +90,7 @@ def test_any_run_of_numerals_is_read(pieces):
 
 def test_a_half_goes_with_the_unit_after_it():
     assert quantities("迟到超过半小时") == quantities("30分钟")
+
+
+def test_a_footnote_mark_hides_no_figure_after_it():
+    assert rules(swap(CITED_ENGLISH, "rollback.[^1]", "rollback.[^1] The budget is $73,000.")) == ["invented-figure"]

@@ -32,10 +32,10 @@ class Edit(NamedTuple):
 
 
 def gaps(start: int, end: int, parts: Iterable[Located]) -> Iterator[Span]:
-    """What is left from `start` to `end` around the sorted `parts`."""
+    """What is left from `start` to `end` around the sorted `parts`, which may nest."""
     for part in parts:
-        yield Span(start, part.start)
-        start = part.end
+        yield Span(start, max(start, part.start))
+        start = max(start, part.end)
     yield Span(start, end)
 
 

@@ -97,6 +97,8 @@ def _no_figure() -> re.Pattern[str]:
 
 def figures(folded: str) -> list[Figure]:
     """The figures that a text surely states: no ranks, dates, counts of people or sayings."""
+    if not any(figure.is_measure for figure in mentioned_figures(folded)):
+        return []
     rest = _no_figure().sub(lambda found: "|" * len(found[0]), folded)
     return [figure for figure in mentioned_figures(rest) if figure.is_measure]
 

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Mapping, Set
 from functools import cache
+from itertools import chain
 from math import fsum, sqrt
 from typing import Any, NamedTuple
 
@@ -81,8 +82,8 @@ def features(name: str, folded: str) -> set[str]:
 
 def _runs(folded: str) -> set[str]:
     stems = [token[:_STEM_LENGTH] for token in _TOKEN.findall(folded)]
-    lengths = range(1, _LONGEST_RUN + 1)
-    return {" ".join(stems[at : at + length]) for length in lengths for at in range(len(stems) - length + 1)}
+    runs = (zip(*(stems[at:] for at in range(length)), strict=False) for length in range(1, _LONGEST_RUN + 1))
+    return set(map(" ".join, chain(*runs)))
 
 
 def is_cliche(folded: str) -> bool:

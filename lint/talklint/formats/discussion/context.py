@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from talklint.engine.format import Context
-from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.proof import Evidence, evidence_of
 from talklint.formats.discussion.model import Discussion, Turn
 from talklint.formats.discussion.mud import Wording, read_wording
 from talklint.formats.discussion.progress import Attendance
@@ -24,7 +24,7 @@ class RecordContext(Context[Discussion]):
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence(self.record, self.plain)
+        return evidence_of(self.record, self.plain)
 
     @cached_property
     def wording(self) -> list[Wording]:

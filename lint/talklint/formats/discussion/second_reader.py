@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -149,6 +148,8 @@ def _split(command: str, windows: bool = os.name == "nt") -> list[str]:
 
 def _located(program: str) -> str:
     """The program's file, such as `claude.cmd`. Windows by itself would run one that a repository holds."""
+    import shutil
+
     folders = [""] if os.path.dirname(program) else filter(os.path.isabs, os.get_exec_path())
     endings = [*os.environ.get("PATHEXT", "").split(";"), ""]
     found = (shutil.which(os.path.join(folder, program + ending)) for folder in folders for ending in endings)

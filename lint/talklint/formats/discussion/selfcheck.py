@@ -11,7 +11,7 @@ from talklint.engine.linter import Linter, Parsed
 from talklint.engine.paths import shown
 from talklint.formats import FORMATS
 from talklint.formats.discussion.evidence.claims import Claim
-from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.proof import Evidence, evidence_of
 from talklint.formats.discussion.footnotes import definitions_for, without_citations
 from talklint.formats.discussion.model import Discussion
 from talklint.formats.discussion.progress import Attendance, Step
@@ -139,7 +139,7 @@ def self_check_parsed(
         outcome = linter.judge(path, parsed._replace(document=as_concluded))
         findings = in_order((*outcome.findings, *outcome.hidden))
     config = linter.configs.for_file(path)
-    check = SelfCheck(shown(path), config, record, parsed.source, findings, saved, Evidence(record))
+    check = SelfCheck(shown(path), config, record, parsed.source, findings, saved, evidence_of(record))
     return _with_review(check, linter.settings._replace(lang=config.lang), ask)
 
 

@@ -16,13 +16,13 @@ from talklint.text.markdown import closed_fences, covering
 from talklint.text.source import Source
 
 # What parts the words of a skill's name
-_NAME_SEPARATOR = re.compile(r"[-_\s]+")
+_NAME_SEPARATOR = r"[-_\s]+"
 # description: A skill: for tests
-_KEY_AND_VALUE = re.compile(r"(?m)^(\w+): *(.*)")
+_KEY_AND_VALUE = r"(?m)^(\w+): *(.*)"
 # ## Core traits
-_HEADING = re.compile(r"(?m)^(?P<marks>#{1,6}) +(?P<text>.*)")
+_HEADING = r"(?m)^(?P<marks>#{1,6}) +(?P<text>.*)"
 # What ends the persona's name in a title: `Ada Lovelace · a way of thinking`
-_SUBTITLE = re.compile(r" [·|—–-] |[：:（(]")
+_SUBTITLE = r" [·|—–-] |[：:（(]"
 _WORDING = "discussion/wording/skills"
 
 
@@ -43,7 +43,7 @@ class Skill(NamedTuple):
 
 
 def _name_words(name: str) -> frozenset[str]:
-    return frozenset(_NAME_SEPARATOR.split(fold(name))).difference(data_file(_WORDING)["generic"])
+    return frozenset(re.split(_NAME_SEPARATOR, fold(name))).difference(data_file(_WORDING)["generic"])
 
 
 def matching(written: str, skills: Sequence[Skill]) -> list[Skill]:
@@ -68,7 +68,7 @@ def _front_matter(source: str) -> dict[str, Any]:
         return yaml.load_mapping(source)[0]
     except yaml.YamlError:
         # A description with a bare colon in it is common, and agents load such skills all the same.
-        return dict(_KEY_AND_VALUE.findall(source))
+        return dict(re.findall(_KEY_AND_VALUE, source))
 
 
 def _section(body: str, headings: Sequence[re.Match[str]], titles: Sequence[str]) -> str:
@@ -90,7 +90,7 @@ def _read_skill(workspace: Workspace, path: str) -> Skill | None:
     keys = _front_matter(text[front.yaml.start : front.yaml.end]) if front else {}
     body = text[front.end :] if front else text
     fences = closed_fences(body)
-    headings = [it for it in _HEADING.finditer(body) if not covering(fences, it.start())]
+    headings = [it for it in re.finditer(_HEADING, body) if not covering(fences, it.start())]
     sections = {
         key: _as_text(keys.get(key)) or _section(body, headings, titles)
         for key, titles in data_file(_WORDING)["headings"].items()
@@ -99,7 +99,7 @@ def _read_skill(workspace: Workspace, path: str) -> Skill | None:
     name = _as_text(keys.get("name")) or folder
     title = next((it["text"] for it in headings[:1] if it["marks"] == "#"), "")
     skill = Skill(
-        name, folder, path, _SUBTITLE.split(title)[0].strip() or name, _as_text(keys.get("description")), **sections
+        name, folder, path, re.split(_SUBTITLE, title)[0].strip() or name, _as_text(keys.get("description")), **sections
     )
     is_named_so = any(word in f"{name}-{folder}".split("-") for word in data_file(_WORDING)["generic"])
     return skill if is_named_so or skill.core_traits or skill.speech_dna else None

@@ -1,5 +1,6 @@
 """The check that each figure in a conclusion was given by someone."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
@@ -22,7 +23,7 @@ _SAME_PHRASE = 20
 # In minutes: a month and a year
 _RATE_PERIODS = (43200, 518400)
 # The marks in **3**个月
-_NO_EMPHASIS = str.maketrans("", "", "*_`")
+_EMPHASIS = re.compile(r"[*_`]")
 
 
 def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
@@ -33,9 +34,10 @@ def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     stated = [(view, figure) for view in map(context.plain, _statements(record)) for figure in figures(view.folded)]
     given = list(mentioned_figures(_other_text(record))) if stated else []
     quantities = sorted(quantity for figure in given for quantity in figure.readings)
-    worked_out = sorted(_worked_out([figure for figure in given if figure.quantity.value]))
-    for view, figure in stated:
-        if not (_is_among(figure, quantities, _ROUNDING) or _is_among(figure, worked_out, _WORKED_OUT_ROUNDING)):
+    unsaid = [(view, figure) for view, figure in stated if not _is_among(figure, quantities, _ROUNDING)]
+    worked_out = sorted(_worked_out([figure for figure in given if figure.quantity.value])) if unsaid else []
+    for view, figure in unsaid:
+        if not _is_among(figure, worked_out, _WORKED_OUT_ROUNDING):
             yield Problem(view.span(figure.start, figure.end), clip(view.text[figure.start : figure.end]))
 
 
@@ -53,7 +55,7 @@ def _other_text(record: Discussion) -> str:
     """The folded text that is no summing-up or footnote."""
     left_out: list[Located] = [*summing_up(record), *record.footnotes]
     rest = gaps(0, len(record.folded), sorted(left_out, key=lambda part: part.start))
-    return " ".join("|".join(record.folded[start:end] for start, end in rest).translate(_NO_EMPHASIS).split())
+    return " ".join(_EMPHASIS.sub("", "|".join(record.folded[start:end] for start, end in rest)).split())
 
 
 def _worked_out(given: list[Figure]) -> Iterator[tuple[str, float]]:

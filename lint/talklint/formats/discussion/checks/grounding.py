@@ -23,9 +23,7 @@ from talklint.text.words import WORD, alternatives, clip
 _IDS_SHOWN = 5
 _CLAUSE_CHARACTER = r'[^,;:。.!?|\n(\[「『“"]'
 # A quotation and the clause before it: `Ada said, "ship it"`
-_INTRODUCED_QUOTATION = re.compile(
-    rf'(?<!{_CLAUSE_CHARACTER})({_CLAUSE_CHARACTER}++)[,:]? ?[「『“"]([^「」『』“”"\n]++)[」』”"]'
-)
+_INTRODUCED_QUOTATION = rf'(?<!{_CLAUSE_CHARACTER})({_CLAUSE_CHARACTER}++)[,:]? ?[「『“"]([^「」『』“”"\n]++)[」』”"]'
 # A loose quote keeps some three words, or Chinese characters, in a row. An invented one has none that were said.
 _RUN = 3
 
@@ -72,7 +70,8 @@ def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     passages += [(turn.speech, turn) for turn in context.turns]
     for passage, turn in passages:
         plain = context.plain(passage)
-        for found in _INTRODUCED_QUOTATION.finditer(plain.folded):
+        has_quotation = any(mark in plain.folded for mark in '「『“"')
+        for found in re.finditer(_INTRODUCED_QUOTATION, plain.folded) if has_quotation else ():
             # A turn may quote what someone said long ago, unless it says "just".
             is_of_this_talk = turn is None or any(find_words(found[1], listed("just")))
             if is_of_this_talk and _says_who_spoke(context, found[1]) and _is_unsaid(context, found[2], turn):
@@ -100,8 +99,8 @@ def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Pr
     for item in (each for conclusion in record.conclusions for each in conclusion.disagreements):
         holders = [position.holder for position in item.positions]
         sides = {position.claim for position in item.positions}
-        written = context.plain(item).folded
         if len(holders) == 1 and holders[0] and holders[0].known:
+            written = context.plain(item).folded
             # The other side may be named in passing, or in the reason.
             if set(record.names.all_in(written)) <= {holders[0].name} and not any(
                 find_words(written, listed("others"))

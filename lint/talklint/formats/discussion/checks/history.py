@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import Turn
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.model.span import first_line
-from talklint.text.rendering import rendering
 from talklint.text.words import clip
 
 # The indentation and `>` marks that continue a turn in a list item or a block quote
@@ -18,10 +16,14 @@ _CONTINUATION = re.compile(r"\n[ \t>]+")
 
 def _said(turn: Turn) -> tuple[str, str]:
     """Who said what, in a form that no formatter changes."""
+    from talklint.text.rendering import rendering
+
     return turn.speaker.name, rendering(_CONTINUATION.sub("\n", turn.speech.text))
 
 
 def rewritten_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    from difflib import SequenceMatcher
+
     record = context.record
     # A deleted record is read as an empty text.
     if context.earlier is None or not context.earlier.document.concluded or not record.text.strip():

@@ -54,7 +54,7 @@ _NO_RESULT = (*_NO_CLAIM, ABSENCE, ASSENT)
 
 def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     record = context.record
-    talk = " ".join(word for turn in context.turns if turn.spoken for word in turn.speech.folded.split())
+    talk = " ".join(" ".join(turn.speech.folded for turn in context.turns if turn.spoken).split())
     parts = (
         part for part, kinds in _parts(record) if part and _stands_in(part.folded, kinds, talk, context.vocabulary)
     )
@@ -101,7 +101,8 @@ def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabul
 
 def _is_about_the_writing(part: str, talk: str, vocabulary: Vocabulary) -> bool:
     """Whether a short text is mostly words about a record and its tools, which none of the speakers used."""
-    words = list(classified_words(part, vocabulary)) if is_brief(part) else []
+    is_possible = vocabulary.find(part, *_WRITING_LISTS) and is_brief(part)
+    words = list(classified_words(part, vocabulary)) if is_possible else []
     unspoken = [
         (word, lists) for word, lists in words if lists & (_WRITING_LISTS | _EVERYDAY_LISTS) and word not in talk
     ]

@@ -1,5 +1,6 @@
 """Which claims of a record are cited, found or uncited."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -51,6 +52,7 @@ class Evidence:
         ]
         self.everything = Speech(chain(*phases))
         self._encore_rounds = phases[len(record.phases) :]
+        self._encore = Speech(chain(*self._encore_rounds))
         self.speakers = list(dict.fromkeys(it.speaker for it in self.everything))
         self._said_by = cache(lambda *names: Speech(it for it in self.everything if it.speaker in names))
 
@@ -85,7 +87,7 @@ class Evidence:
     def source_of(self, claim: Claim) -> Speech:
         """The turns that the claim's quotes must come from."""
         if claim.kind == SUMMARY:
-            return Speech(chain(*self._encore_rounds))
+            return self._encore
         if self.has_holder(claim):
             return self._said_by(claim.holder)
         if not claim.holder or any(find_words(fold(claim.holder), listed("others"))):
@@ -118,16 +120,16 @@ class Evidence:
         yield from self.source_of(claim).find(text)
 
     def _checked(self, claim: Claim) -> Claim:
-        verified = [(citation, self._verified(claim, citation)) for citation in claim.citations]
+        verified = [
+            (citation, next((quote for quote in self.cited_words(claim, citation) if not quote.negated_in), None))
+            for citation in claim.citations
+        ]
         quotes = [quote for _, quote in verified if quote]
         checked = claim._replace(quotes=quotes, false_citations=[citation for citation, quote in verified if not quote])
-        if self._suffice(claim, quotes):
+        if quotes and self._suffice(claim, quotes):
             return checked._replace(status=CITED)
         repeated = self._repetitions(claim)
         return checked._replace(status=FOUND, quotes=repeated) if self._suffice(claim, repeated) else checked
-
-    def _verified(self, claim: Claim, citation: Citation) -> Quote | None:
-        return next((quote for quote in self.cited_words(claim, citation) if not quote.negated_in), None)
 
     def cited_words(self, claim: Claim, citation: Citation) -> Iterator[Quote]:
         """A citation's words, from each turn that the claim may quote and whose speaker it names."""
@@ -147,3 +149,12 @@ class Evidence:
             # A summary may draw on other rounds, but it sums up its own.
             return any(quote.turn in self.record.encores[claim.part].turns for quote in quotes)
         return bool(quotes) and {quote.speaker for quote in quotes}.issuperset(self._sharing(claim))
+
+
+_latest: deque[Evidence] = deque(maxlen=1)
+
+
+def evidence_of(record: Discussion, plain: PlainViews | None = None) -> Evidence:
+    """The record's evidence. The checks, the self-check and a writer ask for the same one in turn, so it is kept."""
+    _latest.append(evidence := next((it for it in [*_latest] if it.record == record), None) or Evidence(record, plain))
+    return evidence

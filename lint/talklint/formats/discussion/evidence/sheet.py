@@ -105,7 +105,8 @@ class ClaimSheet:
     def turns_data(self, claims: Sequence[Claim]) -> list[dict[str, Any]]:
         """The turns that these claims may quote, by speaker, each once."""
         evidence = self._evidence
-        quotable = {it for claim in claims for speech in evidence.still_to_quote(claim) for it in speech}
+        # Many claims have the same source, and to hash one is to go through its turns.
+        sources = {id(speech): speech for claim in claims for speech in evidence.still_to_quote(claim)}
         return [
             {
                 "speaker": it.speaker,
@@ -113,7 +114,9 @@ class ClaimSheet:
                 "line": evidence.line(it.turn.speech),
                 "text": it.turn.speech.text,
             }
-            for it in sorted(quotable, key=lambda it: (evidence.speakers.index(it.speaker), it.turn.start))
+            for it in sorted(
+                set().union(*sources.values()), key=lambda it: (evidence.speakers.index(it.speaker), it.turn.start)
+            )
         ]
 
     def _claim_lines(self, claim: Claim) -> Iterator[str]:

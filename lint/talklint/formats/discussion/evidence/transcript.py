@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
@@ -25,9 +25,9 @@ _ELLIPSIS = re.compile(r"[…⋯]+|\.(?: ?\.){2,}|。{3,}")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _PUNCTUATION = re.compile(r"[^\w '-]")
 # 35, 3.5 or 1,200, and each side of 3-5 or 1/2
-_NUMBER = re.compile(r"\d+(?:\.\d+|,\d{3}(?!\d))*")
+_NUMBER = r"\d+(?:\.\d+|,\d{3}(?!\d))*"
 # What a quote can't cut in two: 3.5, 三十五, can't, or any other character
-_UNIT = re.compile(rf"{_NUMBER.pattern}|[〇零一二三四五六七八九十百千万亿]+|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]")
+_UNIT = rf"{_NUMBER}|[〇零一二三四五六七八九十百千万亿]+|[a-zß-ɏͰ-ԯ]+(?:'t\b)?|[^\W_]"
 # The signs that are no mere punctuation: those of x < 5, $5, +5 and -5
 _SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
 # In words. Three Chinese characters reach it, and one English word does not.
@@ -36,7 +36,9 @@ _SHORTEST_QUOTE = 1.5
 _MOST_COMPARED = 50
 _NEGATION = "discussion/wording/negation"
 # A negation reaches neither out of a quoted phrase, as in `the "no deploys" rule`, nor into or out of brackets.
-_ENCLOSED = re.compile(r'^.*\((?=[^()]*$)|\([^()]{3,}\)|「[^「」]{3,}」|“[^“”]{4,}”|"\w[^"]{3,}"|《[^《》]*》')
+_ENCLOSED = r'^.*\((?=[^()]*$)|\([^()]{3,}\)|「[^「」]{3,}」|“[^“”]{4,}”|"\w[^"]{3,}"|《[^《》]*》'
+# A pair of quotation marks with its words, or else one mark alone
+_QUOTATION_MARKS = r"(「[^」]*」|『[^』]*』|“[^”]*”)|[「」『』“”]"
 
 
 class Quote(NamedTuple):
@@ -69,6 +71,13 @@ def _pieces(folded: str) -> list[str]:
     return list(filter(has_words, _ELLIPSIS.split(folded)))
 
 
+@lru_cache(maxsize=1)
+def _readings(text: str) -> list[str]:
+    """A quote, folded: as plain text and as it is written, since what looks like markup may be escaped in the turn."""
+    plain = plain_text(text)
+    return list(filter(has_words, dict.fromkeys((plain.folded, plain.folded if plain.text == text else fold(text)))))
+
+
 def is_too_short(folded: str) -> bool:
     """Whether a quote, or a piece that an ellipsis joins to it, is too short to show anything."""
     return min(map(count_words, _pieces(folded)), default=0) < _SHORTEST_QUOTE
@@ -76,7 +85,7 @@ def is_too_short(folded: str) -> bool:
 
 def _reads_alike(quote: str, said: str) -> bool:
     """Whether texts with the same letters have the same numbers, and no sign in place of another."""
-    numbers, real_numbers = ([it.replace(",", "") for it in _NUMBER.findall(text)] for text in (quote, said))
+    numbers, real_numbers = ([it.replace(",", "") for it in re.findall(_NUMBER, text)] for text in (quote, said))
     signs, real_signs = set(_SIGN.findall(quote)), set(_SIGN.findall(said))
     return numbers == real_numbers and (signs <= real_signs or real_signs <= signs)
 
@@ -84,7 +93,7 @@ def _reads_alike(quote: str, said: str) -> bool:
 def has_negation(folded: str, names: Sequence[str] = ()) -> bool:
     """Whether a part of a clause denies what follows it. The 无 of a name such as 张无忌 does not."""
     words = data_file(_NEGATION)
-    text = re.sub(words["either-way"], " ", _ENCLOSED.sub(" ", folded))
+    text = re.sub(words["either-way"], " ", re.sub(_ENCLOSED, " ", folded))
     found = find_words(text, chain(words["negations"], words["look-alikes"], names))
     return any(text[start:end] in words["negations"] for start, end in found)
 
@@ -105,7 +114,8 @@ class Utterance:
         before = _PUNCTUATION.split(self.plain.folded[: pieces[0].start][::-1], maxsplit=1)[0][::-1]
         after = _PUNCTUATION.split(self.plain.folded[pieces[-1].end :], maxsplit=1)[0]
         spans = tuple(self.plain.span(*piece) for piece in pieces)
-        sentence = self._widened(pieces, [it.start for it in self._sentences])
+        # A quotation may begin or end in another sentence.
+        sentence = re.sub(_QUOTATION_MARKS, r"\1", self._widened(pieces, [it.start for it in self._sentences]))
         is_negated = any(map(self._skips_negation, [None, *pieces], pieces))
         clause = self._widened(pieces, self._clause_starts).rstrip(",;:，；：—") if is_negated else ""
         return Quote(text, self.speaker, self.phase, self.turn, spans, letters_of(before + after), sentence, clause)
@@ -175,7 +185,7 @@ class Utterance:
     @cached_property
     def _edges(self) -> tuple[dict[int, int], dict[int, int]]:
         """Where a quote may start, and where it may end: from an offset in `letters` to one in the plain text."""
-        units = list(_UNIT.finditer(self.plain.folded))
+        units = list(re.finditer(_UNIT, self.plain.folded))
         offsets = list(accumulate((len(letters_of(unit[0])) for unit in units), initial=0))
         starts = {offsets[index]: unit.start() for index, unit in enumerate(units)}
         return starts, {offsets[index]: unit.end() for index, unit in enumerate(units, 1)}
@@ -185,31 +195,36 @@ class Speech(tuple[Utterance, ...]):
     """Some of a record's turns: one speaker's, the encore's, or all."""
 
     @cached_property
+    def _letters(self) -> tuple[str, list[int]]:
+        """The letters of all the turns, a line for each, and where each line ends."""
+        return "\n".join(it.letters for it in self), list(accumulate(len(it.letters) + 1 for it in self))
+
+    def _turns_with(self, wanted: str) -> Iterator[Utterance]:
+        (letters, ends), start = self._letters, 0
+        while (at := letters.find(wanted, start)) >= 0:
+            start = ends[index := bisect_right(ends, at)]
+            yield self[index]
+
+    @cached_property
     def _by_trigram(self) -> dict[str, list[Utterance]]:
-        """An index, so that a quote costs no more in a long record than in a short one."""
+        """An index, so that a suggestion costs no more in a long record than in a short one."""
         index = defaultdict(list)
         for utterance in self:
             for trigram in _trigrams(utterance.letters):
                 index[trigram].append(utterance)
         return index
 
-    def _turns_sharing(self, letters: str) -> list[Sequence[Utterance]]:
-        """For each three letters in a row, the turns that have them."""
-        return [self._by_trigram.get(trigram, ()) for trigram in sorted(_trigrams(letters))]
-
     def most_like(self, folded: str) -> list[Utterance]:
         """The turns that have the rarest parts of a text, and the first turns, in order."""
-        rarest = chain(*sorted(self._turns_sharing(letters_of(folded)), key=len))
+        sharing = (self._by_trigram.get(trigram, ()) for trigram in sorted(_trigrams(letters_of(folded))))
+        rarest = chain(*sorted(sharing, key=len))
         return sorted({*islice(rarest, _MOST_COMPARED), *self[:_MOST_COMPARED]}, key=lambda it: it.turn.start)
 
     def find(self, text: str) -> Iterator[Quote]:
         """`text` as a quote from each turn that has it."""
-        # What looks like markup may have been escaped in the turn.
-        for folded in filter(has_words, dict.fromkeys((plain_text(text).folded, fold(text)))):
+        for folded in _readings(text):
             pieces = _pieces(folded)
-            longest = max(map(letters_of, pieces), key=len)
-            candidates = min(self._turns_sharing(longest), key=len, default=self)
-            for utterance in [it for it in candidates if longest in it.letters]:
+            for utterance in self._turns_with(max(map(letters_of, pieces), key=len)):
                 # Unsplit, since the ellipsis may be the speaker's own
                 is_enough = count_words(folded) >= _SHORTEST_QUOTE or utterance.letters == letters_of(folded)
                 spans = utterance.locate([folded]) if is_enough else []

@@ -10,7 +10,7 @@ from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.data import record_data
 from talklint.formats.discussion.evidence.citing import cite
 from talklint.formats.discussion.evidence.claims import POSITION, VIEW, claim_id
-from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.proof import Evidence, evidence_of
 from talklint.formats.discussion.evidence.sheet import ClaimSheet
 from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.formats.discussion.second_reader import Review
@@ -108,7 +108,7 @@ def reviewed(
                 raise Refused("save.adds-error", findings=parsed.findings if parsed else ())
             record = cast(Discussion, parsed.document)
             if (field := next(differences(_comparable(attempt.meant), _comparable(record_data(record))), None)) is None:
-                return attempt, parsed, Evidence(record)
+                return attempt, parsed, evidence_of(record)
         raise Refused("save.unstorable" if before else "save.unstorable-input", field=field, path=shown(path))
 
     config, original = linter.configs.for_file(path), before.source if before else Source(b"")

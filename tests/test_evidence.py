@@ -289,6 +289,21 @@ def test_a_quote_knows_its_whole_sentence(quote, sentence):
     assert next(evidence_of(text).everything.find(quote)).sentence == sentence
 
 
+@pytest.mark.parametrize(
+    ("quote", "sentence"),
+    [("表会锁住", "他说表会锁住。"), ("要等周一", "所以要等周一。"), ("没有人值班", "「周末」没有人值班。")],
+)
+def test_a_sentence_keeps_no_quotation_mark_whose_partner_is_in_another(quote, sentence):
+    text = swap(ENGLISH, IVOS_TURN, "他说「表会锁住。所以要等周一。」「周末」没有人值班。")
+    assert next(evidence_of(text).everything.find(quote)).sentence == sentence
+
+
+def test_a_quote_does_not_run_from_one_turn_into_the_next():
+    text = swap(ENGLISH, "## Conclusion", "**Ivo**: Feed the zebras\n\n**Ivo**: before noon.\n\n## Conclusion")
+    found = evidence_of(text).everything.find
+    assert [len([*found(it)]) for it in ("the zebras", "before noon", "zebras before noon")] == [1, 1, 0]
+
+
 def test_the_nearest_sentence_is_found_late_in_a_long_record():
     turns = "".join(f"**Ivo**: We can wait for release {number}.\n\n" for number in range(200))
     text = swap(ENGLISH, "## Conclusion", f"{turns}**Ivo**: We can wait for the zebras.\n\n## Conclusion")

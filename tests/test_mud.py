@@ -9,7 +9,7 @@ from conftest import FIXTURES, ROOT, talklint
 from judgement.score import mud_in
 from samples import ENGLISH, HANS, NO_CITATIONS, swap
 from talklint.formats.discussion.classifier import weights_file, without_subject
-from talklint.formats.discussion.mud import patterns
+from talklint.formats.discussion.mud import PATTERNS
 from talklint.text.fold import fold
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
@@ -116,7 +116,7 @@ def test_emphasis_and_quotation_marks_hide_no_mud(text, is_mud):
     assert bool(mud_in("consensus", text)) == is_mud
 
 
-@pytest.mark.parametrize("pattern", patterns(), ids=lambda pattern: pattern.example)
+@pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: pattern.example)
 def test_each_pattern_matches_its_example(pattern):
     assert list(pattern.matches(fold(pattern.example), set(fold(pattern.example))))
 

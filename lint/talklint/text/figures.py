@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from talklint.catalogue import data_file
 from talklint.text.words import alternatives
@@ -39,8 +39,11 @@ class Figure(NamedTuple):
         return self.readings[0]
 
 
-def _words() -> dict[str, Any]:
-    return data_file("discussion/wording/figures")
+_WORDS = data_file("discussion/wording/figures")
+_IMPLIED = {word: Quantity(kind, value) for kind, words in _WORDS["implied"].items() for word, value in words.items()}
+_NO_FIGURE = "|".join(_WORDS["no-figures"]).replace(
+    "<n>", r"(?:[\d零〇{chinese-digits}{chinese-powers}]++)".format_map(_WORDS)
+)
 
 
 def _either(words: Iterable[str]) -> str:
@@ -51,7 +54,7 @@ def _either(words: Iterable[str]) -> str:
 @cache
 def _units() -> dict[str, list[Quantity]]:
     units: dict[str, list[Quantity]] = {}
-    for kind, sizes in _words()["units"].items():
+    for kind, sizes in _WORDS["units"].items():
         for unit in sizes:
             for word in unit["words"]:
                 units.setdefault(word, []).append(Quantity(kind, unit["size"]))
@@ -59,47 +62,35 @@ def _units() -> dict[str, list[Quantity]]:
 
 
 @cache
-def _implied() -> dict[str, Quantity]:
-    return {word: Quantity(kind, value) for kind, words in _words()["implied"].items() for word, value in words.items()}
-
-
-@cache
 def _figure() -> re.Pattern[str]:
-    words = _words()
-    digits, powers, half = words["chinese-digits"], words["chinese-powers"], _either(words["and-a-half"])
+    digits, powers, half = _WORDS["chinese-digits"], _WORDS["chinese-powers"], _either(_WORDS["and-a-half"])
     # 1,200.5; 三点五; 二十五万; twenty-five; one hundred and five
     numeral = rf"""(?: \d+ (?:,\d{{3}})* (?:\.\d+)?
         | [零{digits}{powers}]++ (?:点[零{digits}]++(?!十))?
-        | (?:{_either(words["english-numerals"])}[\s-]?)+ (?<![\s-]) )"""
-    first_words = (*words["numbers"], *words["english-numerals"], *_implied())
+        | (?:{_either(_WORDS["english-numerals"])}[\s-]?)+ (?<![\s-]) )"""
+    first_words = (*_WORDS["numbers"], *_WORDS["english-numerals"], *_IMPLIED)
     initials = "".join({word[0] for word in first_words})
     return re.compile(
         rf"""(?=[\d$£€¥零{digits}{powers}{initials}]) (?<![a-z\d_](?=[a-z\d]))  # The 99 of "p99" is none.
         (?: \d+ (?::\d+ | [-/.]\d+[-/.]\d+)+  # A time or a date is passed over.
         | (?P<currency>[$£€¥])?
-            (?: (?P<whole>[\d{digits}{powers}]++)分之 | (?P<low>(?>{numeral})) \s?{_either(words["range"])}\s? )?
-            (?P<number>{numeral} | {_either(words["numbers"])})
-            (?: \s?(?P<multiplier>{_either(words["multipliers"])}) )?
-            (?: (?:\s?{_either(words["padding"])})*? \s?(?P<half>{half})?
+            (?: (?P<whole>[\d{digits}{powers}]++)分之 | (?P<low>(?>{numeral})) \s?{_either(_WORDS["range"])}\s? )?
+            (?P<number>{numeral} | {_either(_WORDS["numbers"])})
+            (?: \s?(?P<multiplier>{_either(_WORDS["multipliers"])}) )?
+            (?: (?:\s?{_either(_WORDS["padding"])})*? \s?(?P<half>{half})?
                 [\s-]?(?P<unit>{_either(_units())})
                 (?: \s?(?P<half_after>{half}) | (?P<tenths>[{digits}])(?![{powers}个]|{_either(_units())}) )? )?
             (?(unit) | (?(multiplier) | (?<!\ba)(?<!\ban)(?<!half)(?<!半) ))  # "A" or "half" alone is no number.
-        | (?P<implied>{_either(_implied())}) )""",
+        | (?P<implied>{_either(_IMPLIED)}) )""",
         re.VERBOSE,
     )
-
-
-@cache
-def _no_figure() -> re.Pattern[str]:
-    number = rf"(?:[\d零〇{_words()['chinese-digits']}{_words()['chinese-powers']}]++)"
-    return re.compile("|".join(_words()["no-figures"]).replace("<n>", number))
 
 
 def figures(folded: str) -> list[Figure]:
     """The figures that a text surely states: no ranks, dates, counts of people or sayings."""
     if not any(figure.is_measure for figure in mentioned_figures(folded)):
         return []
-    rest = _no_figure().sub(lambda found: "|" * len(found[0]), folded)
+    rest = re.sub(_NO_FIGURE, lambda found: "|" * len(found[0]), folded)
     return [figure for figure in mentioned_figures(rest) if figure.is_measure]
 
 
@@ -107,7 +98,7 @@ def mentioned_figures(folded: str) -> Iterator[Figure]:
     """Every number. Any of them may be what a later summary refers to."""
     for found in _figure().finditer(folded):
         if found["implied"]:
-            yield Figure(*found.span(), (_implied()[found["implied"]],), False)
+            yield Figure(*found.span(), (_IMPLIED[found["implied"]],), False)
         elif readings := _readings(found):
             yield Figure(*found.span(), readings, _is_measure(found, readings[0]))
 
@@ -122,16 +113,16 @@ def _readings(found: re.Match[str]) -> tuple[Quantity, ...]:
     elif found["tenths"]:
         # The 五 of 三块五 may also start the next word.
         numbers = [number + _values(found["tenths"])[0] / 10 for number in numbers] + numbers
-    multiplier = _words()["multipliers"].get(found["multiplier"], 1)
+    multiplier = _WORDS["multipliers"].get(found["multiplier"], 1)
     units = _units().get(found["unit"], [Quantity(AMOUNT, 1)])
     return tuple(Quantity(kind, number * multiplier * size) for kind, size in units for number in numbers)
 
 
 def _is_measure(found: re.Match[str], reading: Quantity) -> bool:
     if found["unit"] and not found["multiplier"]:
-        return found[0].removesuffix(found["unit"]).strip(" -") not in _words()["one"]
+        return found[0].removesuffix(found["unit"]).strip(" -") not in _WORDS["one"]
     # A small Chinese numeral is often part of a word, unless it counts something: 五十步, but 五十家.
-    is_counted = found.string.startswith(tuple(_words()["classifiers"]), found.end())
+    is_counted = found.string.startswith(tuple(_WORDS["classifiers"]), found.end())
     is_number = found["number"].isascii() or is_counted or reading.value >= _SMALLEST_ROUND_SUM
     return bool(found["currency"] or found["whole"]) or (is_number and reading.value > _LARGEST_TALLY)
 
@@ -139,8 +130,8 @@ def _is_measure(found: re.Match[str], reading: Quantity) -> bool:
 @lru_cache(maxsize=1024)
 def _values(numeral: str) -> tuple[float, ...]:
     """One number, two for a rough one such as 三四十, or none if it is ill-formed."""
-    if numeral in _words()["numbers"]:
-        return (_words()["numbers"][numeral],)
+    if numeral in _WORDS["numbers"]:
+        return (_WORDS["numbers"][numeral],)
     if len(numeral) > _LONGEST_NUMERAL:
         return ()
     with suppress(ValueError):
@@ -152,7 +143,7 @@ def _values(numeral: str) -> tuple[float, ...]:
     from pycnnum import cn2num
 
     # Two digits in a row are a choice, except after the decimal point.
-    choice = "([{0}])([{0}])".format(_words()["chinese-digits"])
+    choice = "([{0}])([{0}])".format(_WORDS["chinese-digits"])
     numerals = [numeral] if "点" in numeral else [re.sub(choice, digit, numeral) for digit in (r"\1", r"\2")]
     with suppress(ValueError, IndexError):
         return tuple(map(cn2num, dict.fromkeys(numerals)))

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Set
 from functools import cache
 from itertools import chain
 from math import fsum, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from talklint.catalogue import data_file, data_path
 from talklint.model.span import Span
@@ -18,6 +18,7 @@ from talklint.text.sentences import clauses
 from talklint.text.speech import MARKS
 from talklint.text.vocabulary import find_words
 
+_CLICHES = data_file("discussion/wording/cliches")
 # "won't", "2026", "衡", "," or "{}". Quotation marks and brackets are a writer's habit, and are left out.
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[\w,;:。.!?、]|\{\}")
 # "balance" and "balancing" are both "balan".
@@ -72,9 +73,9 @@ def features(name: str, folded: str) -> set[str]:
     if name == "talk":
         return _runs(folded)
     # A cliché that ends a text is its verdict. An earlier one may be a concession.
-    ending = max((match.end() for match in re.finditer(_cliches()["break"], folded.rstrip(MARKS))), default=0)
-    found = [(kind, it.start) for kind, words in _cliches()["lists"].items() for it in find_words(folded, words)]
-    found += [("cliche", match.start()) for match in re.finditer(_cliches()["formulas"], folded)]
+    ending = max((match.end() for match in re.finditer(_CLICHES["break"], folded.rstrip(MARKS))), default=0)
+    found = [(kind, it.start) for kind, words in _CLICHES["lists"].items() for it in find_words(folded, words)]
+    found += [("cliche", match.start()) for match in re.finditer(_CLICHES["formulas"], folded)]
     places = {f"<{kind}{place}>" for kind, at in found for place in ("", " last" if at >= ending else " earlier")}
     # In a short text, a last full stop would weigh as much as a word.
     return places | _runs(folded.rstrip("。. \n"))
@@ -93,13 +94,9 @@ def is_cliche(folded: str) -> bool:
 
 def without_subject(folded: str, topic: str) -> str:
     """A text with `{}` for each run of its topic's words. To name the subject is not to say something about it."""
-    named = set(_TERM.findall(re.sub(_cliches()["question"], " ", topic)))
+    named = set(_TERM.findall(re.sub(_CLICHES["question"], " ", topic)))
     hidden = {at for term in _TERM.finditer(folded) if term[1] in named for at in range(*term.span(1))}
     return _HIDDEN_WORDS.sub("{}", "".join("\0" if at in hidden else it for at, it in enumerate(folded)))
-
-
-def _cliches() -> dict[str, Any]:
-    return data_file("discussion/wording/cliches")
 
 
 def feature_values(present: Set[str], known: Set[str]) -> dict[str, float]:

@@ -6,6 +6,7 @@ from talklint.engine.format import Context
 from talklint.formats.discussion.evidence.proof import Evidence, evidence_of
 from talklint.formats.discussion.model import Discussion, Turn
 from talklint.formats.discussion.mud import Wording, read_wording
+from talklint.formats.discussion.parts import turns
 from talklint.formats.discussion.progress import Attendance
 
 
@@ -20,7 +21,7 @@ class RecordContext(Context[Discussion]):
 
     @cached_property
     def turns(self) -> list[Turn]:
-        return [turn for phase in (*self.record.phases, *self.record.encores) for turn in phase.turns]
+        return turns(self.record)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -6,14 +6,13 @@ rules/discussion/wording/mud.toml lists them, and explains their kinds.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from functools import cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from talklint.catalogue import data_file
 from talklint.formats.discussion.model import CONSENSUS, Conclusion, Discussion
-from talklint.model.span import Located, Span, gaps
+from talklint.model.span import Located, Passage, Span, gaps
 from talklint.text.plain import PlainText, PlainViews
 from talklint.text.quotation import quotation_around
 from talklint.text.vocabulary import find_words
@@ -26,24 +25,16 @@ NEUTRALITY = "neutrality"
 # Honest talk has these too.
 WEAK_KINDS = (SIGN, NEUTRALITY)
 
+_WORDING = data_file("discussion/wording/mud")
 # How many characters on each side of a phrase can change its meaning
 _REACH = 80
 # Lines up to a blank one
 _PARAGRAPH = re.compile(r".+(?:\n.+)*")
 
 
-class Role(Enum):
-    HOST = auto()
-    PARTICIPANT = auto()
-    CONSENSUS = auto()
-    SUMMARY = auto()
-    """Of an encore."""
-    VIEW = auto()
-    """What a conclusion says that someone holds."""
-    REASON = auto()
-    """Why a disagreement is unresolved."""
-    REMARK = auto()
-    """The host's other words in a conclusion."""
+# A summary is an encore's. A view is what a conclusion says that someone holds, a reason is why a disagreement is
+# unresolved, and a remark is any other words of the host in a conclusion.
+Role = Literal["host", "participant", "consensus", "summary", "view", "reason", "remark"]
 
 
 class Phrase(NamedTuple):
@@ -77,19 +68,13 @@ class Pattern(NamedTuple):
                 yield Phrase(lead.start(), rest.end(), self.kind)
 
 
-def _wording() -> dict[str, Any]:
-    return data_file("discussion/wording/mud")
-
-
-@cache
-def patterns() -> list[Pattern]:
-    return [Pattern(**pattern) for pattern in _wording()["patterns"]]
+PATTERNS = [Pattern(**pattern) for pattern in _WORDING["patterns"]]
 
 
 @cache
 def _compiled(expression: str) -> re.Pattern[str]:
     """An expression of the wording file, in which `<name>` stands for one of its classes."""
-    for name, choices in _wording()["classes"].items():
+    for name, choices in _WORDING["classes"].items():
         expression = expression.replace(f"<{name}>", f"(?:{choices})")
     return re.compile(expression)
 
@@ -110,7 +95,7 @@ def read_wording(record: Discussion, plain: PlainViews) -> list[Wording]:
     text = "\n".join(passage.view.folded for passage in passages)
     starts = [0, *accumulate(len(passage.view.folded) + 1 for passage in passages)]
     characters = set(text)
-    for pattern in patterns():
+    for pattern in PATTERNS:
         for start, end, kind in pattern.matches(text, characters):
             index = bisect_right(starts, start) - 1
             passages[index].phrases.append(Phrase(start - starts[index], end - starts[index], kind))
@@ -120,9 +105,9 @@ def read_wording(record: Discussion, plain: PlainViews) -> list[Wording]:
 def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
     for phase in (*record.phases, *record.encores):
         for turn in phase.turns:
-            yield turn.speech, Role.HOST if turn.by_host else Role.PARTICIPANT, turn.speaker.name
+            yield turn.speech, "host" if turn.by_host else "participant", turn.speaker.name
         if phase.summary:
-            yield phase.summary, Role.SUMMARY, ""
+            yield phase.summary, "summary", ""
     for conclusion in record.conclusions:
         for place, role in _conclusion_places(conclusion):
             # Citation marks are blank in the folded text.
@@ -131,44 +116,40 @@ def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
     for note in record.notes:
         # A note's paragraphs may be in different voices.
         for paragraph in _PARAGRAPH.finditer(record.text, note.start, note.end):
-            yield Span(*paragraph.span()), Role.HOST, ""
+            yield Span(*paragraph.span()), "host", ""
 
 
 def _conclusion_places(conclusion: Conclusion) -> Iterator[tuple[Located, Role]]:
     """All the text of a conclusion's layers, in parts."""
-    roles = {cell: Role.VIEW for view in conclusion.views for cell in (view.view, view.dissent)}
+    roles: dict[Passage, Role] = {cell: "view" for view in conclusion.views for cell in (view.view, view.dissent)}
     for disagreement in conclusion.disagreements:
-        roles |= {position.claim: Role.VIEW for position in disagreement.positions}
+        roles |= {position.claim: "view" for position in disagreement.positions}
         if disagreement.reason:
-            roles[disagreement.reason] = Role.REASON
+            roles[disagreement.reason] = "reason"
     yield from roles.items()
     parts = sorted(Span(part.start, part.end) for part in roles)
     for kind, layer in conclusion.layers.items():
         if kind == CONSENSUS:
-            yield layer.content, Role.REMARK if conclusion.no_consensus else Role.CONSENSUS
+            yield layer.content, "remark" if conclusion.no_consensus else "consensus"
         else:
             inside = [part for part in parts if layer.content.start <= part.start < layer.content.end]
-            yield from ((gap, Role.REMARK) for gap in gaps(layer.content.start, layer.content.end, inside))
+            yield from ((gap, "remark") for gap in gaps(layer.content.start, layer.content.end, inside))
 
 
 def is_meant(folded: str, phrase: Phrase) -> bool:
     """False for a phrase that is denied, reported, only quoted, or said of one speaker's points."""
     if quote := quotation_around(folded, phrase.start, phrase.end):
-        return _is_adopted(folded, quote)
-    context = _wording()["not-meant"]
+        # A passage may end on the quoted words as its own verdict: 留不留，可谓「见仁见智」。
+        is_last = not any(map(str.isalnum, folded[quote.end : quote.end + _REACH]))
+        return is_last and _match_before(_WORDING["adopts-quotation"], folded, quote.start - 1) is not None
+    context = _WORDING["not-meant"]
     is_denied = any(_match_before(expression, folded, phrase.start) for expression in context["before"])
     return not is_denied and not any(_match_after(expression, folded, phrase.end) for expression in context["after"])
 
 
-def _is_adopted(folded: str, quote: Span) -> bool:
-    """Whether a passage ends on the quoted words as its own verdict: `留不留，可谓「见仁见智」。`"""
-    is_last = not any(map(str.isalnum, folded[quote.end : quote.end + _REACH]))
-    return is_last and _match_before(_wording()["adopts-quotation"], folded, quote.start - 1) is not None
-
-
 def follows_thanks(folded: str, phrase: Phrase) -> bool:
-    return _match_before(_wording()["thanks"], folded, phrase.start) is not None
+    return _match_before(_WORDING["thanks"], folded, phrase.start) is not None
 
 
 def announces_position(folded: str) -> bool:
-    return any(_compiled(expression).search(folded) for expression in _wording()["position"])
+    return any(_compiled(expression).search(folded) for expression in _WORDING["position"])

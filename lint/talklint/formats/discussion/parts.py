@@ -1,7 +1,7 @@
 """The parts of a record that ignore comments and rules refer to."""
 
 from talklint.engine.format import Item
-from talklint.formats.discussion.model import CONSENSUS, Discussion
+from talklint.formats.discussion.model import CONSENSUS, Discussion, Turn
 from talklint.model.span import Located, Passage, Span
 
 
@@ -17,17 +17,21 @@ def items(record: Discussion) -> list[Item]:
     return sorted({Item(it.start, it.end, it.start) for it in parts}, key=lambda item: (item.start, -item.end))
 
 
+def turns(record: Discussion) -> list[Turn]:
+    return [turn for phase in (*record.phases, *record.encores) for turn in phase.turns]
+
+
 def summing_up(record: Discussion) -> list[Passage]:
     """The layers of the conclusions, and the encores' summaries."""
     return passages(record, "conclusion") + passages(record, "summary")
 
 
 def passages(record: Discussion, scope: str) -> list[Passage]:
-    if scope == "consensus":
-        return [each.consensus for each in record.conclusions if each.consensus]
-    if scope == "conclusion":
-        return [layer.content for each in record.conclusions for layer in each.layers.values()]
-    if scope == "summary":
-        return [encore.summary for encore in record.encores if encore.summary]
-    turns = (turn for phase in (*record.phases, *record.encores) for turn in phase.turns)
-    return [turn.speech for turn in turns if scope == ("host" if turn.by_host else "participants")]
+    match scope:
+        case "consensus":
+            return [each.consensus for each in record.conclusions if each.consensus]
+        case "conclusion":
+            return [layer.content for each in record.conclusions for layer in each.layers.values()]
+        case "summary":
+            return [encore.summary for encore in record.encores if encore.summary]
+    return [turn.speech for turn in turns(record) if scope == ("host" if turn.by_host else "participants")]

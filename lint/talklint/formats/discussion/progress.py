@@ -5,24 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile, groupby, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from talklint.engine.config import Config
 from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
 from talklint.formats.discussion.silence import are_silent
 from talklint.model.span import Located
 from talklint.text.markdown import covering
 from talklint.text.vocabulary import Vocabulary
 
-SPEAK = "speak"
-ASK = "ask"
-ANSWER = "answer"
-CONCLUDE = "conclude"
 # A blank line, or the start of a list item. A line wrap means nothing.
 _NEXT_BLOCK = re.compile(r"\n[\s>]*(?:\n|[-*+] |\d+[.、)])")
 
 
 class Step(NamedTuple):
-    action: str
+    action: Literal["speak", "ask", "answer", "conclude"]
     phase: str
     speaker: str = ""
 
@@ -44,20 +41,15 @@ class Attendance:
         self.skips: dict[str, set[str]] = defaultdict(set)
         self.doubtful: dict[str, set[str]] = defaultdict(set)
         """By kind of phase, those who may be behind a mistyped or ambiguous label."""
-        self.held: set[str] = set()
+        self.held = {it.kind for it in record.phases if not (it.silent or all(turn.by_host for turn in it.turns))}
         """The kinds of phase in which someone besides the host said something."""
         self.total: Counter[str] = Counter()
         """How many of each person's turns add something."""
         self.turns_by: dict[str, list[Turn]] = defaultdict(list)
         for phase in record.phases:
-            self._count(phase)
-
-    def _count(self, phase: Phase) -> None:
-        self.skips[phase.kind].update(skip.name for skip in phase.skips)
-        if not phase.silent and not all(turn.by_host for turn in phase.turns):
-            self.held.add(phase.kind)
-        for turn in phase.turns:
-            self.add_turn(phase.kind, turn)
+            self.skips[phase.kind].update(skip.name for skip in phase.skips)
+            for turn in phase.turns:
+                self.add_turn(phase.kind, turn)
 
     def add_turn(self, kind: str, turn: Turn) -> None:
         name = turn.speaker.name
@@ -121,52 +113,35 @@ class Attendance:
         questions = sum("?" in block for block in _NEXT_BLOCK.split(turn.speech.folded))
         return turn.spoken and (questions or turn.follow_up or self._vocabulary.has("request", turn.speech.folded))
 
-    def next_step(self, min_turns: int) -> Step:
-        return Schedule(self, min_turns).next_step()
-
 
 class Schedule:
     """How far the protocol has got. A writer adds its turns one by one, and they are counted in the attendance."""
 
-    def __init__(self, attendance: Attendance, min_turns: int) -> None:
-        record = attendance.record
-        self._attendance = attendance
-        self._min_turns = min_turns
+    def __init__(self, record: Discussion, config: Config) -> None:
+        self.attendance = Attendance(record, config.vocabulary)
+        self._min_turns: int = config.rules["few-turns"].options["min-turns"]
         self._guests = [person.name for person in record.guests]
-        self._begun = {phase.kind for phase in record.phases if phase.turns or phase.skips}
-        self._asked = {follow_up.phase for follow_up in attendance.questions}
-        self._stated: set[tuple[str, str]] = set()
-        self._last_turns: dict[str, Turn] = {}
-        for phase in record.phases:
-            for turn in phase.turns:
-                self._note(phase.kind, turn)
-
-    def _note(self, kind: str, turn: Turn) -> None:
-        self._last_turns[kind] = turn
-        if not self._is_question(turn):
-            self._stated.add((kind, turn.speaker.name))
+        self._asked = {follow_up.phase for follow_up in self.attendance.questions}
+        turns = [(phase.kind, turn) for phase in record.phases for turn in phase.turns]
+        self._stated = {(kind, turn.speaker.name) for kind, turn in turns if not self._is_question(turn)}
+        self._last_turns = dict(turns)
 
     def _is_question(self, turn: Turn) -> bool:
-        return turn.by_host and self._attendance.questions_in(turn) > 0
-
-    def add_skip(self, kind: str, name: str) -> None:
-        self._begun.add(kind)
-        self._attendance.skips[kind].add(name)
+        return turn.by_host and self.attendance.questions_in(turn) > 0
 
     def add_turn(self, kind: str, turn: Turn) -> None:
-        self._begun.add(kind)
-        self._attendance.add_turn(kind, turn)
-        self._note(kind, turn)
+        self.attendance.add_turn(kind, turn)
+        self._last_turns[kind] = turn
         if self._is_question(turn):
             self._asked.add(kind)
-        elif not turn.by_host:
-            self._attendance.held.add(kind)
-
-    def has_heard(self, name: str, kind: str) -> bool:
-        return self._attendance.accounted_for(name, kind)
+        else:
+            self._stated.add((kind, turn.speaker.name))
+        if not turn.by_host:
+            self.attendance.held.add(kind)
 
     def _latest_phase(self) -> str:
-        return next((kind for kind in reversed(REQUIRED_PHASES) if kind in self._begun), OPENING)
+        begun = (it for it in reversed(REQUIRED_PHASES) if it in self._last_turns or self.attendance.skips[it])
+        return next(begun, OPENING)
 
     def phase_for(self, name: str, turn: Turn | None = None) -> str:
         """The phase for a person's next turn or, without one, for their skip note.
@@ -175,10 +150,10 @@ class Schedule:
         such a host may still have their say in the last one.
         """
         latest = self._latest_phase()
-        on_roster = [person.name for person in self._attendance.record.header.participants]
+        on_roster = [person.name for person in self.attendance.record.header.participants]
         if name in on_roster and name not in self._guests and (latest, name) not in self._stated:
             is_statement = turn is not None and not self._is_question(turn)
-            if is_statement or not self.has_heard(name, latest):
+            if is_statement or not self.attendance.accounted_for(name, latest):
                 return latest
         return self.next_step().phase
 
@@ -187,20 +162,20 @@ class Schedule:
         for kind in ROUNDS[REQUIRED_PHASES.index(self._latest_phase()) :]:
             if step := self._step_in(kind):
                 return step
-        total = self._attendance.total
+        total = self.attendance.total
         short = [name for name in self._guests if total[name] < self._min_turns]
-        if FREE not in self._attendance.held or short:
-            return Step(SPEAK, FREE, min(short or self._guests, key=total.__getitem__, default=""))
-        return Step(CONCLUDE, FREE)
+        if FREE not in self.attendance.held or short:
+            return Step("speak", FREE, min(short or self._guests, key=total.__getitem__, default=""))
+        return Step("conclude", FREE)
 
     def _step_in(self, kind: str) -> Step | None:
-        if waiting := [name for name in self._guests if not self.has_heard(name, kind)]:
-            return Step(SPEAK, kind, waiting[0])
+        if waiting := [name for name in self._guests if not self.attendance.accounted_for(name, kind)]:
+            return Step("speak", kind, waiting[0])
         if kind == OPENING:
             return None
         if kind not in self._asked:
-            return Step(ASK, kind, next(iter(self._attendance.record.header.hosts), ""))
+            return Step("ask", kind, next(iter(self.attendance.record.header.hosts), ""))
         last = self._last_turns.get(kind)
         if last and self._is_question(last):
-            return Step(ANSWER, kind, next((name for name in self._guests if name in last.speech.text), ""))
+            return Step("answer", kind, next((name for name in self._guests if name in last.speech.text), ""))
         return None

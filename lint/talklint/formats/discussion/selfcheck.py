@@ -14,7 +14,7 @@ from talklint.formats.discussion.evidence.claims import Claim
 from talklint.formats.discussion.evidence.proof import Evidence, evidence_of
 from talklint.formats.discussion.footnotes import definitions_for, without_citations
 from talklint.formats.discussion.model import Discussion
-from talklint.formats.discussion.progress import Attendance, Step
+from talklint.formats.discussion.progress import Schedule, Step
 from talklint.formats.discussion.second_reader import REVIEWED, Review, reader_of, review
 from talklint.model.errors import Unreadable, UsageError
 from talklint.model.finding import ERROR, OFF, Finding, in_order
@@ -112,7 +112,7 @@ def saved_conclusion(record: Discussion) -> str:
 
 
 def next_step(record: Discussion, config: Config) -> Step:
-    return Attendance(record, config.vocabulary).next_step(config.rules["few-turns"].options["min-turns"])
+    return Schedule(record, config).next_step()
 
 
 def self_check(path: str, settings: Settings | None = None, data: bytes | None = None, saved: bool = True) -> SelfCheck:

@@ -1,6 +1,6 @@
 """Checks on who spoke, and how often."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from talklint.catalogue import Term
 from talklint.formats.discussion.context import RecordContext
@@ -16,13 +16,14 @@ from talklint.text.words import clip, has_words
 def silent_participant(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     excused = context.attendance.heard.union(it.name for it in context.record.unplaced)
     for person in context.record.header.participants:
-        name = person.name
-        if name in excused or is_placeholder(fold(name), context.vocabulary):
-            continue
         # The user may have stopped the discussion before this person's turn came.
-        skipped_so_far = all(name in context.attendance.skips[kind] for kind in _finished_rounds(context))
-        if not (context.record.ended_early and skipped_so_far):
+        is_waiting = context.record.ended_early and _skipped(context, person.name, _finished_rounds(context))
+        if not (person.name in excused or is_waiting or is_placeholder(fold(person.name), context.vocabulary)):
             yield _why_unheard(context, person)
+
+
+def _skipped(context: RecordContext, name: str, kinds: Iterable[str]) -> bool:
+    return all(name in context.attendance.skips[kind] for kind in kinds)
 
 
 def _is_placed(context: RecordContext, *kinds: str) -> bool:
@@ -34,7 +35,7 @@ def _is_placed(context: RecordContext, *kinds: str) -> bool:
 
 def _why_unheard(context: RecordContext, person: Participant) -> Problem:
     name = person.name
-    if _declined_when_asked(context, name):
+    if _skipped(context, name, ROUNDS) and name in _invited(context):
         return Problem(person, name, case="declined", at_most=WARNING)
     if seen := [turn.speech.text for turn in context.attendance.turns_by[name] if turn.speech.text]:
         return Problem(person, name, case="says-nothing", seen=clip(" ".join(dict.fromkeys(seen))))
@@ -47,17 +48,12 @@ def _why_unheard(context: RecordContext, person: Participant) -> Problem:
     return Problem(person, name)
 
 
-def _declined_when_asked(context: RecordContext, name: str) -> bool:
-    if not all(name in context.attendance.skips[kind] for kind in ROUNDS):
-        return False
-    record = context.record
-    asked = [turn.speech.folded for turn in context.turns if turn.by_host and _invites(context, turn.speech.folded)]
+def _invited(context: RecordContext) -> list[str]:
+    """Those whom the host names in a question, a request or a follow-up heading."""
+    record, said = context.record, (turn.speech.folded for turn in context.turns if turn.by_host)
+    asked = [it for it in said if "?" in it or context.vocabulary.find(it, "request", "please")]
     asked += [record.folded[start:end].partition("\n")[0] for it in record.phases for start, end in it.follow_ups]
-    return name in record.names.all_in("\n".join(asked))
-
-
-def _invites(context: RecordContext, said: str) -> bool:
-    return "?" in said or context.vocabulary.find(said, "request", "please") is not None
+    return record.names.all_in("\n".join(asked))
 
 
 def _finished_rounds(context: RecordContext) -> list[str]:
@@ -67,9 +63,8 @@ def _finished_rounds(context: RecordContext) -> list[str]:
 
 
 def _heard_guests(context: RecordContext) -> list[Participant]:
-    header = context.record.header
-    heard = context.attendance.heard - set(header.hosts)
-    return [person for person in header.participants if person.name in heard]
+    heard = context.attendance.heard.difference(context.record.header.hosts)
+    return [person for person in context.record.header.participants if person.name in heard]
 
 
 def missed_round(context: RecordContext, rule: Rule) -> Iterator[Problem]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import Turn
+from talklint.formats.discussion.parts import turns
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
 from talklint.model.span import first_line
@@ -28,8 +29,7 @@ def rewritten_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     # A deleted record is read as an empty text.
     if context.earlier is None or not context.earlier.document.concluded or not record.text.strip():
         return
-    earlier, after = context.earlier.document, context.turns
-    before = [turn for phase in (*earlier.phases, *earlier.encores) for turn in phase.turns]
+    before, after = turns(context.earlier.document), context.turns
     changes = SequenceMatcher(None, list(map(_said, before)), list(map(_said, after)), autojunk=False).get_opcodes()
     for kind, start, end, new_start, new_end in changes:
         for at, old in enumerate(before[start:end] if kind != "equal" else (), new_start):

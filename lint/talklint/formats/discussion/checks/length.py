@@ -1,13 +1,14 @@
 """Checks on how much is said."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import ROUND_1, Turn
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
+from talklint.model.span import Passage
 from talklint.text.speech import count_sentences
 from talklint.text.words import clip, count_words
 
@@ -25,26 +26,27 @@ def _cuts_short(context: RecordContext, turn: Turn | None) -> bool:
 
 
 def short_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
+    turns = [turn for phase in context.record.phases if phase.kind == ROUND_1 for turn in phase.turns]
+    said = _by_speaker(turn for turn in turns if turn.spoken and turn.speaker.known)
     # With no host named, the host's short questions can't be told from a participant's turn.
-    if not context.record.header.hosts:
-        return
-    first_turns: dict[str, Turn] = {}
-    sentences: Counter[str] = Counter()
-    for turn in (turn for phase in context.record.phases if phase.kind == ROUND_1 for turn in phase.turns):
-        if turn.spoken and turn.speaker.known and not turn.by_host:
-            first_turns.setdefault(turn.speaker.name, turn)
-            sentences[turn.speaker.name] += count_sentences(turn.speech.folded, context.vocabulary)
-    for name, turn in first_turns.items():
-        if sentences[name] < rule.options["min-sentences"]:
-            yield Problem(turn.speech, name, sentences=sentences[name])
+    for name, speeches in said.items() if context.record.header.hosts else ():
+        sentences = sum(count_sentences(speech.folded, context.vocabulary) for speech in speeches)
+        if sentences < rule.options["min-sentences"]:
+            yield Problem(speeches[0], name, sentences=sentences)
+
+
+def _by_speaker(turns: Iterable[Turn]) -> dict[str, list[Passage]]:
+    """What each person said, other than as the host."""
+    said = defaultdict(list)
+    for turn in (turn for turn in turns if not turn.by_host):
+        said[turn.speaker.name].append(turn.speech)
+    return said
 
 
 def dominant_speaker(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     guests = {person.name: person for person in context.record.guests}
-    words: dict[str, float] = defaultdict(float)
-    for turn in (turn for phase in context.record.phases for turn in phase.turns):
-        if turn.speaker.name in guests and not turn.by_host:
-            words[turn.speaker.name] += count_words(turn.speech.folded)
+    said = _by_speaker(turn for phase in context.record.phases for turn in phase.turns if turn.speaker.name in guests)
+    words = {name: count_words(" ".join(it.folded for it in speeches)) for name, speeches in said.items()}
     # Where the others are silent, that is the fault.
     if len(words) >= rule.options["min-participants"] and (total := sum(words.values())):
         name = max(words, key=words.__getitem__)

@@ -15,7 +15,6 @@ from talklint.formats.discussion.mud import (
     SIGN,
     WEAK_KINDS,
     Phrase,
-    Role,
     Wording,
     announces_position,
     follows_thanks,
@@ -32,22 +31,22 @@ from talklint.text.words import clip
 
 _WIDTH_SHOWN = 60
 # The kinds of phrase that count in a role besides idioms and approval. Signs in a consensus are left to its classifier.
-_WEAK_KINDS_IN = {Role.HOST: (SIGN,), Role.REASON: (SIGN,), Role.PARTICIPANT: (SIGN, NEUTRALITY)}
+_WEAK_KINDS_IN = {"host": (SIGN,), "reason": (SIGN,), "participant": (SIGN, NEUTRALITY)}
 # A verdict has no excuse for an idiom, or for approving of every side.
-_VERDICTS = (Role.CONSENSUS, Role.SUMMARY, Role.REMARK)
+_VERDICTS = ("consensus", "summary", "remark")
 # These count even at the end of a concrete passage, since to sum up the sides is not to take one.
-_COUNT_AFTER_SUMMING_UP = ((Role.HOST, IDIOM), (Role.HOST, APPROVAL), (Role.VIEW, IDIOM), (Role.REASON, IDIOM))
+_COUNT_AFTER_SUMMING_UP = (("host", IDIOM), ("host", APPROVAL), ("view", IDIOM), ("reason", IDIOM))
 
 
 def mud_mixing(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     for wording in context.wording:
-        if wording.role is not Role.PARTICIPANT and (mud := _mud(context, rule, wording)):
+        if wording.role != "participant" and (mud := _mud(context, rule, wording)):
             yield _mud_problem(wording, mud)
 
 
 def fence_sitting_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     for wording in context.wording:
-        mud = _mud(context, rule, wording) if wording.role is Role.PARTICIPANT else None
+        mud = _mud(context, rule, wording) if wording.role == "participant" else None
         # "Either is fine" is bare assent, which the rules on silence deal with.
         if mud and not (mud.kind in WEAK_KINDS and silence(wording.view.folded, context.vocabulary)):
             yield _mud_problem(wording, mud)
@@ -56,13 +55,13 @@ def fence_sitting_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 def empty_consensus(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     mixing = context.rules["mud-mixing"]
     for wording in context.wording:
-        if wording.role in (Role.CONSENSUS, Role.SUMMARY) and (words := _empty_words(context, rule, wording)):
+        if wording.role in ("consensus", "summary") and (words := _empty_words(context, rule, wording)):
             is_mud = mixing.level != OFF and _mud(context, mixing, wording)
             # `mud-mixing` or `placeholder` may report the passage already.
             kind = silence(wording.view.folded, context.vocabulary)
             if not is_mud and (not kind or (kind == ASSENT and is_cliche(wording.view.folded))):
                 shown = clip(wording.view.text[words.start : words.end], _WIDTH_SHOWN)
-                case = "summary" if wording.role is Role.SUMMARY else ""
+                case = "summary" if wording.role == "summary" else ""
                 yield Problem(wording.view.span(*words), shown, case=case, words=shown)
 
 
@@ -71,7 +70,7 @@ def _mud_problem(wording: Wording, mud: Phrase) -> Problem:
     return Problem(
         view.span(mud.start, mud.end),
         f"{wording.speaker} {view.folded[mud.start : mud.end]}".strip(),
-        case="host" if wording.role is Role.HOST else "",
+        case="host" if wording.role == "host" else "",
         # A weak phrase rests on the classifier, which can be wrong.
         at_most=WARNING if mud.kind in WEAK_KINDS else ERROR,
         name=wording.speaker,
@@ -113,7 +112,7 @@ def _option_spans(rule: Rule, option: str, folded: str) -> list[Span]:
 def _is_excused(wording: Wording, phrase: Phrase) -> bool:
     """Whether a phrase is a courtesy, a concession before a position, or a small part of something concrete."""
     folded = wording.view.folded
-    if wording.role is Role.HOST and phrase.kind != IDIOM and follows_thanks(folded, phrase):
+    if wording.role == "host" and phrase.kind != IDIOM and follows_thanks(folded, phrase):
         return True
     later = [clause for clause in clauses(folded) if clause.start >= phrase.end]
     # A clause with a stock phrase takes no position. Each of the others keeps the mark that ends it.
@@ -121,7 +120,7 @@ def _is_excused(wording: Wording, phrase: Phrase) -> bool:
     talk = classifier("talk")
     if any(map(announces_position, others)) or (others and not talk.seems_empty(folded[later[0].start :])):
         return True
-    if wording.role is Role.PARTICIPANT and others:
+    if wording.role == "participant" and others:
         return not talk.is_empty(folded)
     return (wording.role, phrase.kind) not in _COUNT_AFTER_SUMMING_UP and not talk.seems_empty(folded)
 

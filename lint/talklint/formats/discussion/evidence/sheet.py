@@ -49,14 +49,21 @@ class ClaimSheet:
             yield from (_entry(self._spoken("turn", turn, turn["text"]), 4) for turn in turns)
 
     def proof_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
-        """Each quoted sentence once, by speaker. The last conclusion follows whole, so its claims go by their ids."""
-        ids: dict[str, dict[str, list[str]]] = {}
+        """Each claim's first quote from each speaker, as its sentence. The last conclusion follows, so ids will do."""
+        shown: dict[tuple[str, str], Quote] = {}
+        passages: dict[int, list[str]] = {}
         for name, quote in ((claim.id, quote) for claim in claims for quote in claim.quotes):
-            ids.setdefault(quote.speaker, {}).setdefault(quote.sentence, []).append(name)
+            if shown.setdefault((name, quote.speaker), quote) is quote:
+                passages.setdefault(quote.turn.start, []).append(quote.sentence)
+        ids: dict[str, dict[str, list[str]]] = {}
+        for (name, _), quote in shown.items():
+            # A sentence is shown once, even where a longer quote holds it too.
+            passage = max((it for it in passages[quote.turn.start] if quote.sentence in it), key=len)
+            ids.setdefault(quote.speaker, {}).setdefault(passage, []).append(name)
         for speaker, sentences in ids.items():
             yield self._say("said", name=speaker)
             for text, names in sentences.items():
-                yield _entry(self._say("proof", ids=list(dict.fromkeys(names)), text=text), 2)
+                yield _entry(self._say("proof", ids=names, text=text), 2)
         for claim in claims:
             unheard = [
                 it for it in self._evidence.unquoted(claim.quotes) if it not in self._evidence.record.header.hosts

@@ -7,7 +7,7 @@ from talklint.engine.config import Config
 from talklint.engine.format import Data
 from talklint.formats.discussion.data import record_data
 from talklint.formats.discussion.model import CLOSING, FREE, PHASE_ORDER, Discussion, Mention, Turn
-from talklint.formats.discussion.progress import Attendance, Schedule
+from talklint.formats.discussion.progress import Schedule
 from talklint.formats.discussion.writer.people import People
 from talklint.formats.discussion.writer.record_text import RecordText, end_of_talk, insertion
 from talklint.formats.discussion.writer.review import Attempt, Entry, without_evidence
@@ -35,7 +35,7 @@ class _Planner:
     def __init__(self, record: Discussion, config: Config) -> None:
         self._phases, self._config = record.phases, config
         self._people = People(record.names, record.header.hosts, config.vocabulary)
-        self._schedule = Schedule(Attendance(record, config.vocabulary), config.rules["few-turns"].options["min-turns"])
+        self._schedule = Schedule(record, config)
         self._is_closing = record.draft and any(phase.kind == CLOSING for phase in record.phases[-1:])
 
     def is_retry(self, items: Sequence[Data]) -> bool:
@@ -66,9 +66,9 @@ class _Planner:
             raise UsageError("record.text-or-skip")
         name, hosts = self._people.named(item["speaker"]), self._people.hosts
         if item.get("skip"):
-            if self._schedule.has_heard(name, phase := self._phase(item["phase"], name, None)):
+            if self._schedule.attendance.accounted_for(name, phase := self._phase(item["phase"], name, None)):
                 raise Refused("record.already-heard", name=name, phase=phase)
-            self._schedule.add_skip(phase, name)
+            self._schedule.attendance.skips[phase].add(name)
             return Entry(name, phase, None)
         text = _speech(item["text"], self._config)
         words = Passage(0, 0, text, fold(text))

@@ -356,7 +356,7 @@ def test_an_amendment_in_place_needs_an_entry_of_its_own(repository, entry):
     assert gate() == []
     commit()
     folder = Folder(Workspace(), str(CORE.absolute()), vocabulary())
-    assert (folder.newest, folder.explanations.in_place) == (2, 1)
+    assert (folder.newest, len(folder.explanations[None])) == (2, 1)
     save(LATEST, swap(V2, "at ten", "at noon"))
     assert gate() == [at]
     save(LOG, LOG.read_text("utf-8") + line)

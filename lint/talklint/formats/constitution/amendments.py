@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from talklint.engine.git import git, output
 from talklint.engine.workspace import DISK, Workspace
-from talklint.formats.constitution.diff import changes
-from talklint.formats.constitution.folder import ConstitutionContext, Folder
+from talklint.formats.constitution.diff import by_item, changes
+from talklint.formats.constitution.folder import ConstitutionContext, Folder, folder_in
 from talklint.formats.constitution.model import Constitution, Entry, flattened
 from talklint.formats.constitution.places import LATEST_FILE, is_latest, version_file
 from talklint.formats.constitution.reader import read_constitution
@@ -27,17 +27,18 @@ def amendments_of(path: str, vocabulary: Vocabulary) -> list[Amendment]:
     path = os.path.abspath(path)
     if os.path.isdir(path):
         folder, past = Folder(DISK, path, vocabulary), Folder(DISK, os.devnull, vocabulary)
-        previous = dict(zip(folder.numbers, [0, *folder.numbers], strict=False))
-        found = [_in_place(folder, past), *(_filed(folder, past, it, previous[it]) for it in reversed(previous))]
-        return [amendment for amendment in found if amendment.items]
-    found = []
+        return [it for number in (None, *reversed(folder.numbers)) if (it := _logged(folder, past, number)).items]
     with suppress(UsageError, Unreadable):
-        if commits := _commits(path, "HEAD"):
-            now = read_constitution(Source(DISK.read(path)).text, path, vocabulary)
-            found.append(_amendment(path, _at("HEAD", path, vocabulary), now))
-        for commit, *account in commits:
-            found.append(_amendment(path, _at(f"{commit}^", path, vocabulary), _at(commit, path, vocabulary), account))
-    return [amendment for amendment in found if amendment.items]
+        return [amendment for amendment in _committed(path, vocabulary) if amendment.items]
+    return []
+
+
+def _committed(path: str, vocabulary: Vocabulary) -> Iterator[Amendment]:
+    if commits := _commits(path, "HEAD"):
+        now = read_constitution(Source(DISK.read(path)).text, path, vocabulary)
+        yield _amendment(path, _at("HEAD", path, vocabulary), now)
+    for commit, *account in commits:
+        yield _amendment(path, _at(f"{commit}^", path, vocabulary), _at(commit, path, vocabulary), account)
 
 
 def amendments_since(context: ConstitutionContext, base: Workspace) -> list[Amendment]:
@@ -52,34 +53,25 @@ def amendments_since(context: ConstitutionContext, base: Workspace) -> list[Amen
         head = _at("HEAD", path, context.vocabulary) if commits else old
         accounts = (account for _, *account in reversed(commits))
         return [_amendment(path, old, head, *accounts), _amendment(path, head, document)]
-    past = context.earlier_folder or context.folder_in(base)
-    if is_latest(path) and document.text:
-        return [_in_place(folder, past)]
-    if context.version and not context.earlier:
-        return [_filed(folder, past, context.version, context.number_before)]
+    if (is_latest(path) and document.text) or (context.version and not context.earlier):
+        past = context.earlier_folder or folder_in(base, path, context.vocabulary)
+        return [_logged(folder, past, context.version)]
     return [_amendment(path, old, document)]
 
 
-def _filed(folder: Folder, past: Folder, number: int, previous: int) -> Amendment:
-    """The amendment that made a version which `past` lacks. It amends what was in force there."""
-    old = (past.latest if previous == past.newest else None) or folder.version(previous)
-    accounts = _accounts(folder.explanations.by_version.get(number, ()), past)
-    return _amendment(folder.file(version_file(number)), old, folder.version(number), *accounts)
+def _logged(folder: Folder, past: Folder, number: int | None) -> Amendment:
+    """The amendment that made a version which `past` lacks or, with no number, changed only `_latest.md`."""
+    previous = folder.number_before(number)
+    amends_what_was_in_force = previous == past.newest if number else previous <= past.newest
+    old = (past.latest if amends_what_was_in_force else None) or folder.version(previous)
+    name, new = (version_file(number), folder.version(number)) if number else (LATEST_FILE, folder.latest or old)
+    accounts = (_account(it) for it in folder.explanations.get(number, ()) if it.identity not in past.reasons)
+    return _amendment(folder.file(name), old, new, *accounts)
 
 
-def _in_place(folder: Folder, past: Folder) -> Amendment:
-    """What only `_latest.md` has gained since `past`."""
-    old = (past.latest if folder.newest <= past.newest else None) or folder.version(folder.newest)
-    accounts = _accounts(folder.explanations.after_newest, past)
-    return _amendment(folder.file(LATEST_FILE), old, folder.latest or old, *accounts)
-
-
-def _accounts(entries: Sequence[Entry], past: Folder) -> Iterator[_Account]:
-    old = {entry.identity for entry in past.reasons}
-    for entry in entries:
-        if entry.identity not in old:
-            keys = ("persona", "ts" if "ts" in entry.fields else "timestamp", entry.reason_key, "approval")
-            yield [str(entry.fields.get(key) or "") for key in keys]
+def _account(entry: Entry) -> _Account:
+    keys = ("persona", "ts" if "ts" in entry.fields else "timestamp", entry.reason_key, "approval")
+    return [str(entry.fields.get(key) or "") for key in keys]
 
 
 def _commits(path: str, revisions: str) -> list[list[str]]:
@@ -108,24 +100,20 @@ def _amendment(path: str, old: Constitution | None, new: Constitution | None, *a
 
 def _changed_items(old: Constitution, new: Constitution) -> Iterator[ChangedItem]:
     old_core, new_core = ({block.start for block in flattened(it.core)} for it in (old, new))
-    for before, after, parent, _ in changes(old.blocks, new.blocks):
-        under = parent.text if parent and parent is not old.title else ""
-        if before and after:
-            if not (before is old.title and _is_renumbered(before.text, after.text)):
-                yield ChangedItem(before.text, after.text, under, before.start in old_core or after.start in new_core)
-        elif before:
-            yield from (ChangedItem(it.text, None, under, it.start in old_core) for it in flattened([before]))
-        elif after:
-            yield from (ChangedItem(None, it.text, under, it.start in new_core) for it in flattened([after]))
-    old_fields, new_fields = _fields(old), _fields(new)
+    for before, after, parent, _ in by_item(changes(old.blocks, new.blocks)):
+        if not (before and after and before is old.title and _is_renumbered(before.text, after.text)):
+            yield ChangedItem(
+                before.text if before else None,
+                after.text if after else None,
+                under=parent.text if parent and parent is not old.title else "",
+                in_core=bool((before and before.start in old_core) or (after and after.start in new_core)),
+            )
+    old_fields, new_fields = (
+        {key: f"{key}: {it}".removeprefix(": ") for key, it in doc.fields.items()} for doc in (old, new)
+    )
     for key in old_fields | new_fields if old.text and new.text else ():
         if not _is_renumbered(old_fields.get(key, ""), new_fields.get(key, "")):
             yield ChangedItem(old_fields.get(key), new_fields.get(key), "", False)
-
-
-def _fields(document: Constitution) -> dict[str, str]:
-    value = document.front_matter.value if document.front_matter else {}
-    return {key: f"{key}: {it}" for key, it in value.items()} if isinstance(value, dict) else {"": value}
 
 
 def _is_renumbered(before: str, after: str) -> bool:

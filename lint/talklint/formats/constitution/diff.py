@@ -93,15 +93,19 @@ class ItemChange(NamedTuple):
         return [f"{mark} {text}" for mark, text in (("-", self.old), ("+", self.new)) if text is not None]
 
 
-def item_changes(found: Iterable[Change]) -> Iterator[ItemChange]:
-    """The text of each changed item. A block that is added or removed takes those under it along."""
-    for old, new, _, _ in found:
-        if old and new:
-            yield ItemChange(old.text, new.text)
-        elif old:
-            yield from (ItemChange(block.text, None) for block in flattened([old]))
-        elif new:
-            yield from (ItemChange(None, block.text) for block in flattened([new]))
+def by_item(found: Iterable[Change]) -> Iterator[Change]:
+    """A change for each item. A block that is added or removed takes those under it along."""
+    for change in found:
+        if change.old and change.new:
+            yield change
+        elif change.old:
+            yield from (change._replace(old=block) for block in flattened([change.old]))
+        elif change.new:
+            yield from (change._replace(new=block) for block in flattened([change.new]))
+
+
+def item_changes(found: Iterable[Change]) -> list[ItemChange]:
+    return [ItemChange(old.text if old else None, new.text if new else None) for old, new, _, _ in by_item(found)]
 
 
 def _outline(document: Constitution) -> list[tuple[object, Located]]:

@@ -2,12 +2,11 @@
 
 import os
 from bisect import bisect_left
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from talklint.engine.format import Context
 from talklint.engine.workspace import Workspace
@@ -30,17 +29,6 @@ from talklint.model.errors import Unreadable
 from talklint.model.span import first_line
 from talklint.text.source import Source
 from talklint.text.vocabulary import Vocabulary
-
-
-class Explanations(NamedTuple):
-    by_version: dict[int, list[Entry]]
-    """For each version that has an entry, the entries that lead from the version before it."""
-    after_newest: list[Entry]
-    """The entries that follow the newest version's, and so can explain a change to `_latest.md` alone."""
-
-    @property
-    def in_place(self) -> int:
-        return len(self.after_newest)
 
 
 class Folder:
@@ -88,30 +76,39 @@ class Folder:
         return AmendmentLog("")
 
     @cached_property
-    def reasons(self) -> list[Entry]:
-        """The entries that give a reason. A copy of an earlier one gives none."""
-        return list({entry.identity: entry for entry in self.log.entries if entry.has_reason}.values())
+    def reasons(self) -> dict[str, Entry]:
+        """By identity, the entries that give a reason. A copy of an earlier one gives none."""
+        return {entry.identity: entry for entry in self.log.entries if entry.has_reason}
 
     @cached_property
-    def explanations(self) -> Explanations:
-        """Give each version the entry that names it, or else the next entry that names no version."""
-        named = {entry.creates: index for index, entry in reversed(list(enumerate(self.reasons)))}
-        unnamed = deque(index for index, entry in enumerate(self.reasons) if entry.creates is None)
-        by_version = {}
+    def explanations(self) -> dict[int | None, list[Entry]]:
+        """For each version that has an entry, the entries that lead from the version before it.
+
+        A version's entry names it, or else is the next that names none. Those after the newest version's are under
+        None: they can explain a change to `_latest.md` alone.
+        """
+        reasons = list(self.reasons.values())
+        named = {entry.creates: index for index, entry in reversed(list(enumerate(reasons)))}
+        unnamed = [index for index, entry in enumerate(reasons) if entry.creates is None]
+        by_version: dict[int | None, list[Entry]] = {}
         used = 0
         for number in self.numbers:
-            while unnamed and unnamed[0] < used:
-                unnamed.popleft()
-            index = named.get(str(number), unnamed[0] if unnamed and number > 1 else None)
+            at = bisect_left(unnamed, used)
+            index = named.get(str(number), unnamed[at] if at < len(unnamed) and number > 1 else None)
             if index is not None:
-                by_version[number] = self.reasons[min(used, index) : index + 1]
+                by_version[number] = reasons[min(used, index) : index + 1]
                 used = max(used, index + 1)
         filed = set(map(str, self.numbers))
-        return Explanations(by_version, [entry for entry in self.reasons[used:] if entry.creates not in filed])
+        return by_version | {None: [entry for entry in reasons[used:] if entry.creates not in filed]}
+
+    def number_before(self, version: int | None) -> int:
+        """The version that this one follows, or 0. `_latest.md`, which is None, follows the newest."""
+        below = bisect_left(self.numbers, version or self.newest + 1)
+        return self.numbers[below - 1] if below else 0
 
     def explains(self, latest: Constitution | None) -> bool:
         """Whether a `_latest.md` with this text is the newest version, or an amendment of it that the log has."""
-        return is_same(self.version(self.newest), latest) or bool(latest and self.explanations.in_place)
+        return is_same(self.version(self.newest), latest) or bool(latest and self.explanations[None])
 
     def _find_baselines(self, guard: CoreGuard) -> dict[int, Constitution | None]:
         """For each version, the text whose core binds the next: the last one up to it that broke no earlier core."""
@@ -126,17 +123,19 @@ def _folders(workspace: Workspace) -> Callable[[str, Vocabulary], Folder]:
     return cache(partial(Folder, workspace))
 
 
+def folder_in(workspace: Workspace, path: str, vocabulary: Vocabulary) -> Folder:
+    """The folder around the file `path`. The checks of all its files share it."""
+    return workspace.index(_folders)(folder_around(path), vocabulary)
+
+
 class ConstitutionContext(Context[Constitution | AmendmentLog]):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         document, earlier = self.document, self.earlier
-        # The checks of all a folder's files share one `Folder`.
-        self.folder = self.folder_in(self.workspace)
+        self.folder = folder_in(self.workspace, self.path, self.vocabulary)
         # Under `--since`, the folder that a `_latest.md` was in at that commit
         self.earlier_folder = (
-            earlier.workspace.index(_folders)(folder_around(earlier.path), self.vocabulary)
-            if earlier and is_latest(earlier.path)
-            else None
+            folder_in(earlier.workspace, earlier.path, self.vocabulary) if earlier and is_latest(earlier.path) else None
         )
         # The document, if it has a text of its own: it is not the log, and not a link.
         own = document if isinstance(document, Constitution) and not document.link else None
@@ -150,16 +149,7 @@ class ConstitutionContext(Context[Constitution | AmendmentLog]):
         )
         self.entries = document.entries if isinstance(document, AmendmentLog) else ()
         self.version = version_of(self.path)
-        # The version that the document follows, or 0. `_latest.md` follows the newest.
-        below = bisect_left(self.folder.numbers, self.version or self.folder.newest + 1)
-        self.number_before = self.folder.numbers[below - 1] if below else 0
+        self.number_before = self.folder.number_before(self.version)
         # Where a finding about the whole file goes
         self.top = (own.title if own else None) or first_line(document.text)
         self.was_moved = earlier is not None and os.path.abspath(earlier.path) != os.path.abspath(self.path)
-
-    def folder_in(self, workspace: Workspace) -> Folder:
-        return workspace.index(_folders)(folder_around(self.path), self.vocabulary)
-
-    def new_reason_count(self, earlier: Folder) -> int:
-        """How many entries with a reason the log has gained."""
-        return len(self.folder.reasons) - len(earlier.reasons)

@@ -5,7 +5,6 @@ from typing import Any
 
 from talklint.engine.format import Data, Handler, Item
 from talklint.engine.schema import Violation, dotted
-from talklint.engine.workspace import Workspace
 from talklint.formats.constitution.amendments import amendments_since
 from talklint.formats.constitution.checks import content, files, history
 from talklint.formats.constitution.folder import ConstitutionContext
@@ -13,7 +12,7 @@ from talklint.formats.constitution.log import read_log
 from talklint.formats.constitution.model import AmendmentLog, Block, Constitution, flattened
 from talklint.formats.constitution.places import is_log, is_our_name, version_file
 from talklint.formats.constitution.reader import read_constitution
-from talklint.model.finding import ERROR, WARNING, Amendment, Problem
+from talklint.model.finding import ERROR, WARNING, Problem
 from talklint.model.rule import Rule
 from talklint.model.span import Located
 from talklint.text.vocabulary import Vocabulary
@@ -24,6 +23,7 @@ _Document = Constitution | AmendmentLog
 class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
     context = ConstitutionContext
     check_modules = (content, files, history)
+    amendments = staticmethod(amendments_since)
 
     def read(self, text: str, path: str, vocabulary: Vocabulary) -> _Document:
         return read_log(text, vocabulary) if is_log(path) else read_constitution(text, path, vocabulary)
@@ -80,9 +80,6 @@ class ConstitutionHandler(Handler[_Document, ConstitutionContext]):
 
     def compares_versions(self, rule: Rule, path: str) -> bool:
         return super().compares_versions(rule, path) or (rule.name == "changed-core" and not is_our_name(path))
-
-    def amendments(self, context: ConstitutionContext, base: Workspace) -> list[Amendment]:
-        return amendments_since(context, base)
 
     def items(self, document: _Document) -> list[Item]:
         blocks = flattened(document.blocks if isinstance(document, Constitution) else ())

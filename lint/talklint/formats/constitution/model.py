@@ -70,10 +70,11 @@ class Constitution(NamedTuple):
     unwritten: tuple[Block, ...] = ()
     """The sections of a single file that will be its core, once they are written."""
 
-    def field(self, key: str) -> Any:
-        """A value of the front matter, or None."""
-        fields = self.front_matter.value if self.front_matter else None
-        return fields.get(key) if isinstance(fields, dict) else None
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The front matter's values. Front matter that is no mapping is one value with no name."""
+        value = self.front_matter.value if self.front_matter else {}
+        return value if isinstance(value, dict) else {"": value}
 
 
 class Entry(NamedTuple):

@@ -45,17 +45,17 @@ def read_constitution(text: str, path: str, vocabulary: Vocabulary) -> Constitut
 
 def _read_single(text: str, form: Form, vocabulary: Vocabulary) -> Constitution:
     document = _read(text, True, _with_roles_of(form, vocabulary))
-    ranks = {
-        it.start: _creed_rank(it, vocabulary) for it in document.core if form == "persona" and _is_creed(it, vocabulary)
-    }
-    best = min(ranks.values(), default=None)
-    sections = [_without_stamp(it, vocabulary) for it in document.core if ranks.get(it.start, best) == best]
-    unwritten = tuple(section for section in sections if is_unwritten(section, vocabulary))
-    starts = {section.start for section in sections} - {section.start for section in unwritten}
-    core = tuple(section for section in sections if section.start in starts)
+    creeds = [it for it in document.core if form == "persona" and vocabulary.has("creed", fold(it.text))]
+    best = min((_creed_rank(it, vocabulary) for it in creeds), default=None)
+    mentions = {it.start for it in creeds if _creed_rank(it, vocabulary) != best}
+    sections = [_without_stamp(it, vocabulary) for it in document.core if it.start not in mentions]
+    core = {it.start: it for it in sections if not is_unwritten(it, vocabulary)}
+    unwritten = tuple(it for it in sections if it.start not in core)
     body = document.title.children if document.title and len(document.blocks) == 1 else document.blocks
-    periphery = _pruned(body, lambda block: block.level and block.start in starts)
-    return document._replace(form=form, core=core, unwritten=unwritten, periphery=periphery, listed_versions=())
+    periphery = _pruned(body, lambda block: block.level and block.start in core)
+    return document._replace(
+        form=form, core=tuple(core.values()), unwritten=unwritten, periphery=periphery, listed_versions=()
+    )
 
 
 @cache
@@ -66,10 +66,6 @@ def _with_roles_of(form: Form, vocabulary: Vocabulary) -> Vocabulary:
     adapted.words = {**words, CORE: creed if form == "persona" else words[CORE], PERIPHERY: (), HISTORY: ()}
     adapted.sets = {name: frozenset(listed) for name, listed in adapted.words.items()}
     return adapted
-
-
-def _is_creed(section: Block, vocabulary: Vocabulary) -> bool:
-    return vocabulary.has("creed", fold(section.text))
 
 
 def blind_spots(document: Constitution, vocabulary: Vocabulary) -> list[Block]:

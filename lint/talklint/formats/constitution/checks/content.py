@@ -46,7 +46,9 @@ def changed_core(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
         return
     owner = context.folder.actor
     if before and context.earlier:
-        owner = str((before.form == "persona" and before.field("persona")) or os.path.basename(context.earlier.path))
+        owner = str(
+            (before.form == "persona" and before.fields.get("persona")) or os.path.basename(context.earlier.path)
+        )
         yield from _of_whole_file(context, before, document, context.earlier.path)
         if not document.text or document.form != before.form:
             return
@@ -161,8 +163,12 @@ def _item_count(block: Block | None) -> int:
 def _amended_from(context: ConstitutionContext) -> tuple[Constitution | None, int]:
     """The text that the document amends, and how many amendments lie between them."""
     folder, earlier = context.folder, context.earlier_folder
-    if context.version:
-        return folder.version(context.number_before), len(folder.explanations.by_version.get(context.version, ())) or 1
-    if earlier and earlier.newest == folder.newest and (added := context.new_reason_count(earlier)) > 0:
-        return earlier.latest, min(added, folder.explanations.in_place)
-    return folder.version(folder.newest), folder.explanations.in_place
+    entries = len(folder.explanations.get(context.version, ()))
+    if (
+        earlier
+        and not context.version
+        and earlier.newest == folder.newest
+        and len(folder.reasons) > len(earlier.reasons)
+    ):
+        return earlier.latest, min(len(folder.reasons) - len(earlier.reasons), entries)
+    return folder.version(context.number_before), max(entries, 1) if context.version else entries

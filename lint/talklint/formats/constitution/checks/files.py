@@ -32,7 +32,7 @@ def version_gap(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
 
 def unlogged_version(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     version = context.version
-    if version and version > 1 and version not in context.folder.explanations.by_version:
+    if version and version > 1 and version not in context.folder.explanations:
         yield Problem(context.top, version_file(version), version=version, previous=version - 1)
 
 
@@ -57,7 +57,7 @@ def unexplained_latest(context: ConstitutionContext, rule: Rule) -> Iterator[Pro
 def _changed_with_no_new_entry(context: ConstitutionContext, latest: Constitution) -> Constitution | None:
     """What `_latest.md` said at the commit given to `--since`, if only old entries explain the change."""
     earlier = context.earlier_folder
-    if earlier is None or is_same(earlier.latest, latest) or context.new_reason_count(earlier) > 0:
+    if earlier is None or is_same(earlier.latest, latest) or len(context.folder.reasons) > len(earlier.reasons):
         return None
     is_mended = not earlier.explains(earlier.latest) and is_same(earlier.version(earlier.newest), latest)
     return None if is_mended else earlier.latest

@@ -34,9 +34,9 @@ def rewritten_version(context: ConstitutionContext, rule: Rule) -> Iterator[Prob
 def stale_wake(context: ConstitutionContext, rule: Rule) -> Iterator[Problem]:
     before, document = context.single_before, context.single
     if before and document and document.form == "persona" and document.front_matter:
-        wake = document.field(_WAKE)
+        wake = document.fields.get(_WAKE)
         is_amended = first_difference(before._replace(front_matter=None), document._replace(front_matter=None))
-        if wake and wake == before.field(_WAKE) and is_amended:
+        if wake and wake == before.fields.get(_WAKE) and is_amended:
             yield Problem(document.front_matter.places[_WAKE], clip(str(wake)))
 
 

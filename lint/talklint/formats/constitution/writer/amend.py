@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 from talklint.engine.compare import new_findings
 from talklint.engine.config import Settings
 from talklint.engine.format import Earlier
-from talklint.engine.linter import Linter, Outcome
+from talklint.engine.linter import Linter, Outcome, Parsed
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
 from talklint.formats.constitution import CONSTITUTION
@@ -93,11 +93,11 @@ def amend(
 
 def _read_draft(text: str, folder: str, linter: Linter) -> Constitution:
     """The draft is read as a version in `folder`, but its faults are not that file's."""
-    try:
-        parsed = linter.read(os.path.join(folder, version_file(1)), encode(text), CONSTITUTION)
-    except Refused as refusal:
-        causes = "; ".join(finding.message for finding in refusal.findings)
-        raise Refused("amend.unreadable-draft", problem=causes) from refusal
+    parsed = linter.parse(os.path.join(folder, version_file(1)), encode(text), CONSTITUTION)
+    if not isinstance(parsed, Parsed):
+        raise Refused(
+            "amend.unreadable-draft", problem="; ".join(it.message for it in parsed.findings) if parsed else ""
+        )
     return cast(Constitution, parsed.document)
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from talklint.engine.paths import shown
 from talklint.engine.workspace import Workspace
-from talklint.formats.constitution.diff import ItemChange, changes, is_same, item_changes, words_of
-from talklint.formats.constitution.folder import Folder
+from talklint.formats.constitution.diff import ItemChange, by_item, changes, is_same, item_changes, words_of
+from talklint.formats.constitution.folder import Folder, folder_in
 from talklint.formats.constitution.log import EMPTY_LOG
 from talklint.formats.constitution.model import Block, Constitution, flattened
 from talklint.formats.constitution.places import LATEST_FILE, LOG_FILE, version_file
@@ -75,7 +75,7 @@ def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
         request = request._replace(document=as_saved)
     undo = _undo_of_earlier_run(now, request)
     workspace = EditedWorkspace(undo)
-    before = Folder(workspace, path, vocabulary)
+    before = folder_in(workspace, now.file(LOG_FILE), vocabulary)
     base, version = _amended_text(before, request), before.newest + 1
     draft = _numbered(request.document, version, path, vocabulary)
     version_path, log_path, latest_path = (now.file(name) for name in (version_file(version), LOG_FILE, LATEST_FILE))
@@ -88,7 +88,7 @@ def plan_amendment(path: str, request: Request, vocabulary: Vocabulary) -> Plan:
         version,
         {version_path: text, log_path: log, latest_path: text},
         workspace,
-        changes=list(item_changes(changes(base.blocks if base else (), given.blocks))),
+        changes=item_changes(changes(base.blocks if base else (), given.blocks)),
         undone=_undone(history, base, draft) if base and not request.revert else [],
     )
 
@@ -111,7 +111,7 @@ def _undo_of_earlier_run(folder: Folder, request: Request) -> dict[str, bytes | 
     has_latest = is_same(folder.latest, request.document)
     entry = next((entry for entry in reversed(folder.log.entries) if entry.creates == str(folder.newest)), None)
     if entry is None:
-        is_explained = has_latest and folder.newest in folder.explanations.by_version
+        is_explained = has_latest and folder.newest in folder.explanations
         return {} if is_explained or (folder.newest == 1 and folder.has(LATEST_FILE)) else undo
     if entry is not folder.log.entries[-1] or (has_latest and entry.fields.get(entry.reason_key) != request.reason):
         return {}
@@ -176,14 +176,16 @@ def _undone(history: Sequence[Constitution], base: Constitution, draft: Constitu
     former = {key for version in history for key, _ in _statements(version)} - current.keys()
     restored = [ItemChange(None, text) for key, text in wanted.items() if key in former]
     gained = {
-        block.key
+        it.new.key
         for version in history
-        for change in changes(version.blocks, base.blocks)
-        if change.new and not change.old
-        for block in flattened([change.new])
+        for it in by_item(changes(version.blocks, base.blocks))
+        if it.new and not it.old
     }
-    lost = gained - wanted.keys()
-    dropped = [ItemChange(block.text, None) for block in _dropped(base, draft) if block.key in lost]
+    dropped = [
+        ItemChange(old.text, None)
+        for old, new, _, _ in by_item(changes(base.blocks, draft.blocks))
+        if old and old.key in gained and old.key not in wanted and not (new and _rewords(old, new))
+    ]
     return list(dict.fromkeys(dropped + restored))
 
 
@@ -192,16 +194,10 @@ def _statements(document: Constitution) -> Iterator[tuple[object, str]]:
     for block in flattened(document.blocks):
         yield block.key, block.text
         yield from (((block.key, child.key), child.text) for child in block.children if block is not document.title)
-    if document.front_matter and isinstance(fields := document.front_matter.value, dict):
-        yield from ((f"{name}: {value}",) * 2 for name, value in fields.items())
+    yield from ((f"{name}: {value}",) * 2 for name, value in document.fields.items() if name != "")
 
 
-def _dropped(base: Constitution, draft: Constitution) -> Iterator[Block]:
-    for old, new, _, _ in changes(base.blocks, draft.blocks):
-        if old and not new:
-            yield from flattened([old])
-        elif old and new and not old.level:
-            # Two drafts may each add an item at one place. A rewording shares most words of the shorter text.
-            before, after = words_of(old), words_of(new)
-            if 2 * len(before & after) <= min(len(before), len(after)):
-                yield old
+def _rewords(old: Block, new: Block) -> bool:
+    """Two drafts may each add an item at one place. A rewording shares most words of the shorter text."""
+    before, after = words_of(old), words_of(new)
+    return bool(old.level) or 2 * len(before & after) > min(len(before), len(after))

@@ -11,6 +11,7 @@ import pytest
 
 from conftest import FIXTURES, commit, git, spawn, talklint
 from samples import CITED_ENGLISH, ENGLISH, FAILING_INBOX, FAILING_RECORD, INBOX_PATH, between, swap
+from talklint.engine.linter import Linter
 
 RECORD = "output/discussions/2026-03-24-deploys.md"
 DRAFT = swap(between(ENGLISH, "### Round 2", None), "**Host**", "**Status**: in progress\n**Host**")
@@ -387,3 +388,13 @@ def test_an_edit_to_an_old_version_goes_back_to_the_agent(repository):
     assert wrote(path, text).code == 0
     result = wrote(path, text + "\nOne more line.\n")
     assert (result.code, "rewritten-version" in result.err) == (2, True)
+
+
+def test_a_committed_record_is_judged_once_unless_it_has_a_fault_to_compare(repository, monkeypatch):
+    judged, judge = [], Linter.judge
+    monkeypatch.setattr(Linter, "judge", lambda *arguments: judged.append(arguments) or judge(*arguments))
+    save(RECORD, CITED_ENGLISH)
+    commit()
+    assert (wrote(RECORD, CITED_ENGLISH + "\n"), len(judged)) == (SILENCE, 1)
+    turn = next(line for line in CITED_ENGLISH.splitlines() if line.startswith("**Ivo**"))
+    assert "rewritten-turn" in wrote(RECORD, swap(CITED_ENGLISH, turn, "**Ivo**: I never wanted any of that.")).err

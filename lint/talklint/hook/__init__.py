@@ -3,29 +3,18 @@
 import json
 import os
 import sys
+import time
 from contextlib import suppress
 from importlib import import_module
+from typing import cast
 
-from talklint.catalogue import say
 from talklint.engine.paths import upward
-from talklint.hook.clients import AFTER_TOOL, BEFORE_TOOL, Answer, Event, read_event, send
+from talklint.hook.clients import AFTER_TOOL, BEFORE_TOOL, START, Answer, Event, send
 from talklint.hook.journal import Journal
 from talklint.model.errors import TalklintError
 
 _SETUP_FAULT = 1
 _AGENTS = ("claude", "gemini", "codex")
-# Claude Code keeps an answer of over 10,000 characters from the model, and leaves it a file to read.
-_MOST_CHARACTERS = 9000
-
-
-def fitted(reports: list[str], lang: str) -> str:
-    """As much of the reports as the agent is sure to be shown. No one of them crowds out the next."""
-    whole = "\n\n".join(reports)
-    if len(whole) <= _MOST_CHARACTERS:
-        return whole
-    *first, last = reports
-    start = "\n\n".join((*(it[: _MOST_CHARACTERS // 2] for it in first), last))[:_MOST_CHARACTERS]
-    return f"{start}…\n\n{say('hook.cut', lang)}"
 
 
 def _project_answers(event: Event) -> bool:
@@ -44,7 +33,7 @@ def _project_answers(event: Event) -> bool:
 def _respond(event: Event, config: str | None, lang: str | None, reviewer: str | None) -> Answer:
     journal = Journal(event)
     if event.step == BEFORE_TOOL:
-        journal.begin_call()
+        journal.note("calls", event.call, time.time())
         return Answer()
     if config:
         # The agent may have left the folder in which the session began, and that may be below the hooks' own.
@@ -52,18 +41,26 @@ def _respond(event: Event, config: str | None, lang: str | None, reviewer: str |
         config = os.path.normpath(next(filter(os.path.isfile, places), places[0]))
     # `init` writes the agent's name into a file that everyone shares, so each user's own choice outranks it.
     reviewer = None if reviewer in _AGENTS and os.environ.get("TALKLINT_REVIEWER") else reviewer
-    from talklint.engine.config import Settings
+    from talklint.engine.config import Configs, Settings
 
     os.chdir(event.folder)
-    respond = import_module(f"{__name__}.{event.step}").respond
-    answer: Answer = respond(event, journal, Settings(config=config, lang=lang, reviewer=reviewer))
-    return answer
+    settings = Settings(config=config, lang=lang, reviewer=reviewer)
+    if event.step != START:
+        return cast(Answer, import_module(f"{__name__}.{event.step}").respond(event, journal, settings))
+    from talklint.formats.inbox.listing import waking_lines
+    from talklint.hook.changes import watched_files
+
+    journal.delete_old_ones()
+    # A file that a command deletes is missed unless it was listed before.
+    watched_files(journal)
+    persona = os.environ.get("TALKLINT_PERSONA") or Configs(settings).for_folder(os.curdir).data.get("persona")
+    return Answer("\n".join(waking_lines(persona, settings)) if persona else "")
 
 
 def run_hook(config: str | None, lang: str | None, reviewer: str | None) -> int:
     """Answer the event on standard input, and return the exit code."""
     try:
-        event = read_event(json.loads(sys.stdin.buffer.read()))
+        event = Event(json.loads(sys.stdin.buffer.read()))
     except (ValueError, TypeError, AttributeError, RecursionError):
         print("talklint: hook takes a hook event as a JSON object on standard input", file=sys.stderr)
         return _SETUP_FAULT

@@ -67,37 +67,30 @@ def _is_outdated(walked_at: float, files: list[str], folders: list[str]) -> bool
     return True
 
 
-def watched_files(journal: Journal) -> tuple[set[str], set[str]]:
-    """The files that may matter, as they were last listed and as they are now."""
-    before: set[str] = set()
-    now: set[str] = set()
+def watched_files(journal: Journal) -> set[str]:
+    """The files that may matter, with those that have gone since they were last listed."""
+    files: set[str] = set()
     # The home folder is no project, and far too large to walk.
     for top in journal.tops.difference(upward(os.path.realpath(os.path.expanduser("~")))):
         key = key_of("watched", journal.name, top)
         old = recall([key]).get(key)
-        new = old if old and not _is_outdated(*old) else _walk(top)
-        if new is not old:
-            remember({key: new})
-        before.update((old or new)[1])
-        now.update(new[1])
-    return before, now
+        if not old or _is_outdated(*old):
+            remember({key: (new := _walk(top))})
+            files.update(new[1])
+        files.update(old[1] if old else ())
+    return files
 
 
 def changed_since(began: float, journal: Journal, settings: Settings) -> list[str]:
     """What was written or deleted since then, but not by git itself or by any session's file tool."""
-    before, now = watched_files(journal)
-    changed = sorted(it for it in {*before, *now, *filter(None, [settings.config])} if _changed_at(it) >= began)
+    changed = sorted(
+        it for it in {*watched_files(journal), *filter(None, [settings.config])} if _changed_at(it) >= began
+    )
     # Calls overlap, and each agent is told of a change once.
     seen = {path: _version(path, journal.name, journal.agent) for path in changed}
     known = recall([*seen.values(), *map(_version, changed)])
-    edited_in = cache(lambda folder: _edited_in(folder, began))
-
-    def is_own(path: str) -> bool:
-        edited = edited_in(_existing(os.path.dirname(path)))
-        return edited is None or path in edited
-
     remember(dict.fromkeys(seen.values(), True))
-    return [path for path in changed if known.keys().isdisjoint((seen[path], _version(path))) and is_own(path)]
+    return [path for path in changed if known.keys().isdisjoint((seen[path], _version(path))) and _is_edit(path, began)]
 
 
 def claim(paths: list[str]) -> list[str]:
@@ -112,6 +105,12 @@ def _version(path: str, *seen_by: str) -> str:
     return key_of("version", seen_by, path, _changed_at(path))
 
 
+def _is_edit(path: str, began: float) -> bool:
+    edited = _edited_in(_existing(os.path.dirname(path)), began)
+    return edited is None or path in edited
+
+
+@cache
 def _edited_in(folder: str, began: float) -> set[str] | None:
     """The files that are uncommitted, or were committed since then. A checkout or a pull brings neither.
 

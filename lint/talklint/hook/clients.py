@@ -6,6 +6,8 @@ import re
 import sys
 from typing import Any, NamedTuple
 
+from talklint.catalogue import say
+from talklint.engine.cache import key_of
 from talklint.text.terminal import printable
 
 START, BEFORE_TOOL, AFTER_TOOL, STOP = "start", "before_tool", "after_tool", "stop"
@@ -19,26 +21,36 @@ _STEPS = {
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)", re.MULTILINE)
 _FINISHED = ("completed", "failed", "killed")
 _BLOCK = 2
+# Claude Code keeps an answer of over 10,000 characters from the model, and leaves it a file to read.
+_MOST_CHARACTERS = 9000
 
 
-class Event(NamedTuple):
-    name: str
-    step: str | None
-    session: str
-    folder: str
-    agent: str
-    """The subagent's id. It is empty for the main agent."""
-    call: str
-    """What the two events of one tool call have in common."""
-    files: list[str]
-    """Those that a file tool has written."""
-    in_background: bool
-    running: list[str]
-    """The type of each background task that has not ended."""
-    message: str
-    """The agent's last message."""
-    takes_json: bool
-    """Gemini CLI, whose events have a time, and Codex, whose events name a turn."""
+class Event:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.name, tool = str(data.get("hook_event_name")), data.get("tool_name")
+        given, reply = (it if isinstance(it := data.get(key), dict) else {} for key in ("tool_input", "tool_response"))
+        # Claude Code's own helpers, such as the one that suggests prompts, have an empty type and change nothing.
+        self.step = None if self.name == "SubagentStop" and data.get("agent_type") == "" else _STEPS.get(self.name)
+        self.session = str(data.get("session_id"))
+        self.folder: str = os.path.realpath(data["cwd"] if os.path.isdir(data.get("cwd") or "") else os.curdir)
+        self.agent: str = data.get("agent_id") or ""
+        """The subagent's id. It is empty for the main agent."""
+        self.call = key_of(data.get("tool_use_id") or json.dumps([tool, given], sort_keys=True))
+        """What the two events of one tool call have in common."""
+        named = _PATCHED_FILE.findall(given.get("command", "")) if tool == "apply_patch" else [given.get("file_path")]
+        has_written = tool != "Read" and self.name != "PostToolUseFailure"
+        self.files = [os.path.join(self.folder, it) for it in named if it and isinstance(it, str) and has_written]
+        """Those that a file tool has written."""
+        self.in_background = any(map(given.get, ("run_in_background", "is_background"))) or "backgroundTaskId" in reply
+        self.running = [
+            it.get("type") for it in data.get("background_tasks") or () if it.get("status") not in _FINISHED
+        ]
+        """The type of each background task that has not ended."""
+        self.message: str = data.get("last_assistant_message") or data.get("prompt_response") or ""
+        """The agent's last message."""
+        # Exit 2 replaces a tool's result in Gemini CLI, and PowerShell turns it into 1.
+        self.takes_json = "timestamp" in data or "turn_id" in data
+        """Gemini CLI, whose events have a time, and Codex, whose events name a turn."""
 
 
 class Answer(NamedTuple):
@@ -47,28 +59,14 @@ class Answer(NamedTuple):
     to_user: str = ""
 
 
-def read_event(data: dict[str, Any]) -> Event:
-    name, tool = str(data.get("hook_event_name")), data.get("tool_name")
-    given, reply = (it if isinstance(it := data.get(key), dict) else {} for key in ("tool_input", "tool_response"))
-    folder = os.path.realpath(data["cwd"] if os.path.isdir(data.get("cwd") or "") else os.curdir)
-    files = _PATCHED_FILE.findall(given.get("command", "")) if tool == "apply_patch" else [given.get("file_path")]
-    has_written = tool != "Read" and name != "PostToolUseFailure"
-    # Claude Code's own helpers, such as the one that suggests prompts, have an empty type and change nothing.
-    is_helper = name == "SubagentStop" and data.get("agent_type") == ""
-    return Event(
-        name,
-        None if is_helper else _STEPS.get(name),
-        str(data.get("session_id")),
-        folder,
-        data.get("agent_id") or "",
-        data.get("tool_use_id") or json.dumps([tool, given], sort_keys=True),
-        [os.path.join(folder, it) for it in files if it and isinstance(it, str) and has_written],
-        any(map(given.get, ("run_in_background", "is_background"))) or "backgroundTaskId" in reply,
-        [task.get("type") for task in data.get("background_tasks") or () if task.get("status") not in _FINISHED],
-        data.get("last_assistant_message") or data.get("prompt_response") or "",
-        # Exit 2 replaces a tool's result in Gemini CLI, and PowerShell turns it into 1.
-        "timestamp" in data or "turn_id" in data,
-    )
+def fitted(reports: list[str], lang: str) -> str:
+    """As much of the reports as the agent is sure to be shown. No one of them crowds out the next."""
+    whole = "\n\n".join(reports)
+    if len(whole) <= _MOST_CHARACTERS:
+        return whole
+    *first, last = reports
+    start = "\n\n".join((*(it[: _MOST_CHARACTERS // 2] for it in first), last))[:_MOST_CHARACTERS]
+    return f"{start}…\n\n{say('hook.cut', lang)}"
 
 
 def send(answer: Answer, event: Event) -> int:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from talklint.engine.cache import cache_folder, key_of
+from talklint.engine.cache import cache_folder
 from talklint.engine.paths import repository_folders, repository_top
 from talklint.hook.clients import Event
 
@@ -19,7 +19,7 @@ class Journal:
     """Values by kind and key, in the user's cache. Hooks run side by side, so the file is only ever added to."""
 
     def __init__(self, event: Event) -> None:
-        self.agent, self._call = event.agent, key_of(event.call)
+        self.agent = event.agent
         self._folder = os.path.join(cache_folder(), "sessions")
         self.name = re.sub(r"[^\w-]", "_", event.session)[:100]
         self._path = os.path.join(self._folder, f"{self.name}.log")
@@ -50,14 +50,11 @@ class Journal:
             with open(self._path, "a", encoding="ascii") as file:
                 file.write("\n" + json.dumps([kind, key, value]))
 
-    def begin_call(self) -> None:
-        self.note("calls", self._call, time.time())
-
-    def end_call(self) -> float | None:
-        """When the event's tool call began, if the hook was told."""
-        began: float | None = self.all("calls").get(self._call)
-        self.note("calls", self._call, None)
-        return began
+    def take(self, kind: str, key: str) -> Any:
+        """The value, or None. It is then forgotten."""
+        value = self._values[kind].get(key)
+        self.note(kind, key, None)
+        return value
 
     def top_of(self, folder: str) -> str | None:
         """The project if `folder` is in it, or else the other checkout that it is in."""

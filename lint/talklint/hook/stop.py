@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from talklint.catalogue import say
@@ -12,10 +11,9 @@ from talklint.engine.recognition import claimed_as
 from talklint.formats import FORMATS
 from talklint.formats.discussion import DISCUSSION
 from talklint.formats.discussion.model import LAYERS, Conclusion, Discussion
-from talklint.hook import fitted
 from talklint.hook.after_tool import reports_on
 from talklint.hook.changes import at_base, changed_since, watched_files
-from talklint.hook.clients import Answer, Event
+from talklint.hook.clients import Answer, Event, fitted
 from talklint.hook.journal import Journal
 from talklint.model.errors import Refused, UsageError
 from talklint.text.fold import fold
@@ -40,9 +38,9 @@ class _Verdict(NamedTuple):
 
 def respond(event: Event, journal: Journal, settings: Settings) -> Answer:
     config = Linter(FORMATS, at_base(os.path.join(event.folder, ""), journal, settings)).configs.for_folder(os.curdir)
-    blocks, was_due, said = journal.all("blocks").get(event.agent, (0, False, ""))
+    blocks, was_due, said = journal.take("blocks", event.agent) or (0, False, "")
     others, lang = _of_background_commands(event, journal, settings), config.lang
-    records = list(_records(event, journal))
+    records = _records(event, journal)
     verdicts = [it for path in records if (it := _verdict(path, event, at_base(path, journal, settings)))]
     if not event.agent and not any(it.report for it in verdicts):
         # Gemini CLI gives all that the agent has said since the user's prompt.
@@ -57,7 +55,6 @@ def respond(event: Event, journal: Journal, settings: Settings) -> Answer:
         heading = [say("hook.blocked", lang, count=blocks + 1, most=_MOST_BLOCKS)]
         heading += [it.summary for it in faults if len(faults) > 1]
         return Answer(fitted(["\n".join(heading), *(it.report for it in faults)], lang))
-    journal.note("blocks", event.agent, None)
     # What a subagent leaves is the main agent's to answer for.
     if event.agent:
         return Answer()
@@ -81,21 +78,17 @@ def _faults_of_configuration(records: list[str], settings: Settings, lang: str) 
 
 def _of_background_commands(event: Event, journal: Journal, settings: Settings) -> list[_Verdict]:
     """Such a command goes on after its tool call, so what it changed is looked for once it has ended."""
-    began = journal.all("background")
-    if not began or event.running or event.agent:
+    if event.running or event.agent or not journal.all("background"):
         return []
-    for call in began:
-        journal.note("background", call, None)
-    reports = reports_on(changed_since(min(began.values()), journal, settings), event, journal, settings)
+    began = min(journal.take("background", call) for call in journal.all("background"))
+    reports = reports_on(changed_since(began, journal, settings), journal, settings)
     return [_Verdict(it, it.partition("\n")[0]) for path, it in reports.items() if path not in journal.all("records")]
 
 
-def _records(event: Event, journal: Journal) -> Iterator[str]:
+def _records(event: Event, journal: Journal) -> list[str]:
     """Those that the agent changed, and for the main agent also those of subagents that have all ended."""
-    answers_for_all = not event.agent and "subagent" not in event.running
-    for path, agents in journal.all("records").items():
-        if (answers_for_all or event.agent in agents) and os.path.isfile(path):
-            yield path
+    for_all, changed_by = not event.agent and "subagent" not in event.running, journal.all("records")
+    return [path for path in changed_by if (for_all or event.agent in changed_by[path]) and os.path.isfile(path)]
 
 
 def _verdict(path: str, event: Event, settings: Settings) -> _Verdict | None:
@@ -136,8 +129,8 @@ def _is_saved(message: str, config: Config, records: list[str], journal: Journal
     if not given or not given[-1].consensus or (len(given[-1].layers) < len(LAYERS) and not given[-1].views):
         return None
     configs = Linter(FORMATS, Settings(config=config.path)).configs
-    paths = (it for it in (*records, *watched_files(journal)[1]) if claimed_as(FORMATS, it, configs) == DISCUSSION)
-    return any(_holds(path, given[-1]) for path in paths)
+    paths = filter(os.path.isfile, (*records, *watched_files(journal)))
+    return any(claimed_as(FORMATS, path, configs) == DISCUSSION and _holds(path, given[-1]) for path in paths)
 
 
 def _holds(path: str, conclusion: Conclusion) -> bool:

@@ -8,6 +8,8 @@ from jsonschema import Draft202012Validator
 from conftest import ROOT, spawn, talklint
 from samples import CITED_HANS, ENGLISH, FAILING_RECORD, HANS, HANT, INBOX, INBOX_PATH, swap
 from talklint.engine.schema import names
+from talklint.model.finding import Finding, Report
+from talklint.reporters.github import job_summary
 
 SHARED = ROOT.parent / "shared"
 HEDGED = swap(CITED_HANS, "先在周五和周六延长营业，", "🎉先在Friday延长营业，也许")
@@ -112,3 +114,11 @@ def test_one_run_writes_several_formats(failing):
     assert result == talklint("check")
     for output, name in (("sarif", "a.sarif"), ("markdown", "a.txt")):
         assert (failing / name).read_text("utf-8") == talklint("check", "--format", output).out
+
+
+def test_a_job_summary_of_long_findings_fits_what_github_takes():
+    finding = Finding("a.md", 1, 1, 1, 2, "mud-mixing", "error", "好" * 1000, "Mend it.")
+    summary = job_summary(Report(1, [finding] * 400), "en")
+    shown = summary.count("Mend it.")
+    assert len(summary.encode()) < 1 << 20
+    assert (shown > 100, str(400 - shown) in summary.splitlines()[-1]) == (True, True)

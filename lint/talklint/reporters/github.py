@@ -1,7 +1,7 @@
 """GitHub Actions: annotations, and Markdown for the job summary."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from talklint.catalogue import say
@@ -10,9 +10,8 @@ from talklint.model.finding import INFO, SEVERITIES, Amendment, Finding, Report
 from talklint.reporters.terminal import account, place_of, summary
 from talklint.text.terminal import printable
 
-# A job summary may have 1 MiB.
-_MAX_ROWS = 500
-_MAX_AMENDMENT_BYTES = 500_000
+# For the findings, and again for the amendments. A job summary may have 1 MiB.
+_MOST_BYTES = 500_000
 
 
 def _escaped(text: str) -> str:
@@ -41,31 +40,30 @@ def _cell(text: str) -> str:
 
 
 def job_summary(report: Report, lang: str) -> str:
-    lines = ["## talklint", "", _cell(summary(report, lang))]
-    gravest_first = sorted(report.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
-    if gravest_first:
-        lines += ["", say("report.columns", lang), "|---|---|---|---|---|"]
-    for finding in gravest_first[:_MAX_ROWS]:
-        place = f"{from_repository_top(finding.path)}:{finding.line}"
-        cells = (finding.severity, place, finding.rule, finding.message, finding.help)
-        lines.append(f"| {' | '.join(map(_cell, cells))} |")
-    if len(gravest_first) > _MAX_ROWS:
-        lines += ["", say("report.more", lang, count=len(gravest_first) - _MAX_ROWS)]
-    rows = [row for amendment in report.amendments for row in _amendment_rows(amendment, lang)]
-    fitting = sum(
-        size <= _MAX_AMENDMENT_BYTES for size in accumulate(len(row.encode(errors="replace")) for row in rows)
+    cells = (
+        (it.severity, f"{from_repository_top(it.path)}:{it.line}", it.rule, it.message, it.help)
+        for it in sorted(report.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
     )
-    lines += rows[:fitting]
-    if fitting < len(rows):
-        lines += ["", say("report.more", lang, count=len(rows) - fitting)]
-    return "\n".join(lines) + "\n"
+    findings = list(_rows(f"\n{say('report.columns', lang)}\n|---|---|---|---|---|\n", cells))
+    items = [row for amendment in report.amendments for row in _amendment_rows(amendment, lang)]
+    return f"## talklint\n\n{_cell(summary(report, lang))}\n{_fitted(findings, lang)}{_fitted(items, lang)}"
 
 
 def _amendment_rows(amendment: Amendment, lang: str) -> Iterator[str]:
-    """One for each item. The first has the amendment's heading above it."""
     title = say(f"amend.{amendment.status}", lang, path=from_repository_top(amendment.path))
     told = "".join(f"- {_cell(line)}\n" for line in account(amendment, lang))
-    heading = f"\n### {_cell(title)}\n{told}\n{say('amend.columns', lang)}\n|---|---|---|\n"
-    for index, item in enumerate(amendment.items):
-        cells = map(_cell, (place_of(item, lang), item.old or "", item.new or ""))
-        yield f"{'' if index else heading}| {' | '.join(cells)} |"
+    return _rows(
+        f"\n### {_cell(title)}\n{told}\n{say('amend.columns', lang)}\n|---|---|---|\n",
+        ((place_of(item, lang), item.old or "", item.new or "") for item in amendment.items),
+    )
+
+
+def _rows(heading: str, rows: Iterable[Iterable[str]]) -> Iterator[str]:
+    """A table's rows. The first has the heading above it."""
+    return (f"{'' if at else heading}| {' | '.join(map(_cell, cells))} |\n" for at, cells in enumerate(rows))
+
+
+def _fitted(rows: list[str], lang: str) -> str:
+    """The rows that there is room for, and a count of the others."""
+    kept = sum(size <= _MOST_BYTES for size in accumulate(len(row.encode(errors="replace")) for row in rows))
+    return "".join(rows[:kept]) + (f"\n{say('report.more', lang, count=len(rows) - kept)}\n" if rows[kept:] else "")

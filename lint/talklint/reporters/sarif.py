@@ -52,17 +52,17 @@ def _result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
 
 
 def sarif_log(report: Report, config: Config) -> dict[str, Any]:
-    rules = dict(config.rules)
-    for finding in report.findings:
-        # A nearer configuration may have rules of its own.
-        if finding.rule not in rules:
-            data = {"message": finding.message, "level": finding.severity}
-            rules[finding.rule] = Rule.from_data(finding.rule, "common", data)
+    # A nearer configuration may have rules of its own.
+    others = {
+        it.rule: Rule.from_data(it.rule, "common", {"message": it.message, "level": it.severity})
+        for it in reversed(report.findings)
+        if it.rule not in config.rules
+    }
     seen: Counter[str] = Counter()
     driver = {
         "name": "talklint",
         "semanticVersion": version("talklint"),
-        "rules": [_rule(rule, config.lang) for rule in rules.values()],
+        "rules": [_rule(rule, config.lang) for rule in (*config.rules.values(), *others.values())],
     }
     run = {
         "tool": {"driver": driver},

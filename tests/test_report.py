@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from conftest import FIXTURES, commit, git, talklint
 from samples import CITED_ENGLISH, ENGLISH, FAILING_RECORD, INBOX_PATH, ding, inbox, swap, write
-from talklint.reporters.html import environment
+from talklint.reporters.html.overview import environment
 
 PAGE = "talklint-report.html"
 RECORD = "output/discussions/2026-03-24-friday-deploys.md"

@@ -35,7 +35,7 @@ def report(session: Session, paths: Sequence[str], file: str, no_suppress: bool,
 
     PATHS are files or folders (default: the current folder). It exits 0 once the page is written, whatever it shows.
     """
-    from talklint.reporters.html import Overview
+    from talklint.reporters.html.overview import Overview
 
     paths = paths or [os.curdir]
     linter = Linter(FORMATS, session.settings._replace(suppress=not no_suppress, reviewer=reviewer, default_lang="en"))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from talklint.catalogue import say
 from talklint.formats.discussion.evidence.claims import UNCITED, Claim
@@ -34,20 +34,9 @@ class Statement(NamedTuple):
         return UNCITED if any(claim.status == UNCITED for claim in self.claims) else self.claims[0].status
 
 
-class Chart(NamedTuple):
-    """Who spoke how much in each phase."""
-
-    people: list[str]
-    phases: list[str]
-    words: Counter[tuple[str, str]]
-    """By person and phase."""
-    skips: set[tuple[str, str]]
-
-
 class DiscussionView:
     def __init__(self, check: SelfCheck, findings: Sequence[Finding], lang: str) -> None:
         self.check, self.record, self._lang = check, check.record, lang
-        self._phases = (*self.record.phases, *self.record.encores)
         by_start = defaultdict(list)
         for claim in check.claims:
             by_start[claim.start].append(claim)
@@ -90,19 +79,22 @@ class DiscussionView:
         return "draft" if self.record.draft else FAILED
 
     @property
-    def chart(self) -> Chart:
-        header = self.record.header
+    def chart(self) -> dict[str, Any]:
+        """Who spoke how much in each phase. `words` and `skips` go by person and phase."""
+        header, phases = self.record.header, (*self.record.phases, *self.record.encores)
         words: Counter[tuple[str, str]] = Counter()
-        for phase in self._phases:
+        for phase in phases:
             for turn in phase.turns:
                 if turn.spoken:
                     words[turn.speaker.name, phase.kind] += max(1, round(count_words(turn.speech.folded)))
-        return Chart(
-            list(dict.fromkeys((*(it.name for it in header.participants), *header.hosts, *(it for it, _ in words)))),
-            list(dict.fromkeys((*REQUIRED_PHASES, *(kind for _, kind in words)))),
-            words,
-            {(skip.name, phase.kind) for phase in self._phases for skip in phase.skips},
-        )
+        return {
+            "people": dict.fromkeys(
+                (*(it.name for it in header.participants), *header.hosts, *(it for it, _ in words))
+            ),
+            "phases": dict.fromkeys((*REQUIRED_PHASES, *(kind for _, kind in words))),
+            "words": words,
+            "skips": {(skip.name, phase.kind) for phase in phases for skip in phase.skips},
+        }
 
     def regions(self, badge: Callable[[Statement], str]) -> Iterator[Region]:
         """The classes by which page.js finds statement 2, and its first quote, are `c2` and `q2-0`."""

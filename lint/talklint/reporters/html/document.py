@@ -4,7 +4,6 @@ Raw HTML, comments, links and images stay as they were typed, so a text can hide
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
@@ -40,16 +39,18 @@ class Row(NamedTuple):
     """A line, or a whole fence."""
 
     block: Block
+    marker: str
     cells: list[Markup]
     """One, unless it is a table's row."""
     quoted: bool
-    group: str
-    """`table` for the rows that are laid out together."""
+    is_apart: bool
+    """Whether a blank line is above it."""
 
 
 def rows(text: str, regions: Sequence[Region] = ()) -> Iterator[Row]:
     waiting, current = sorted(regions, reverse=True), list[Region]()
-    for block in read_blocks(text):
+    blocks = read_blocks(text)
+    for above, block in pairwise(blocks[:1] + blocks):
         while waiting and waiting[-1].start < block.end:
             current.append(waiting.pop())
         current = [it for it in current if it.end > block.start]
@@ -61,10 +62,11 @@ def rows(text: str, regions: Sequence[Region] = ()) -> Iterator[Row]:
             spans = [(block.body + it.start(1), block.body + it.end(1)) for it in found if it[0]]
         is_verbatim = block.kind in (FENCE, INDENTED_CODE)
         yield Row(
-            block._replace(marker=re.sub(r"[-*+·]", "•", re.sub(r"[\s>#]+", " ", lead).strip())),
+            block,
+            lead and re.sub(r"[-*+·]", "•", re.sub(r"[\s>#]+", " ", lead).strip()),
             [_html(text[start:end], start, current, is_verbatim) for start, end in spans],
             ">" in lead,
-            "table" if block.kind.startswith("table") else "",
+            text.count("\n", above.end, block.start) > 1,
         )
 
 
@@ -96,9 +98,6 @@ def _html(source: str, offset: int, regions: Sequence[Region], is_verbatim: bool
     marks, styled = _markup(marked_up[0] if marked_up else "")
     styled = [*styled, *(Region(it.start - offset, it.end - offset, it.style, it.after) for it in regions)]
     cuts = {0, len(source), *marks, *(end for end, _ in marks.values()), *(at for it in styled for at in it[:2])}
-    additions: dict[int, str] = defaultdict(str)
-    for region in styled:
-        additions[region.end] += region.after
     pieces, shown_to = [], 0
     for start, end in pairwise(sorted(at for at in cuts if 0 <= at <= len(source))):
         if start >= shown_to:
@@ -106,5 +105,5 @@ def _html(source: str, offset: int, regions: Sequence[Region], is_verbatim: bool
             style = " ".join(it.style for it in styled if it.start <= start < it.end)
             shown = escape(printable(shown, keep="\n\t"), quote=False)
             pieces.append(f'<span class="{style}">{shown}</span>' if style and shown else shown)
-        pieces.append(additions[end])
+        pieces += (it.after for it in styled if it.end == end)
     return Markup("".join(pieces))

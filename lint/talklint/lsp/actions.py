@@ -50,8 +50,8 @@ def code_actions(
                 edit = rewrite(parsed.source.edited([finding.fix]))
                 yield types.CodeAction(title, QUICK_FIX, [diagnostic], is_preferred=True, edit=edit)
         claims = claims_in(verdict)
-        for offer in claims.offers(place, lines) if claims else ():
-            yield types.CodeAction(offer.title, QUICK_FIX, edit=rewrite(offer.data))
+        for title, edits in claims.offers(place, lines) if claims else ():
+            yield types.CodeAction(title, QUICK_FIX, edit=rewrite(parsed.source.edited(edits)))
         # One comment may hide several of the findings.
         comments = {_ignore_comment(verdict, parsed, finding): diagnostic for finding, diagnostic in near}
         for (title, data), diagnostic in comments.items():

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 
 from lsprotocol import types
@@ -11,48 +10,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from talklint.engine.linter import Linter
-from talklint.engine.workspace import Workspace
+from talklint.engine.memo import WatchedWorkspace
 from talklint.formats import FORMATS
 from talklint.lsp.positions import Positions
 from talklint.lsp.verdict import Fault, Verdict, judge
 
 # A buffer that takes longer to check is checked when typing pauses, or the changes would queue up.
 _SLOW_SECONDS = 0.1
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    with suppress(OSError, ValueError):
-        status = os.stat(path)
-        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
-    return ()
-
-
-class _WatchedDisk(Workspace):
-    """It can tell when a file that was looked at has changed.
-
-    Comparing `stat` results works in every client, and also for a configuration above the folder that one watches.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._stamps: dict[str, tuple[int, ...]] = {}
-
-    def _watched(self, path: str) -> str:
-        if path not in self._stamps:
-            self._stamps[path] = _stamp(path)
-        return path
-
-    def changed(self) -> bool:
-        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
-
-    def is_file(self, path: str) -> bool:
-        return super().is_file(self._watched(path))
-
-    def entries(self, folder: str) -> dict[str, bool]:
-        return super().entries(self._watched(folder))
-
-    def read(self, path: str) -> bytes:
-        return super().read(self._watched(path))
 
 
 @dataclass
@@ -74,59 +38,54 @@ def _is_ours(result: Verdict | Fault | None) -> bool:
 class Buffers:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
-        self._open: dict[str, Buffer] = {}
+        self.by_uri: dict[str, Buffer] = {}
         self._told: set[str] = set()
-        self.start_afresh()
+        self._disk = WatchedWorkspace()
+        self._linter = Linter(FORMATS, workspace=self._disk)
 
     def open(self, uri: str, text: str, version: int) -> None:
         # A buffer with no file is known by its title, and takes the configuration of the workspace.
         path = to_fs_path(uri) or os.path.join(self._server.workspace.root_path or "", "untitled")
-        self._open[uri] = Buffer(uri, os.path.abspath(path))
+        self.by_uri[uri] = Buffer(uri, os.path.abspath(path))
         self.change(uri, text, version)
 
     def change(self, uri: str, text: str, version: int) -> None:
-        buffer = self._open[uri]
+        buffer = self.by_uri[uri]
         buffer.text, buffer.version, buffer.is_waiting = text, version, True
         if buffer.seconds > _SLOW_SECONDS:
             asyncio.get_running_loop().call_later(_SLOW_SECONDS * 2, self._after_pause, buffer, version)
         else:
-            self._update(buffer)
+            self.refresh(buffer)
 
     def _after_pause(self, buffer: Buffer, version: int) -> None:
         if buffer.version == version:
             self.current(buffer.uri)
 
     def close(self, uri: str) -> None:
-        if (buffer := self._open.pop(uri, None)) and _is_ours(buffer.result):
+        if (buffer := self.by_uri.pop(uri, None)) and _is_ours(buffer.result):
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-
-    def look_around(self) -> None:
-        if self._open and self._disk.changed():
-            self.start_afresh()
 
     def current(self, uri: str) -> Verdict | None:
         """The verdict on the buffer's present text."""
-        buffer = self._open.get(uri)
+        buffer = self.by_uri.get(uri)
         if buffer and buffer.is_waiting:
-            self._update(buffer)
+            self.refresh(buffer)
         return buffer.result if buffer and isinstance(buffer.result, Verdict) else None
 
-    def version(self, uri: str) -> int:
-        return self._open[uri].version
+    def refresh(self, asked: Buffer | None = None) -> None:
+        """Check the buffer that is `asked` about, and all the others if a file that was looked at has changed.
 
-    def _update(self, buffer: Buffer) -> None:
-        if self._disk.changed():
-            self.start_afresh(buffer.uri)
-        else:
-            self._check(buffer, asked=True)
-
-    def start_afresh(self, first: str | None = None) -> None:
-        self._disk: _WatchedDisk = _WatchedDisk()
-        self._linter = Linter(FORMATS, workspace=self._disk)
-        for buffer in sorted(self._open.values(), key=lambda it: it.uri != first):
-            self._check(buffer, asked=buffer.uri == first)
+        Looking again works in every client, and also for a configuration above the folder that one watches.
+        """
+        self._disk.looks = list(set(self._disk.looks))
+        if is_outdated := not all(map(self._disk.still_shows, self._disk.looks.copy())):
+            self._disk = WatchedWorkspace()
+            self._linter = Linter(FORMATS, workspace=self._disk)
+        for buffer in self.by_uri.values():
+            if buffer is asked or is_outdated:
+                self._check(buffer, asked=buffer is asked)
         # A fault that has been mended is news if it comes back.
-        self._told &= {it.result.message for it in self._open.values() if isinstance(it.result, Fault)}
+        self._told &= {it.result.message for it in self.by_uri.values() if isinstance(it.result, Fault)}
 
     def _check(self, buffer: Buffer, asked: bool) -> None:
         asked, buffer.is_waiting = asked or buffer.is_waiting, False

@@ -1,7 +1,6 @@
 """The claims of a record in the editor: their quotes on hover, and the sentences that they could cite."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lsprotocol import types
 
@@ -15,18 +14,12 @@ from talklint.formats.discussion.model import CONSENSUS, Discussion
 from talklint.formats.discussion.writer.record_text import language_of
 from talklint.lsp.positions import touches
 from talklint.lsp.verdict import Verdict
-from talklint.model.span import Located, Span
+from talklint.model.span import Edit, Located, Span
 from talklint.text.source import Source
 from talklint.text.words import clip
 
 _SENTENCES_OFFERED = 3
 _TITLE_LENGTH = 60
-
-
-class Offer(NamedTuple):
-    title: str
-    data: bytes
-    """The file with the citation in it."""
 
 
 class BufferClaims:
@@ -41,15 +34,14 @@ class BufferClaims:
         claims = [claim for claim in self._evidence.claims if claim.quotes and self._touches(_with_marks(claim), place)]
         return [line for claim in claims for line in sheet.support_lines(claim)]
 
-    def offers(self, place: types.Range, lines: types.Range) -> Iterator[Offer]:
-        """On an uncited claim, the sentences most like it. On a sentence, the claims that could cite it."""
+    def offers(self, place: types.Range, lines: types.Range) -> Iterator[tuple[str, list[Edit]]]:
+        """Each citation's title and edits: on an uncited claim the sentences most like it, and the other way round."""
         claims = self._uncited_at(place) or self._uncited_at(lines)
         pairs = self._sentences_for(claims) if claims else self._claims_for_sentence(place)
         for claim, quote in pairs:
             edits = citation_edits(self._evidence, {claim.id: [quote]}, language_of(self._evidence.record))
             values = {"claim": clip(claim.text, _TITLE_LENGTH // 2), "quote": clip(quote.text, _TITLE_LENGTH)}
-            title = say("editor.cite", self._verdict.config.lang, name=quote.speaker, **values)
-            yield Offer(title, self._source.edited(edits))
+            yield say("editor.cite", self._verdict.config.lang, name=quote.speaker, **values), edits
 
     def _sentences_for(self, claims: list[Claim]) -> Iterator[tuple[Claim, Quote]]:
         for claim in claims:

@@ -28,7 +28,7 @@ shut_down = asyncio.Event()
 def _look_around(params: types.InitializedParams | None = None) -> None:
     if not shut_down.is_set():
         asyncio.get_running_loop().call_later(_LOOK_AROUND_SECONDS, _look_around)
-        buffers.look_around()
+        buffers.refresh()
 
 
 @server.feature(types.SHUTDOWN)
@@ -50,8 +50,7 @@ def _did_change(params: types.DidChangeTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _did_save(params: types.DidSaveTextDocumentParams) -> None:
-    # Whatever the stamps say: some file systems keep times to the second.
-    buffers.start_afresh(params.text_document.uri)
+    buffers.refresh(buffers.by_uri.get(params.text_document.uri))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
@@ -72,7 +71,7 @@ def _code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         return []
     client = server.client_capabilities.workspace
     versioned = client and client.workspace_edit and client.workspace_edit.document_changes
-    document = types.OptionalVersionedTextDocumentIdentifier(uri, buffers.version(uri))
+    document = types.OptionalVersionedTextDocumentIdentifier(uri, buffers.by_uri[uri].version)
 
     def rewrite(data: bytes) -> types.WorkspaceEdit:
         edit = verdict.positions.edit_to(data.decode())

@@ -17,6 +17,7 @@ from talklint.text.source import encode
 from talklint.text.vocabulary import vocabulary
 
 SOURCE = "talklint"
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 _SEVERITIES = {
     ERROR: types.DiagnosticSeverity.Error,
     WARNING: types.DiagnosticSeverity.Warning,
@@ -72,8 +73,6 @@ def _diagnostic(finding: Finding, positions: Positions, lang: str) -> types.Diag
 
 def _fault(problem: str, path: str, text: str, lang: str) -> Fault:
     message = say("editor.not-checked", lang, problem=problem)
-    if not (any(it.claims_path(path) for it in FORMATS) or format_by_text(FORMATS, path, encode(text), vocabulary())):
-        return Fault(message, [])
+    is_ours = any(it.claims_path(path) for it in FORMATS) or format_by_text(FORMATS, path, encode(text), vocabulary())
     # A message fades, and a file with no diagnostics looks as if it had passed.
-    top = types.Range(types.Position(0, 0), types.Position(0, 0))
-    return Fault(message, [types.Diagnostic(top, message, types.DiagnosticSeverity.Error, source=SOURCE)])
+    return Fault(message, [types.Diagnostic(_TOP, message, _SEVERITIES[ERROR], source=SOURCE)] if is_ours else [])

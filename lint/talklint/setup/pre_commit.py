@@ -5,6 +5,7 @@ import os
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -15,51 +16,45 @@ from talklint.setup.origin import Origin, path_advice
 
 # - id: talklint
 _OUR_HOOK = re.compile(r"""^[^#\n]*\bid["']?: *["']?talklint(?![\w-])""", re.MULTILINE)
+_BLOCK_REPOS = re.compile(
+    r"""(?P<key> \brepos["']?[ ]*: )
+    (?: [ ]+ (?: \[\] | null | ~ ) )?                      # an empty value, which goes
+    (?P<comment> [ \t]* (?:\#.*)? ) (?:\n|\Z)
+    (?= (?: [ \t]* (?:\#.*)? \n )*+ (?P<indent>[ ]*) - | ) # the first item, if there is one
+    """,
+    re.VERBOSE,
+)
+# `repos: [`, also in JSON or with comments before the bracket
+_FLOW_REPOS = re.compile(r"""\brepos["']? *:(?:\s|#.*)*+\[(?=(?P<empty>\s*\])|)""")
 # Release 0.1's local hook, with any options that the user added to its entry
 _OLD_LOCAL_HOOK = re.compile(r"entry: talklint check --skip-unknown(.*\n +language: system\n)( +)types: \[markdown\]")
 _NEW_LOCAL_HOOK = r"entry: talklint pre-commit\1\2types: []\n\2always_run: true"
 
 
-def _yaml() -> YAML:
-    return YAML(typ="safe", pure=True)
+def _placings(text: str, repo: str) -> Iterator[str]:
+    """Ways to put `repo`, which is a YAML list of one item, first among the `repos`."""
+    for key in _BLOCK_REPOS.finditer(text):
+        item = textwrap.indent(repo, key["indent"] if key["indent"] is not None else "  ")
+        yield f"{text[: key.end('key')]}{key['comment']}\n{item}{text[key.end() :]}"
+    for key in _FLOW_REPOS.finditer(text):
+        yield f"{text[: key.end()]}{json.dumps(_load(repo)[0])}{'' if key['empty'] else ', '}{text[key.end() :]}"
+    yield appended(text, "repos:\n" + textwrap.indent(repo, "  "))
 
 
-def _with_repo(text: str, repo: str) -> str:
-    """`text` with `repo`, which is a YAML list of one item, first among its `repos`."""
-    root = _yaml().compose(text)
-    entries = root.value if root and root.id == "mapping" else ()
-    key, repos = next(((key, value) for key, value in entries if key.value == "repos"), (None, None))
-    if key is None or repos is None:
-        return appended(text, "repos:\n" + textwrap.indent(repo, "  "))
-    start, end = repos.start_mark.index, repos.end_mark.index
-    is_list = repos.id == "sequence"
-    if is_list and repos.flow_style and (repos.value or root.flow_style or "#" in text[start:end]):
-        item = json.dumps(_yaml().load(repo)[0])
-        return f"{text[: start + 1]}{item}{', ' * bool(repos.value)}{text[start + 1 :]}"
-    if is_list and repos.value:
-        return _after_line(text, key.end_mark.index, textwrap.indent(repo, " " * repos.start_mark.column))
-    # The `[]` or `null` goes, and a comment after it stays.
-    text = text[:start].rstrip(" ") + text[end:] if start < end else text
-    return _after_line(text, key.end_mark.index, textwrap.indent(repo, "  "))
-
-
-def _after_line(text: str, offset: int, lines: str) -> str:
-    rest_of_line, _, below = text[offset:].partition("\n")
-    return f"{text[:offset]}{rest_of_line}\n{lines}{below}"
+def _load(text: str) -> Any:
+    return YAML(typ="safe", pure=True).load(text)
 
 
 def _added(text: str, repo: str) -> str:
-    """Add `repo`, and make sure that nothing else has changed its meaning."""
+    """The first placing that adds `repo`, and changes the meaning of nothing else."""
     try:
-        before: Any = _yaml().load(text) or {}
-        edited = _with_repo(text, repo)
-        expected = {**before, "repos": _yaml().load(repo) + (before.get("repos") or [])}
-        if _yaml().load(edited) == expected:
-            return edited
+        before = _load(text) or {}
     except YAMLError as error:
         raise ValueError(error) from error
-    except TypeError:
-        pass
+    for edited in _placings(text, repo):
+        with suppress(YAMLError, TypeError):
+            if _load(edited) == {**before, "repos": _load(repo) + (before.get("repos") or [])}:
+                return edited
     raise ValueError("`repos` is not a plain list")
 
 

@@ -299,9 +299,9 @@ def test_a_sentence_keeps_no_quotation_mark_whose_partner_is_in_another(quote, s
 
 
 def test_a_quote_does_not_run_from_one_turn_into_the_next():
-    text = swap(ENGLISH, "## Conclusion", "**Ivo**: Feed the zebras\n\n**Ivo**: before noon.\n\n## Conclusion")
+    text = swap(ENGLISH, "## Conclusion", "**Ivo**: Feed the zebras\n\n**Ivo**: before dusk.\n\n## Conclusion")
     found = evidence_of(text).everything.find
-    assert [len([*found(it)]) for it in ("the zebras", "before noon", "zebras before noon")] == [1, 1, 0]
+    assert [len([*found(it)]) for it in ("the zebras", "before dusk", "zebras before dusk")] == [1, 1, 0]
 
 
 def test_the_nearest_sentence_is_found_late_in_a_long_record():

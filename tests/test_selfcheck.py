@@ -103,10 +103,11 @@ def test_a_pass_shows_each_claim_once_and_each_quote_as_its_whole_sentence():
 
 def test_a_pass_shows_one_quote_of_a_speaker_for_each_claim_and_the_data_has_them_all():
     selfcheck(CITED_ENGLISH)
-    api.Records().cite("talk.md", {"view-1": ["lock a large table"]})
+    api.Records().cite("talk.md", {"view-1": ["I can accept Friday deploys", "lock a large table"]})
     first, *_, last = talklint("selfcheck", "talk.md", "--format", "json").json["claims"][1]["quotes"]
     (line,) = (it for it in talklint("selfcheck", "talk.md").out.splitlines() if "view-1" in it)
     assert first["sentence"] in line
+    assert last["sentence"] not in line
     assert last["text"] == "lock a large table"
 
 

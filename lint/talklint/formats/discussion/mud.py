@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 
 from talklint.catalogue import data_file
 from talklint.formats.discussion.model import CONSENSUS, Conclusion, Discussion
-from talklint.model.span import Located, Passage, Span, gaps
+from talklint.formats.discussion.parts import listed_parts
+from talklint.model.span import Located, Span, gaps
 from talklint.text.plain import PlainText, PlainViews
 from talklint.text.quotation import quotation_around
 from talklint.text.vocabulary import find_words
@@ -35,6 +36,7 @@ _PARAGRAPH = re.compile(r".+(?:\n.+)*")
 # A summary is an encore's. A view is what a conclusion says that someone holds, a reason is why a disagreement is
 # unresolved, and a remark is any other words of the host in a conclusion.
 Role = Literal["host", "participant", "consensus", "summary", "view", "reason", "remark"]
+_ROLES: dict[str, Role] = {"view": "view", "dissent": "view", "position": "view", "reason": "reason"}
 
 
 class Phrase(NamedTuple):
@@ -59,13 +61,6 @@ class Pattern(NamedTuple):
     words: Sequence[str]
     before: str = ""
     after: str = ""
-
-    def matches(self, folded: str, characters: set[str]) -> Iterator[Phrase]:
-        """`characters` are those of `folded`. Most words have some other, and need no search."""
-        for start, end in find_words(folded, filter(characters.issuperset, self.words)):
-            rest = _match_after(self.after, folded, end)
-            if rest and (lead := _match_before(self.before, folded, start)):
-                yield Phrase(lead.start(), rest.end(), self.kind)
 
 
 PATTERNS = [Pattern(**pattern) for pattern in _WORDING["patterns"]]
@@ -96,9 +91,13 @@ def read_wording(record: Discussion, plain: PlainViews) -> list[Wording]:
     starts = [0, *accumulate(len(passage.view.folded) + 1 for passage in passages)]
     characters = set(text)
     for pattern in PATTERNS:
-        for start, end, kind in pattern.matches(text, characters):
-            index = bisect_right(starts, start) - 1
-            passages[index].phrases.append(Phrase(start - starts[index], end - starts[index], kind))
+        # Most words have some character that the text lacks, and need no search.
+        for start, end in find_words(text, filter(characters.issuperset, pattern.words)):
+            if (rest := _match_after(pattern.after, text, end)) and (
+                lead := _match_before(pattern.before, text, start)
+            ):
+                at = starts[index := bisect_right(starts, lead.start()) - 1]
+                passages[index].phrases.append(Phrase(lead.start() - at, rest.end() - at, pattern.kind))
     return passages
 
 
@@ -121,11 +120,7 @@ def _places(record: Discussion) -> Iterator[tuple[Located, Role, str]]:
 
 def _conclusion_places(conclusion: Conclusion) -> Iterator[tuple[Located, Role]]:
     """All the text of a conclusion's layers, in parts."""
-    roles: dict[Passage, Role] = {cell: "view" for view in conclusion.views for cell in (view.view, view.dissent)}
-    for disagreement in conclusion.disagreements:
-        roles |= {position.claim: "view" for position in disagreement.positions}
-        if disagreement.reason:
-            roles[disagreement.reason] = "reason"
+    roles = {part: _ROLES[kind] for part, kind in listed_parts(conclusion) if part and kind in _ROLES}
     yield from roles.items()
     parts = sorted(Span(part.start, part.end) for part in roles)
     for kind, layer in conclusion.layers.items():

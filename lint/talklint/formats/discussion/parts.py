@@ -1,7 +1,9 @@
 """The parts of a record that ignore comments and rules refer to."""
 
+from collections.abc import Iterator
+
 from talklint.engine.format import Item
-from talklint.formats.discussion.model import CONSENSUS, Discussion, Turn
+from talklint.formats.discussion.model import CONSENSUS, Conclusion, Discussion, Turn
 from talklint.model.span import Located, Passage, Span
 
 
@@ -24,6 +26,22 @@ def turns(record: Discussion) -> list[Turn]:
 def summing_up(record: Discussion) -> list[Passage]:
     """The layers of the conclusions, and the encores' summaries."""
     return passages(record, "conclusion") + passages(record, "summary")
+
+
+def statements(record: Discussion) -> list[tuple[Passage, str]]:
+    """What the conclusions and the encores' summaries state, each with its kind. A note beside it states nothing."""
+    stated = [(encore.summary, "summary") for encore in record.encores]
+    for each in record.conclusions:
+        stated += [(each.consensus, "no-consensus" if each.no_consensus else "consensus"), *listed_parts(each)]
+    return [(passage, kind) for passage, kind in stated if passage]
+
+
+def listed_parts(conclusion: Conclusion) -> Iterator[tuple[Passage | None, str]]:
+    """The cells of a conclusion's table, and the parts of its disagreements."""
+    for row in conclusion.views:
+        yield from ((row.view, "view"), (row.dissent, "dissent"))
+    for item in conclusion.disagreements:
+        yield from ((item.topic, "topic"), *((it.claim, "position") for it in item.positions), (item.reason, "reason"))
 
 
 def passages(record: Discussion, scope: str) -> list[Passage]:

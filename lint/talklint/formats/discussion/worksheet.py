@@ -68,9 +68,8 @@ def _checklist_lines(check: SelfCheck, lang: str) -> Iterator[str]:
     errors = [(last, "failed", others)] if (others := check.other_failures()) else []
     for item, state, findings in (*check.checklist(), *errors):
         note = f" ({say(f'selfcheck.{state}', lang)})" if state not in ("passed", "failed") else ""
-        if state == PASSED and check.passed:
-            continue
-        yield f"{_MARKS[state]} {say(f'checklist.{item}', lang, **options)}{note}"
+        if state != PASSED or not check.passed:
+            yield f"{_MARKS[state]} {say(f'checklist.{item}', lang, **options)}{note}"
         for finding in findings:
             yield "    " + say("selfcheck.failure", lang, line=finding.line, message=finding.message, rule=finding.rule)
             if finding.help:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from talklint.catalogue import Term
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.claims import attributed_claims
 from talklint.formats.discussion.model import REQUIRED_PHASES, ROUNDS, Participant
 from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule
@@ -113,7 +112,9 @@ def unknown_speaker(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     if not context.record.header.participants:
         return
     mentions = [turn.speaker for turn in context.turns]
-    mentions += [holder for conclusion in context.record.conclusions for holder, _ in attributed_claims(conclusion)]
+    for conclusion in context.record.conclusions:
+        mentions += [view.holder for view in conclusion.views]
+        mentions += [side.holder for item in conclusion.disagreements for side in item.positions if side.holder]
     first_of_each = {mention.name: mention for mention in reversed(mentions) if not mention.known}
     for name, mention in first_of_each.items():
         if has_words(name) and not is_placeholder(f"[{fold(name)}]", context.vocabulary):

@@ -45,11 +45,9 @@ def _missing_rows(context: RecordContext, conclusion: Conclusion) -> Iterator[Pr
 
 def incomplete_disagreement(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     """A reason that only repeats its label: `Why unresolved: no consensus`."""
-    for conclusion in context.record.conclusions:
-        for disagreement in conclusion.disagreements:
-            reason = disagreement.reason
-            if reason and reason.folded.strip(MARKS) in context.vocabulary.sets["unresolved"]:
-                yield Problem(disagreement.topic, clip(disagreement.topic.text), case="no-reason")
+    for item in (item for conclusion in context.record.conclusions for item in conclusion.disagreements):
+        if item.reason and item.reason.folded.strip(MARKS) in context.vocabulary.sets["unresolved"]:
+            yield Problem(item.topic, clip(item.topic.text), case="no-reason")
 
 
 def duplicate_conclusion(context: RecordContext, rule: Rule) -> Iterator[Problem]:

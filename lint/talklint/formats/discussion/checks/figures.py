@@ -7,10 +7,10 @@ from itertools import chain, pairwise
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
-from talklint.formats.discussion.parts import summing_up
+from talklint.formats.discussion.parts import statements, summing_up
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Located, Passage, gaps
+from talklint.model.span import Located, gaps
 from talklint.text.figures import AMOUNT, PERIOD, SHARE, Figure, figures, mentioned_figures
 from talklint.text.words import clip
 
@@ -31,7 +31,8 @@ def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     # The figure may have been given in a phase that was left out, and that is reported.
     if not (record.ended_early or context.attendance.held.issuperset(REQUIRED_PHASES)):
         return
-    stated = [(view, figure) for view in map(context.plain, _statements(record)) for figure in figures(view.folded)]
+    views = (context.plain(passage) for passage, _ in statements(record))
+    stated = [(view, figure) for view in views for figure in figures(view.folded)]
     given = list(mentioned_figures(_other_text(record))) if stated else []
     quantities = sorted(quantity for figure in given for quantity in figure.readings)
     unsaid = [(view, figure) for view, figure in stated if not _is_among(figure, quantities, _ROUNDING)]
@@ -39,16 +40,6 @@ def invented_figure(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     for view, figure in unsaid:
         if not _is_among(figure, worked_out, _WORKED_OUT_ROUNDING):
             yield Problem(view.span(figure.start, figure.end), clip(view.text[figure.start : figure.end]))
-
-
-def _statements(record: Discussion) -> list[Passage]:
-    """What the conclusions and summaries state. A note beside a claim, such as a ticket's number, states nothing."""
-    passages = [encore.summary for encore in record.encores]
-    for conclusion in record.conclusions:
-        passages += [conclusion.consensus, *(cell for view in conclusion.views for cell in (view.view, view.dissent))]
-        for item in conclusion.disagreements:
-            passages += [item.topic, *(position.claim for position in item.positions), item.reason]
-    return [passage for passage in passages if passage]
 
 
 def _other_text(record: Discussion) -> str:

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.claims import SUMMARY, Claim, listed
-from talklint.formats.discussion.evidence.proof import Evidence
+from talklint.formats.discussion.evidence.claims import SUMMARY, listed
 from talklint.formats.discussion.evidence.transcript import is_too_short, letters_of
-from talklint.formats.discussion.model import DISAGREEMENTS, Citation, Turn
+from talklint.formats.discussion.model import DISAGREEMENTS, Turn
 from talklint.formats.discussion.parts import summing_up
 from talklint.model.finding import OFF, Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Passage
 from talklint.text.fold import fold
 from talklint.text.plain import plain_text
 from talklint.text.sentences import clauses
@@ -22,6 +20,8 @@ from talklint.text.words import WORD, alternatives, clip
 
 _IDS_SHOWN = 5
 _CLAUSE_CHARACTER = r'[^,;:。.!?|\n(\[「『“"]'
+# An entity, such as &quot;, may show one too.
+_OPENING_MARK = re.compile('[「『“"&]')
 # A quotation and the clause before it: `Ada said, "ship it"`
 _INTRODUCED_QUOTATION = rf'(?<!{_CLAUSE_CHARACTER})({_CLAUSE_CHARACTER}++)[,:]? ?[「『“"]([^「」『』“”"\n]++)[」』”"]'
 # A loose quote keeps some three words, or Chinese characters, in a row. An invented one has none that were said.
@@ -43,35 +43,31 @@ def uncited_claim(context: RecordContext, rule: Rule) -> Iterator[Problem]:
 
 
 def false_citation(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    for claim in context.evidence.claims:
-        yield from (_false_citation(context.evidence, claim, citation) for citation in claim.false_citations)
-
-
-def _false_citation(evidence: Evidence, claim: Claim, citation: Citation) -> Problem:
-    name = claim.holder if evidence.has_holder(claim) else citation.speaker
-    negated = next(evidence.cited_words(claim, citation), None)
-    real = negated or next(evidence.everything.find(citation.quote), None)
-    if negated:
-        case = "negated"
-    elif real is None:
-        case = "too-short" if is_too_short(plain_text(citation.quote).folded) else ""
-    elif real.speaker != name:
-        case = "someone-else"
-    else:
-        case = "outside-encore" if claim.kind == SUMMARY else "misnamed"
-    other, clause = (real.speaker, real.negated_in) if real else ("", "")
-    return Problem(
-        citation.mark, clip(citation.quote), case=case, name=name, other=other, clause=clause, label=citation.label
-    )
+    evidence = context.evidence
+    for claim, citation in ((each, it) for each in evidence.claims for it in each.false_citations):
+        name = claim.holder if evidence.has_holder(claim) else citation.speaker
+        negated = next(evidence.cited_words(claim, citation), None)
+        real = negated or next(evidence.everything.find(citation.quote), None)
+        if real is None:
+            case = "too-short" if is_too_short(plain_text(citation.quote).folded) else ""
+        elif negated or real.speaker != name:
+            case = "negated" if negated else "someone-else"
+        else:
+            case = "outside-encore" if claim.kind == SUMMARY else "misnamed"
+        other, clause = (real.speaker, real.negated_in) if real else ("", "")
+        yield Problem(
+            citation.mark, clip(citation.quote), case=case, name=name, other=other, clause=clause, label=citation.label
+        )
 
 
 def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
-    passages: list[tuple[Passage, Turn | None]] = [(passage, None) for passage in summing_up(context.record)]
-    passages += [(turn.speech, turn) for turn in context.turns]
-    for passage, turn in passages:
+    summing = ((passage, None) for passage in summing_up(context.record))
+    for passage, turn in (*summing, *((turn.speech, turn) for turn in context.turns)):
+        # The plain text of a whole layer is dear, and most have no quotation.
+        if not _OPENING_MARK.search(context.record.folded, passage.start, passage.end):
+            continue
         plain = context.plain(passage)
-        has_quotation = any(mark in plain.folded for mark in '「『“"')
-        for found in re.finditer(_INTRODUCED_QUOTATION, plain.folded) if has_quotation else ():
+        for found in re.finditer(_INTRODUCED_QUOTATION, plain.folded):
             # A turn may quote what someone said long ago, unless it says "just".
             is_of_this_talk = turn is None or any(find_words(found[1], listed("just")))
             if is_of_this_talk and _says_who_spoke(context, found[1]) and _is_unsaid(context, found[2], turn):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from talklint.formats.discussion.classifier import is_cliche
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.model import REQUIRED_PHASES, Discussion
+from talklint.formats.discussion.model import REQUIRED_PHASES
+from talklint.formats.discussion.parts import statements
 from talklint.model.finding import WARNING, Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Located, Passage, Span
+from talklint.model.span import Located, Span
 from talklint.text.markdown import covering
 from talklint.text.speech import (
     ABSENCE,
@@ -46,18 +47,17 @@ _WRITING_LISTS = {"placeholder", "writing", "instruction", "form-part", "pointin
 _EVERYDAY_LISTS = {"later", "machine"}
 _FEWEST_WRITING_WORDS = 2
 _MOST_OTHER_WORDS = 3
-# What can't stand for a part of the conclusion, from the least part to the consensus. A side may well be "agrees".
+# What can't stand for a part of the conclusion. A side may well be "agrees", and a reason may be "see above".
 _NO_REMARK = (PLACEHOLDER, ERROR)
 _NO_CLAIM = (*_NO_REMARK, POINTER)
-_NO_RESULT = (*_NO_CLAIM, ABSENCE, ASSENT)
+_NOT_IN = {"consensus": (*_NO_CLAIM, ABSENCE, ASSENT), "dissent": _NO_REMARK, "reason": _NO_REMARK}
 
 
 def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     record = context.record
     talk = " ".join(" ".join(turn.speech.folded for turn in context.turns if turn.spoken).split())
-    parts = (
-        part for part, kinds in _parts(record) if part and _stands_in(part.folded, kinds, talk, context.vocabulary)
-    )
+    stated = statements(record)
+    parts = (it for it, kind in stated if _stands_in(it.folded, _NOT_IN.get(kind, _NO_CLAIM), talk, context.vocabulary))
     places = [*parts, *_empty_lines(context), *_notes_to_self(context)]
     # A phase that has only a placeholder is reported as not held.
     not_held = set() if record.draft else set(REQUIRED_PHASES) - context.attendance.held
@@ -67,24 +67,10 @@ def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         if place.start >= reported_until and not covering(reported_phases, place.start):
             reported_until = place.end
             yield Problem(place, clip(record.text[place.start : place.end]))
-    claims = [view.view for conclusion in record.conclusions for view in conclusion.views]
-    results = [conclusion.consensus for conclusion in record.conclusions if not conclusion.no_consensus]
-    for claim in filter(None, (*claims, *results, *(encore.summary for encore in record.encores))):
+    for claim in (it for it, kind in stated if kind in ("view", "consensus", "summary")):
         is_suspect = _is_about_the_writing(claim.folded, talk, context.vocabulary)
         if is_suspect and not any(claim.start <= place.start < claim.end for place in places):
             yield Problem(claim, clip(claim.text), at_most=WARNING)
-
-
-def _parts(record: Discussion) -> Iterator[tuple[Passage | None, tuple[str, ...]]]:
-    """Each part of a conclusion, and each encore's summary, with the kinds of silence that it may not be."""
-    yield from ((encore.summary, _NO_CLAIM) for encore in record.encores)
-    for conclusion in record.conclusions:
-        yield conclusion.consensus, _NO_CLAIM if conclusion.no_consensus else _NO_RESULT
-        for view in conclusion.views:
-            yield from ((view.view, _NO_CLAIM), (view.dissent, _NO_REMARK))
-        for disagreement in conclusion.disagreements:
-            yield from ((disagreement.topic, _NO_CLAIM), (disagreement.reason, _NO_REMARK))
-            yield from ((position.claim, _NO_CLAIM) for position in disagreement.positions)
 
 
 def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabulary) -> bool:

@@ -140,7 +140,7 @@ def _empty_words(context: RecordContext, rule: Rule, wording: Wording) -> Span |
         folded = folded[:start] + " " * (end - start) + folded[end:]
     # The suspects: the whole, each sentence with a stock phrase, and an ending with several
     parts = [Span(0, len(folded)), *_holding(list(sentences(folded, context.vocabulary)), phrases)]
-    suspects = [(part, "consensus") for part in parts]
+    suspects = [(part, "consensus") for part in dict.fromkeys(parts)]
     if len(stock := _holding(list(clauses(folded)), phrases)) > 1:
         suspects.append((Span(stock[0].start, len(folded)), "talk"))
     for (start, end), name in suspects:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from talklint.catalogue import data_file
 from talklint.formats.discussion.evidence.transcript import Quote
 from talklint.formats.discussion.footnotes import citations_of, cited_positions
-from talklint.formats.discussion.model import CONSENSUS, Citation, Conclusion, Discussion, Mention
-from talklint.model.span import Passage
+from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
 
 VIEW, POSITION, SUMMARY = "view", "position", "summary"
 CITED, FOUND, UNCITED = "cited", "found", "uncited"
@@ -61,9 +60,3 @@ def stated_claims(record: Discussion) -> Iterator[Claim]:
     for part, encore in enumerate(record.encores):
         if it := encore.summary:
             yield Claim(f"encore-{part + 1}", SUMMARY, part, it.start, it.end, it.text, citations_of(record, it))
-
-
-def attributed_claims(conclusion: Conclusion) -> list[tuple[Mention, Passage]]:
-    """Each view that the conclusion credits to someone, in its table or in a disagreement."""
-    views = [(view.holder, view.view) for view in conclusion.views]
-    return views + [(holder, claim) for each in conclusion.disagreements for holder, claim in each.positions if holder]

@@ -32,10 +32,10 @@ def _is_whole(quote: Quote) -> bool:
     return len(quote.spans) == 1 and quote.left_out in openings and not quote.negated_in
 
 
-def _states_agreement(clause: str) -> bool:
-    """Whether a folded clause says that everyone agreed. "Not everyone agreed" does not."""
-    agreed = next(find_words(clause, listed("all-agreed")), None)
-    return agreed is not None and not has_negation(clause[: agreed.start])
+def _states_agreement(folded: str) -> bool:
+    """Whether a clause of the text says that everyone agreed. "Not everyone agreed" does not."""
+    found = ((start, next(find_words(folded[start:end], listed("all-agreed")), None)) for start, end in clauses(folded))
+    return any(agreed and not has_negation(folded[start : start + agreed.start]) for start, agreed in found)
 
 
 class Evidence:
@@ -67,8 +67,7 @@ class Evidence:
         self._held = {(claim.part, claim.kind, claim.topic, claim.holder) for claim in stated}
         self.by_id = {claim.id: self._checked(claim) for claim in stated}
         """Every claim that can take a quote. "No consensus" is among them, though it needs none."""
-        made = () if record.draft else self.by_id.values()
-        self.claims = [claim for claim in made if claim.citations or self.needs_quotes(claim)]
+        self.claims = [it for it in self.by_id.values() if not record.draft and (it.citations or self.needs_quotes(it))]
         self.uncited = [claim for claim in self.claims if claim.status == UNCITED and self.needs_quotes(claim)]
 
     def line(self, part: Located) -> int:
@@ -108,10 +107,8 @@ class Evidence:
 
     def needs_quotes(self, claim: Claim) -> bool:
         """A consensus that says there is none needs no quotes, unless it adds what everyone agreed on."""
-        if claim.kind != CONSENSUS or not self.record.conclusions[claim.part].no_consensus:
-            return True
-        folded = plain_text(claim.text).folded
-        return any(_states_agreement(folded[start:end]) for start, end in clauses(folded))
+        says_none = claim.kind == CONSENSUS and self.record.conclusions[claim.part].no_consensus
+        return not says_none or _states_agreement(plain_text(claim.text).folded)
 
     def find(self, claim: Claim, text: str) -> Iterator[Quote]:
         """`text` as a quote from each turn that the claim may quote. A summary's own round comes first."""

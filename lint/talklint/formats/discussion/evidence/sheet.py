@@ -42,7 +42,10 @@ class ClaimSheet:
     def claim_and_turn_lines(self, claims: Sequence[Claim]) -> Iterator[str]:
         yield self._say("uncited")
         for claim in claims:
-            yield from self._claim_lines(claim)
+            topic = claim.topic and self._say("topic", topic=clip(claim.topic, _TOPIC_LENGTH))
+            heading = (self._say("claim", id=claim.id, line=self._evidence.line(claim)), claim.holder, topic)
+            yield _entry(self._say("entry", heading=" · ".join(filter(None, heading)), text=claim.text), 2)
+            yield from (_entry(line, 4) for line in self.support_lines(claim))
         yield from ("", self._say("turns"))
         for speaker, turns in groupby(self.turns_data(claims), key=lambda turn: turn["speaker"]):
             yield f"  {speaker}"
@@ -125,12 +128,6 @@ class ClaimSheet:
                 set().union(*sources.values()), key=lambda it: (evidence.speakers.index(it.speaker), it.turn.start)
             )
         ]
-
-    def _claim_lines(self, claim: Claim) -> Iterator[str]:
-        topic = claim.topic and self._say("topic", topic=clip(claim.topic, _TOPIC_LENGTH))
-        heading = filter(None, (self._say("claim", id=claim.id, line=self._evidence.line(claim)), claim.holder, topic))
-        yield _entry(self._say("entry", heading=" · ".join(heading), text=claim.text), 2)
-        yield from (_entry(line, 4) for line in self.support_lines(claim))
 
     def support_lines(self, claim: Claim) -> Iterator[str]:
         """A claim's quotes, each as its whole sentence, and, for a consensus, who has assented."""

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
+from markdown_it.token import Token
 
 from talklint.model.span import Span
 from talklint.text.front_matter import find_front_matter
@@ -41,11 +42,12 @@ _LEADING_MARKS = re.compile(
     r"""[ \t\0]*+
     (?: (?P<marker> [-*+](?=[ \t]) | • | ·(?=[ \t]) | \d{1,3}+(?:[.)](?!\d)|、) ) [ \t\0]*+ )?
     (?: \[[x ]\][ ]++ )?
-    (?: (?P<hashes> \#{2,6}+(?!\#) | \#(?![!-~]) ) [ \t\0]*+ )?""",
+    (?: (?P<hashes> \#{2,6}+(?!\#) | \#(?![!-~]) ) [ \t\0]*+ )?
+    (?= (?P<rule> (?![ ]) [-*_=— ]{3,}+ $ ) | )  # `---`, `* * *`, `===`, `———`""",
     re.VERBOSE,
 )
-# `---`, `* * *`, `===`, `———`
-_BREAK = re.compile(r"[-*_=—][-*_=— ]{2,}")
+# Lines at the margin that can open no quote, list, fence or thematic break, with the empty lines between them
+_PROSE = re.compile(r"(?:\n*+(?![ \t>]|[-+*]\s|\d++[.)]|```|~~~|[-*_][-*_ \t]*+\n).++\n)++")
 # `|---|:-:|`, `--- | ---`
 _DELIMITER = re.compile(r"(?=.*\|)(?=.*[-—])[-—|: ]+")
 
@@ -95,9 +97,11 @@ def _parsed(text: str) -> list[Block]:
             blocks[first] = Block(FENCE, start, start, starts[stop] - 1, _indent(lines[first]))
         elif token.type == "hr":
             blocks[first] = _line_block(THEMATIC_BREAK, lines[first].rstrip(), start, _indent(lines[first]), "")
-        elif token.meta and (line := lines[first].rstrip(_BLANK)):
-            marker = blocks[first].marker if first in blocks else ""
-            blocks[first] = _line_block(token.type, line, start, token.meta["body"] - start, marker)
+        elif token.meta:
+            column, marker = token.meta["body"] - start, blocks[first].marker if first in blocks else ""
+            for at in range(first, stop):
+                if line := lines[at].rstrip(_BLANK):
+                    blocks[at] = _line_block(token.type, line, starts[at], column * (at == first), marker)
     return list(blocks.values())
 
 
@@ -105,13 +109,13 @@ def _line_block(kind: str, line: str, start: int, column: int, marker: str) -> B
     """The block of a line whose content starts at `column` or, after marks of our dialect, later."""
     marks = _LEADING_MARKS.match(line, column)
     assert marks is not None
-    own_marker, hashes = marks.groups("")
+    own_marker, hashes, rule = marks.groups("")
     body, level = marks.end(), 0
     if hashes and kind == _PARAGRAPH:
         kind, level = HEADING, len(hashes)
     elif hashes:
         body = marks.start("hashes")
-    elif kind != INDENTED_CODE and _BREAK.fullmatch(line, body):
+    elif rule and kind != INDENTED_CODE:
         kind = THEMATIC_BREAK
     kind = TEXT if kind == _PARAGRAPH else kind
     return Block(kind, start, start + body, start + len(line), _indent(line), marker or own_marker, level)
@@ -127,38 +131,41 @@ def _with_tables(text: str, blocks: list[Block]) -> list[Block]:
     delimiters = {at for at, it in with_bars.items() if _DELIMITER.fullmatch(text, it.body, it.end)}
     table_end = -2
     for at, block in with_bars.items():
-        if delimiters & {at, at + 1} or _is_row(text, block, table_end):
+        goes_on = block.start == table_end + 1 and not block.marker
+        if goes_on or delimiters & {at, at + 1} or text[block.body] == text[block.end - 1] == "|":
             blocks[at] = Block(TABLE_DELIMITER if at in delimiters else TABLE_ROW, *block[1:])
             table_end = text.find("\n", block.end)
     return blocks
 
 
-def _is_row(text: str, block: Block, table_end: int) -> bool:
-    return text[block.body] == text[block.end - 1] == "|" or (block.start == table_end + 1 and not block.marker)
-
-
-def _push_line(state: StateBlock, line: int, kind: str) -> bool:
-    token = state.push(kind, "", 0)
-    token.map = [line, line + 1]
-    token.meta = {"body": state.bMarks[line] + state.tShift[line]}
-    state.line = line + 1
+def _push_lines(state: StateBlock, line: int, kind: str, count: int = 1) -> bool:
+    state.line = line + count
+    meta = {"body": state.bMarks[line] + state.tShift[line]}
+    state.tokens.append(Token(kind, "", 0, map=[line, state.line], level=state.level, meta=meta))
     return True
+
+
+def _prose(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
+    """Lines that no other rule need try. In a list or a quote, the next line may be outside it, so take just one."""
+    start = state.bMarks[line] + state.tShift[line]
+    found = _PROSE.match(state.src, start, state.eMarks[line] + 1 if state.level else len(state.src))
+    return found is not None and _push_lines(state, line, _PARAGRAPH, found[0].count("\n"))
 
 
 def _one_line_paragraph(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     """Asked whether it would end a block quote, it always would: a quote has no lazy continuation lines."""
-    return silent or _push_line(state, line, _PARAGRAPH)
+    return silent or _push_lines(state, line, _PARAGRAPH)
 
 
 def _indented_line(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
     """Code, unless it goes on from a line of text. markdown-it-py would drop what is nested too deeply."""
     if state.level >= _DEEPEST_NESTING:
-        return _push_line(state, line, TEXT)
+        return _push_lines(state, line, TEXT)
     if not state.is_code_block(line):
         return False
     before = next((token for token in reversed(state.tokens) if token.nesting >= 0), None)
-    goes_on = before and before.type in (_PARAGRAPH, TEXT) and before.map == [line - 1, line]
-    return _push_line(state, line, TEXT if goes_on else INDENTED_CODE)
+    goes_on = before and before.type in (_PARAGRAPH, TEXT) and before.map and before.map[1] == line
+    return _push_lines(state, line, TEXT if goes_on else INDENTED_CODE)
 
 
 def _closed_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -185,5 +192,6 @@ def _parser() -> MarkdownIt:
     parser.enable(["blockquote", "code", "fence", "hr", "list"]).disable(["normalize", "inline", "text_join"])
     parser.block.ruler.at("paragraph", _one_line_paragraph, {"alt": ["blockquote"]})
     parser.block.ruler.at("code", _indented_line)
+    parser.block.ruler.after("code", "prose", _prose)
     parser.block.ruler.at("fence", _closed_fence)
     return parser

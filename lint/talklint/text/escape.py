@@ -16,17 +16,18 @@ from collections.abc import Callable
 
 from talklint.text.source import with_lf
 
+# Few files have an escape, so `re` compiles these patterns when they are first used.
 # The backslash of `\### title`, and the backslash and space of `\ Alice: hi`
-_LINE_ESCAPE = re.compile(r"^\\(?: |(?=[^\w\s\\]))", re.MULTILINE)
+_LINE_ESCAPE = r"(?m)^\\(?: |(?=[^\w\s\\]))"
 # The place where the extra backslash goes: <|!--, replied|: false
-_GUARDED = re.compile(r"(<(?=\\*!--)|replied(?=\\*: false))")
+_GUARDED = r"(<(?=\\*!--)|replied(?=\\*: false))"
 # What `escape` adds in any of those places
-_ADDED = re.compile(r"\\(?:(?<=^\\)(?: |(?=[^\w\s\\]))|(?<=<\\)(?=\\*!--)|(?<=replied\\)(?=\\*: false))", re.MULTILINE)
+_ADDED = r"(?m)\\(?:(?<=^\\)(?: |(?=[^\w\s\\]))|(?<=<\\)(?=\\*!--)|(?<=replied\\)(?=\\*: false))"
 # The place of the extra backslash in <|br>
-_GUARDED_BREAK = re.compile(r"<(?=\\*br>)")
-_ESCAPED_BREAK = re.compile(r"<\\(?=\\*br>)")
+_GUARDED_BREAK = r"<(?=\\*br>)"
+_ESCAPED_BREAK = r"<\\(?=\\*br>)"
 # The # of `# title`
-_PUNCTUATION = re.compile(r"[^\w\s\\]")
+_PUNCTUATION = r"[^\w\s\\]"
 # What follows the `<` of raw HTML, and not of an autolink: b>, /div, ?php, !DOCTYPE
 HTML_NAME = r"(?:/?[A-Za-z][A-Za-z0-9-]*+(?![^\s/>])|\?|![A-Za-z\[])"
 # That `<`, with the backslashes before it, unless it has a line's escape. The group is its indent if it opens a line.
@@ -34,9 +35,9 @@ _HTML_START = rf"(?m)(^[ \t>]*+)?(?<!\\)(?!^\\<)(\\*+<)(?={HTML_NAME})"
 _CHARACTERS = {"&LT;": "<", "&bsol;": "\\", "&AMP;": "&"}
 _ENTITIES = str.maketrans({"<": "&LT;", "\\": "&bsol;"})
 # One of those entities. Where the text itself has one, its `&` is stored as `&AMP;`.
-_ENTITY = re.compile(r"&(?=(?:AMP;)*+(?:bsol|LT);)\w+;")
+_ENTITY = r"&(?=(?:AMP;)*+(?:bsol|LT);)\w+;"
 # A closed fence at the margin, and its code
-_FENCE = re.compile(r"^(`{3,}+|~{3,}+)[^`\n]*+\n((?:(?!```|~~~).*+\n)*+)\1$", re.MULTILINE)
+_FENCE = r"(?m)^(`{3,}+|~{3,}+)[^`\n]*+\n((?:(?!```|~~~).*+\n)*+)\1$"
 
 
 def tidy(text: str) -> str:
@@ -51,12 +52,12 @@ def escape(text: str, is_structure: Callable[[str], bool]) -> str:
 def _escape_structure(text: str, is_structure: Callable[[str], bool]) -> str:
     def escaped(lines: str) -> str:
         return "\n".join(
-            _escape_line(it) if _LINE_ESCAPE.match(it) or is_structure(it) else it for it in lines.split("\n")
+            _escape_line(it) if re.match(_LINE_ESCAPE, it) or is_structure(it) else it for it in lines.split("\n")
         )
 
-    text = _GUARDED.sub(r"\1\\", tidy(text))
+    text = re.sub(_GUARDED, r"\1\\", tidy(text))
     parts, start = [], 0
-    for fence in _FENCE.finditer(text):
+    for fence in re.finditer(_FENCE, text):
         # A fence is kept if its code needs no escape. The first line may follow a label, and then opens no fence.
         if fence.start() and escaped(fence[2]) == fence[2]:
             parts += [escaped(text[start : fence.start()]), fence[0]]
@@ -66,7 +67,7 @@ def _escape_structure(text: str, is_structure: Callable[[str], bool]) -> str:
 
 def _escape_html(text: str, html_start: str) -> str:
     """Leave code alone, since it would show an entity as it is written."""
-    text = _ENTITY.sub(lambda entity: "&AMP;" + entity[0][1:], text)
+    text = re.sub(_ENTITY, lambda entity: "&AMP;" + entity[0][1:], text)
     if not re.search(html_start, text):
         return text
     from markdown_it import MarkdownIt
@@ -87,19 +88,20 @@ def _escape_html(text: str, html_start: str) -> str:
 
 
 def _escape_line(line: str) -> str:
-    return "\\" + line if _PUNCTUATION.match(line) else "\\ " + line
+    return "\\" + line if re.match(_PUNCTUATION, line) else "\\ " + line
 
 
 def unescape(text: str) -> str:
-    return _ADDED.sub("", _ENTITY.sub(lambda entity: _CHARACTERS[entity[0]], text))
+    text = re.sub(_ENTITY, lambda entity: _CHARACTERS[entity[0]], text) if "&" in text else text
+    return re.sub(_ADDED, "", text) if "\\" in text else text
 
 
 def escape_field(text: str) -> str:
     """Escape `text` for a place that holds one line, where bold around it would be dropped."""
-    line = _GUARDED_BREAK.sub(r"<\\", tidy(text)).replace("\n", "<br>")
+    line = re.sub(_GUARDED_BREAK, r"<\\", tidy(text)).replace("\n", "<br>")
     return _escape_html(_escape_structure(line, lambda line: line.startswith(("*", "_", "#"))), _HTML_START + "(?!br>)")
 
 
 def unescape_field(text: str) -> str:
     """Undo `escape_field`, after `unescape`."""
-    return _ESCAPED_BREAK.sub("<", text.replace("<br>", "\n"))
+    return re.sub(_ESCAPED_BREAK, "<", text.replace("<br>", "\n"))

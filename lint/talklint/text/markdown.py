@@ -3,13 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from talklint.model.span import Span
 
 # [^1], or \[^1\] after a formatter that knows no footnotes. The group is its label.
-FOOTNOTE_MARK = r"(?:(?<!\\)|\\(?=\[\^[\w-]++\\))\[\^([\w-]++)\\?\]"
+FOOTNOTE_MARK = r"(?:\[(?<!\\\[)|\\\[(?=\^[\w-]++\\))\^([\w-]++)\\?\]"
 # A line that may open or close a fence, which a writer must escape: ```python, also in a list item or a block quote
 FENCE_LINE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:```|~~~)")
+# A bar that is not escaped
+_BAR = re.compile(r"\|(?<!\\\|)")
 
 
 def has_fence(text: str) -> bool:
@@ -51,8 +54,6 @@ def comments(text: str, fences: Sequence[Span]) -> list[Span]:
 
 def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
     """`text` with every character in `spans` but the line ends replaced by `filler`."""
-    if not spans:
-        return text
     pieces = []
     kept = 0
     for start, end in spans:
@@ -64,25 +65,13 @@ def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
 def table_cells(text: str, rows: Sequence[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     """Where each row's cells start and end. Hand-written rows are ragged, so short ones are filled up."""
     table = [_cells(text[start:end], start) for start, end in rows]
-    width = len(table[0]) if table else 0
-    for cells in table:
-        if len(cells) < width:
-            cells[width:] = [(cells[-1][1], cells[-1][1])] * (width - len(cells))
-    return table
+    return [cells + [(cells[-1][1], cells[-1][1])] * (len(table[0]) - len(cells)) for cells in table]
 
 
 def _cells(row: str, at: int) -> list[tuple[int, int]]:
-    if "\\|" in row:
-        from markdown_it.rules_block.table import escapedSplit
-
-        pieces = [piece.replace("|", "\\|") for piece in escapedSplit(row)]
-    else:
-        pieces = row.split("|" if "|" in row else "｜")
-    cells = []
-    for piece in pieces:
-        end = at + len(piece)
-        cells.append((at, end))
-        at = end + 1
+    pieces = _BAR.split(row) if "|" in row else row.split("｜")
+    starts = accumulate((len(piece) + 1 for piece in pieces), initial=at)
+    cells = [(start, following - 1) for start, following in pairwise(starts)]
     return cells[not pieces[0] : len(cells) - (not pieces[-1])] or cells[:1]
 
 
@@ -92,6 +81,5 @@ _CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?: .*)?$"
 def conflict_marker(text: str) -> Span | None:
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
-    markers = list(re.finditer(_CONFLICT_MARKER, text))
-    fences = closed_fences(text) if markers else []
+    markers, fences = re.finditer(_CONFLICT_MARKER, text), closed_fences(text)
     return next((Span(*marker.span()) for marker in markers if not covering(fences, marker.start())), None)

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from talklint.text.sentences import split_sentences
@@ -22,27 +22,25 @@ ASSENT = "assent"
 REPEAT = "repeat"
 
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
+_MARKS_BUT_QUESTION = MARKS.replace("?", "")
 _QUOTES = ' \t\n*_`「」"“”'
 # (挠挠头), [sighs], *nods*
 _STAGE_DIRECTION = re.compile(
     r"\([^()]{0,200}\)|\[[^\[\]]{0,30}\]|【[^【】]{0,30}】|〔[^〔〕]{0,200}〕|\*(?<![*\w]\*)[^*\n]{1,60}\*(?![*\w])"
 )
 # [To be completed after the final round], 〈请填入观点〉: in brackets, but no stage direction
-_BRACKETED = re.compile(r"[\[【〈<][^\[\]【】〈〉<>]*[\]】〉>]")
+_BRACKETED = r"[\[【〈<][^\[\]【】〈〉<>]*[\]】〉>]"
 # ${name}, $name, {{ name }}, {name}, <core view>, %s, %name%, <<name>>
-_VARIABLE = re.compile(
-    r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[^<>/@=]{4,}>|%s|%\w+%|<<[^<>]*>>"
-)
+_VARIABLE = r"\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$[a-z_]\w*|\{[a-z_][\w.]*\}|<[^<>/@=]{4,}>|%s|%\w+%|<<[^<>]*>>"
 # The TODO of `TODO(ivo): answer` or `TBD - ask Ivo`
 _LABEL = re.compile(r"\W*+([^:(]{1,20}?)(?:\([^()]*\))?(?::| [-–—])")
 # `API Error: 529`, `KeyError: 'x'`, `{"error": …}`, `<tool_use_error>`, `Traceback (most recent call last)`
 _PROGRAM_ERROR = re.compile(
     r"""\W*+(?:(?:api |http |tool |type":\s?")?[a-z_.]*(?:error|[a-z]exception)(?: \d{3})?[:>"]|traceback \(most)"""
 )
-# Not a number or a file name
 _SPELLED = re.compile(r"(?:[^\W\d_]|[ '])+")
 # An English word, or each two Chinese characters in a row
-_TERM = re.compile(r"(?=(\b[a-z]{3,}|[^\W\x00-\x7f]{2}))")
+_TERM = r"(?=(\b[a-z]{3,}|[^\W\x00-\x7f]{2}))"
 # Sizes in words
 _LONGEST_SILENCE = 24
 _LEEWAY_IN_BRACKETS = 3
@@ -58,6 +56,7 @@ _NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing
 
 Word = tuple[str, frozenset[str]]
 """A word, and the lists of empty words that hold it. A word of substance is in none."""
+_NO_LISTS: frozenset[str] = frozenset()
 
 
 class _Sign(NamedTuple):
@@ -76,9 +75,7 @@ class _Sign(NamedTuple):
         if not present >= self.needed or "asserting" in present - self.allowed:
             return False
         others = [word for word, lists in words if lists.isdisjoint(self.needed | self.allowed)]
-        if self.strict:
-            return not others
-        return sum(count_words(word) for word in others if _SPELLED.fullmatch(word)) <= self.other_words + leeway
+        return not others if self.strict else sum(map(_weight, others)) <= self.other_words + leeway
 
 
 # The first that fits decides.
@@ -99,25 +96,36 @@ _SIGNS = (
 
 
 @cache
-def _empty_words(vocabulary: Vocabulary) -> dict[str, dict[str, frozenset[str]]]:
-    """The lists that hold each word, under the word's first character."""
-    groups: dict[str, dict[str, frozenset[str]]] = defaultdict(lambda: defaultdict(frozenset))
+def _empty_words(vocabulary: Vocabulary) -> tuple[dict[str, frozenset[str]], dict[str, tuple[str, ...]]]:
+    """The lists that hold each word or phrase, and the phrases under their first word, with the longest first."""
+    lists: dict[str, frozenset[str]] = {}
+    phrases: dict[str, tuple[str, ...]] = {}
     for name in {name for sign in _SIGNS for name in sign.needed | sign.allowed}:
-        for word in vocabulary.words[name]:
-            groups[word[0]][word] |= {name}
-    return groups
+        shared = {word: lists[word] | {name} for word in lists.keys() & vocabulary.words[name]}
+        lists |= dict.fromkeys(vocabulary.words[name], frozenset([name])) | shared
+    for phrase in sorted(lists, key=len, reverse=True):
+        if (first := WORD.match(phrase)) and first[0] != phrase:
+            phrases[first[0]] = (*phrases.get(first[0], ()), phrase)
+    return lists, phrases
 
 
 def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[Word]:
     """Each word, or the longest listed phrase that starts with it."""
+    lists, phrases = _empty_words(vocabulary)
     at = 0
     while token := WORD.search(folded, at):
-        start = token.start()
-        listed = _empty_words(vocabulary).get(folded[start], {})
-        phrases = [it for it in listed if folded.startswith(it, start) and stands_alone(folded, start, start + len(it))]
-        word = max((token[0], *phrases), key=len)
+        word, start = token[0], token.start()
+        if word in phrases and folded.startswith(phrases[word], start):
+            found = (it for it in phrases[word] if folded.startswith(it, start))
+            word = next((it for it in found if stands_alone(folded, start, start + len(it))), word)
         at = start + len(word)
-        yield word, listed.get(word, frozenset())
+        yield word, lists.get(word, _NO_LISTS)
+
+
+@lru_cache(maxsize=4096)
+def _weight(word: str) -> float:
+    """How much a word of substance counts. A number or a file name counts for nothing."""
+    return count_words(word) if _SPELLED.fullmatch(word) else 0
 
 
 def without_names(folded: str, names: Iterable[str]) -> str:
@@ -134,7 +142,7 @@ def has_emoji(text: str) -> bool:
     return any(unicodedata.category(character) == "So" for character in set(text))
 
 
-def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earlier: Collection[str] = ()) -> str:
+def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earlier: Set[str] = frozenset()) -> str:
     """The kind of silence that a text is, or "" if it says something.
 
     People's `names`, folded, are no substance. Nor are the sentences in `earlier`, a `sentence_set`.
@@ -143,7 +151,10 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
         return BLANK
     if folded.startswith(vocabulary.words["dummy-text"]):
         return PLACEHOLDER
-    if _is_program_error(folded, vocabulary):
+    # A program's error is known by how it starts, unless the same paragraph goes on to discuss it.
+    if _PROGRAM_ERROR.match(folded) and not any(
+        "asserting" in lists for _, lists in classified_words(folded.partition("\n\n")[0], vocabulary)
+    ):
         return ERROR
     if is_brief(folded) and (kind := _short_silence(folded, vocabulary, names)):
         return kind
@@ -154,7 +165,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
 
 def is_brief(folded: str) -> bool:
     """Whether a text is short enough to be all empty words."""
-    return count_words(folded) <= _LONGEST_SILENCE
+    return len(folded) <= _LONGEST_SILENCE or count_words(folded) <= _LONGEST_SILENCE
 
 
 def is_speech(folded: str, vocabulary: Vocabulary) -> bool:
@@ -167,18 +178,12 @@ def is_placeholder(folded: str, vocabulary: Vocabulary) -> bool:
     return silence(folded, vocabulary) == PLACEHOLDER
 
 
-def _is_program_error(folded: str, vocabulary: Vocabulary) -> bool:
-    """A program's error is known by how it starts, unless the same paragraph goes on to discuss it."""
-    words = classified_words(folded.partition("\n\n")[0], vocabulary)
-    return bool(_PROGRAM_ERROR.match(folded)) and not any("asserting" in lists for _, lists in words)
-
-
 def _short_silence(folded: str, vocabulary: Vocabulary, names: Iterable[str]) -> str:
     if _is_template(folded.strip(_QUOTES), vocabulary):
         return PLACEHOLDER
     text = without_names(folded, names)
     spoken = without_stage_directions(text)
-    if has_words(spoken) and not _BRACKETED.fullmatch(text):
+    if has_words(spoken) and not (text[0] in "[【〈<" and re.fullmatch(_BRACKETED, text)):
         return _silence_by_words(spoken, vocabulary)
     if (kind := _silence_by_words(text, vocabulary)) not in ("", ASSENT):
         return kind
@@ -189,11 +194,11 @@ def _short_silence(folded: str, vocabulary: Vocabulary, names: Iterable[str]) ->
 
 def _is_template(text: str, vocabulary: Vocabulary) -> bool:
     label = _LABEL.match(text)
-    if label and label[1] in vocabulary.sets["placeholder"]:
-        return True
-    if text.startswith(("[", "<", "(", "{")) and text[1:-1].strip() in vocabulary.sets["template"]:
-        return True
-    return bool(_VARIABLE.fullmatch(text.rstrip(".。")))
+    is_slot = text.startswith(("[", "<", "(", "{", "$", "%")) and (
+        (text[0] not in "$%" and text[1:-1].strip() in vocabulary.sets["template"])
+        or re.fullmatch(_VARIABLE, text.rstrip(".。"))
+    )
+    return bool(is_slot or (label and label[1] in vocabulary.sets["placeholder"]))
 
 
 def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> str:
@@ -201,20 +206,20 @@ def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> s
     for word, lists in classified_words(" ".join(text.split()), vocabulary):
         words.append((word, lists))
         # Most texts show their substance within a few words, and no sign allows more than one of those.
-        if not lists and _SPELLED.fullmatch(word) and (substance := substance + count_words(word)) > 1 + leeway:
+        if not lists and (substance := substance + _weight(word)) > 1 + leeway:
             return ""
     return next((sign.kind for sign in _SIGNS if sign.fits(words, leeway)), "")
 
 
 def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
     """The sentences of a text, in the form in which a repeat is recognised. A question and its answer differ."""
-    return {" ".join(it.split()).strip(MARKS.replace("?", "")) for it in split_sentences(folded, vocabulary)} - {""}
+    return {" ".join(it.split()).strip(_MARKS_BUT_QUESTION) for it in split_sentences(folded, vocabulary)} - {""}
 
 
-def is_repeat(own: set[str], earlier: Collection[str], vocabulary: Vocabulary) -> bool:
+def is_repeat(own: set[str], earlier: Set[str], vocabulary: Vocabulary) -> bool:
     """Whether the sentences of one `sentence_set` have no substance beyond those of an earlier one."""
-    repeated = {sentence for sentence in own if sentence in earlier}
-    if count_words(" ".join(repeated)) <= _SHORTEST_STATEMENT:
+    repeated = own & earlier
+    if not repeated or count_words(" ".join(repeated)) <= _SHORTEST_STATEMENT:
         return False
     return all(lists for _, lists in classified_words(" ".join(own - repeated), vocabulary))
 
@@ -225,21 +230,23 @@ def say_nothing(speeches: Iterable[str], vocabulary: Vocabulary, whole_text: str
     No list has every empty word. So a few words of substance don't count where they are lost in small talk, or where
     the rest of the text never has them. A short answer on the subject does count.
     """
-    classified = [list(classified_words(" ".join(speech.split()), vocabulary)) for speech in speeches]
-    words = [word for speech in classified for word in speech]
-    substance = _substance(words)
-    if substance >= _SURELY_SUBSTANCE:
-        return False
+    classified: list[list[Word]] = []
+    words: set[Word] = set()
+    for said in speeches:
+        classified.append(list(classified_words(" ".join(said.split()), vocabulary)))
+        words.update(word for word in classified[-1] if not word[1])
+        if _substance(words) >= _SURELY_SUBSTANCE:
+            return False
     # A statement is never lost in small talk. Where someone assents, the other words mostly say to whom.
     others = (speech for speech in classified if not any(lists & {"agreeing", "nothing-to-add"} for _, lists in speech))
     share = 0 if any(_substance(speech) >= _SHORTEST_STATEMENT for speech in others) else _LOST_IN_SMALL_TALK
-    if substance <= share * sum(count_words(word) for word, _ in words):
+    if _substance(words) <= share * sum(count_words(word) for speech in classified for word, _ in speech):
         return True
     terms = Counter(term for speech in classified for term in _terms(speech))
     return bool(terms) and all(whole_text.count(term) <= count for term, count in terms.items())
 
 
-def _substance(words: list[Word]) -> float:
+def _substance(words: Iterable[Word]) -> float:
     """How many different words of substance there are."""
     return count_words(" ".join({word for word, lists in words if not lists}))
 
@@ -247,7 +254,7 @@ def _substance(words: list[Word]) -> float:
 def _terms(speech: list[Word]) -> list[str]:
     """What to look for in the rest of the text."""
     kept = (" " if lists else f" {word} " if word.isascii() else word for word, lists in speech)
-    return _TERM.findall("".join(kept))
+    return re.findall(_TERM, "".join(kept))
 
 
 def count_sentences(folded: str, vocabulary: Vocabulary) -> int:

@@ -6,22 +6,20 @@ from collections.abc import Iterable, Iterator
 
 # Scripts that are written without spaces: kana and Chinese characters
 _UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_SPELLED = rf"[^\W_{_UNSPACED}]+"
 # The one tokeniser: "won't", "3.5", "ivo-perspective", "skill.md", or one Chinese character
-WORD = re.compile(rf"{_SPELLED}(?:['_./-]{_SPELLED})*|\w(?<!_)")
+WORD = re.compile(rf"(?=[^\W_])(?:(?:['_./-]?[^\W_{_UNSPACED}]++)++|.)")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
-_SHELL_SAFE = re.compile(r"[\w@%+=:,./-]+")
 
 
 def has_words(text: str) -> bool:
-    return WORD.search(text) is not None
+    return any(map(str.isalnum, text))
 
 
 def count_words(text: str) -> float:
     """The one measure of length. A Chinese word has about two characters."""
-    spelled = _UNSPACED_RUN.sub(" ", text)
-    return len(WORD.findall(spelled)) + len("".join(_UNSPACED_RUN.findall(text))) / 2
+    spelled, runs = _UNSPACED_RUN.subn(" ", text)
+    return len(WORD.findall(spelled)) + (len(text) - len(spelled) + runs) / 2
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:
@@ -60,6 +58,4 @@ def clip(text: str, width: int = 40) -> str:
 
 def shell_word(word: str) -> str:
     """Quote `word` for a command in a help line. Unlike shlex, leave Chinese names bare."""
-    if _SHELL_SAFE.fullmatch(word):
-        return word
-    return shlex.quote(word)
+    return word if re.fullmatch(r"[\w@%+=:,./-]+", word) else shlex.quote(word)

@@ -44,22 +44,16 @@ def _marked(turns: Iterable[Turn], earlier: set[str], record: Discussion, vocabu
             kind = "" if turn.by_host else _kind_of_silence(turn, record, vocabulary) or (REPEAT if repeats else "")
             # The reader leaves `spoken` true for every turn but a skip.
             spoken = turn.spoken and (not (kind or turn.by_host) or is_speech(turn.speech.folded, vocabulary))
-            yield turn._replace(silence=kind, spoken=spoken)
+            yield turn._replace(silence=kind, spoken=spoken) if kind or not spoken else turn
 
 
 def _kind_of_silence(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> str:
-    if _is_narration(turn, record, vocabulary):
-        return ASIDE
-    return silence(turn.speech.folded, vocabulary, record.names.exact)
-
-
-def _is_narration(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> bool:
     """`- Nell and Ivo argued about migrations` tells that people talked, and not what they said."""
-    said = turn.speech.folded
-    if not (is_brief(said) and vocabulary.has("conferring", said)):
-        return False
-    has_label = record.folded[turn.speaker.end : turn.speech.start].strip(" ")
-    return not has_label and len(list(clauses(said))) == 1 and bool(record.names.all_in(said))
+    said, has_label = turn.speech.folded, record.folded[turn.speaker.end : turn.speech.start].strip(" ")
+    is_narration = not has_label and vocabulary.has("conferring", said) and is_brief(said)
+    if is_narration and len(list(clauses(said))) == 1 and record.names.all_in(said):
+        return ASIDE
+    return silence(said, vocabulary, record.names.exact)
 
 
 def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:
@@ -94,7 +88,7 @@ def _early_mark(record: Discussion, vocabulary: Vocabulary) -> Span | None:
 
 def _is_note(record: Discussion, start: int) -> bool:
     """Whether the words there begin a clause, and are not an example, a participant's or about an earlier record."""
-    before = record.folded[:start].rpartition("\n")[2].rstrip(" ")
+    before = record.folded[record.folded.rfind("\n", 0, start) + 1 : start].rstrip(" ")
     if has_words(before[-1:]) or covering(record.fences, start):
         return False
     others: list[Located] = [line for name, line in record.header.lines.items() if name in ("topic", "continues")]

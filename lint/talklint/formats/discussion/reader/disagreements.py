@@ -29,10 +29,6 @@ _NUMBER, _BULLET, _PROSE = "number", "bullet", "prose"
 _BRACKETED = re.compile(
     r"[\s,;、]*+(?:\[((?:[^\[\]\\]|\\.)*+)\]|〔([^〔〕]*+)〕|「([^「」]*+)」|\\\[([^\[\]]*?)\\?\])", re.DOTALL
 )
-# A label inside a line: the `Why unresolved:` of `…; Ben objects. Why unresolved: …`
-_INNER_LABEL = re.compile(r"(?<=[。.;,)\]?!:—\s*])(?<!\s\*\*)[^:。.,;]{2,32}+:")
-# The sides on a topic's own line: `Tickets: Ada agrees; Ben objects`, `Tickets (Ada agrees; Ben objects)`
-_SIDES_IN_TOPIC = re.compile(r"\(([^()]+)\)[ *。.]*$|(?::|(?<=[?。])|(?<=[^\s*]\*\*)\s|(?<=\w\w\w\.)\s)(.+)", re.DOTALL)
 
 
 class DisagreementReader:
@@ -181,11 +177,11 @@ class DisagreementReader:
         if ":" not in text or (self._folded.startswith("[", line.rest) and text.endswith("]")):
             return []
         found = find_words(text, [word for kind in (_POSITIONS, _REASON) if kind not in placed for word in words[kind]])
-        labels = (_INNER_LABEL.match(text, at - 2 * text.endswith("**", 0, at)) for at, _ in found if at)
+        labels = (pattern("inner-label").match(text, at - 2 * text.endswith("**", 0, at)) for at, _ in found if at)
         return [line.body + label.start() for label in labels if label]
 
     def _sides_in_topic(self, topic: Span) -> tuple[Span, list[Position]]:
-        found = _SIDES_IN_TOPIC.search(self._folded, topic.start + 1, topic.end)
+        found = pattern("sides-in-topic").search(self._folded, topic.start + 1, topic.end)
         sides = (
             [it for it in self._sides(*found.span(found.lastindex or 0)) if it.holder and it.claim.text]
             if found

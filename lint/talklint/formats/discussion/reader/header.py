@@ -45,8 +45,6 @@ _SKILL = re.compile(r"`?([a-z0-9][\w.-]*)`?(?:[,，;；] *(.*))?")
 _SEPARATOR = re.compile(r"\**\s*(?:[:,—–―|-]{1,2}|(?=\S))")
 _DATE_FORMS = ("year-first", "month-first", "day-first", "spelled-out")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-# 23/04/2026, 04/23/2026
-_YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})")
 
 
 def read_header(source: RecordSource, lines: Sequence[Line]) -> Header:
@@ -252,7 +250,7 @@ def _year_month_day(text: str) -> tuple[int, int, int] | None:
     for form in _DATE_FORMS:
         if found := pattern(form).search(text):
             return _number(found["year"]), _number(found["month"]), _number(found["day"])
-    if found := _YEAR_LAST.search(text):
+    if found := pattern("year-last").search(text):
         month, day = sorted(map(int, found.group(1, 2)))
         return (int(found[3]), month, day) if day > 12 or day == month else None
     return None

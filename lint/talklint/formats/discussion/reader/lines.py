@@ -44,10 +44,6 @@ _MARKUP = re.compile(r"\*\*|</?[a-z][^<>]*+>|\\?\|[^\]|]++\]\]")
 _PARENTHESES = re.compile(r"\(([^()]*)\)")
 # Emoji and punctuation at either end
 _DECORATION = re.compile(r"^[\W_]+|(?<![\W_])[\W_]++$")
-# Markdown sees no bold in `**甲：**乙`, so a formatter escapes its stars.
-_ESCAPED_BOLD = re.compile(r"\\\*(?<!\\\\\*)\\\*([^*\\\n]++)\\\*\\\*")
-# A line end inside a paragraph, with the indent or the quote marks after it
-_SOFT_BREAK = re.compile(r"(?<=\S) ?\n(?![ \t>]*+(?:\n|[-*+] |\d+[.)] ))[ \t>]*+")
 # The `| |---|` where a table's row of dashes was joined to another
 _DELIMITER_CELLS = re.compile(r"\| \| ?:?-+:? ?\| ?:?-+:? ?\||\| ?:?-+:? ?\| ?:?-+:? ?\| \|")
 _SENTENCE_ENDS = '。.!?…」”")'
@@ -75,14 +71,14 @@ class Line(NamedTuple):
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    """One of the patterns that hold words. They are data, and each is compiled when it is first needed."""
+    """One of the patterns that hold words, or that few records need. Each is compiled when it is first needed."""
     return re.compile(data_file("discussion/wording/reader")[name])
 
 
 @lru_cache(maxsize=4096)
 def undecorated(label: str) -> tuple[str, str]:
     """A label's words, and what it has in parentheses."""
-    label = _MARKUP.sub("", _SOFT_BREAK.sub(" ", label).replace("<br>", " "))
+    label = _MARKUP.sub("", (pattern("soft-break").sub(" ", label) if "\n" in label else label).replace("<br>", " "))
     words = _DECORATION.sub("", _PARENTHESES.sub(" ", label))
     return " ".join(words.split()), " ".join(_PARENTHESES.findall(label)).strip()
 
@@ -93,7 +89,7 @@ class RecordSource:
     def __init__(self, text: str, vocabulary: Vocabulary, hidden: Sequence[Span] = ()) -> None:
         self.text = text
         self.vocabulary = vocabulary
-        folded = _ESCAPED_BOLD.sub(r"**  \1**  ", fold(text))
+        folded = pattern("escaped-bold").sub(r"**  \1**  ", fold(text)) if "\\" in text else fold(text)
         self.comments = markdown.comments(folded, markdown.closed_fences(folded)) if "<!--" in folded else []
         self._hidden = sorted(
             [*self.comments, *(it for it in hidden if not markdown.covering(self.comments, it.start))]
@@ -101,7 +97,7 @@ class RecordSource:
         self.folded = markdown.overwrite(folded, self._hidden, " ")
         found = blocks.read_blocks(markdown.overwrite(folded, self._hidden, blocks.HIDDEN))
         self.fences = [Span(block.start, block.end) for block in found if block.kind == blocks.FENCE]
-        self.lines = [line for paragraph in self._paragraphs(found) for line in self._lines_of(paragraph)]
+        self.lines = self._lines(found)
         self.broken_tables = list(self._broken_tables(found))
 
     def _broken_tables(self, found: Sequence[blocks.Block]) -> Iterator[Unplaced]:
@@ -116,26 +112,26 @@ class RecordSource:
             if is_joined or is_cut_off:
                 yield Unplaced(block.body, block.end, "table")
 
-    def _paragraphs(self, found: Sequence[blocks.Block]) -> list[list[blocks.Block]]:
-        paragraphs: list[list[blocks.Block]] = []
-        for above, block in zip([None, *found], found, strict=False):
-            goes_on = above and above.kind == block.kind == TEXT and not block.marker
-            if not (above and goes_on and self.folded.count("\n", above.end, block.start) == 1):
-                paragraphs.append([])
-            paragraphs[-1].append(block)
-        return paragraphs
+    def _paragraphs(self, found: Sequence[blocks.Block]) -> Iterator[Sequence[blocks.Block]]:
+        starts = [
+            at
+            for at, it in enumerate(found)
+            if not (at and found[at - 1].kind == it.kind == TEXT and not it.marker)
+            or self.folded.count("\n", found[at - 1].end, it.start) != 1
+        ]
+        return (found[start:stop] for start, stop in pairwise([*starts, len(found)]))
 
-    def _lines_of(self, paragraph: Sequence[blocks.Block]) -> list[Line]:
+    def _lines(self, found: Sequence[blocks.Block]) -> list[Line]:
         """A paragraph is one line, until a label, a skip note or a title starts another."""
         lines: list[Line] = []
-        for kind, start, body, end, indent, marker, level in paragraph:
-            # A label in bold or brackets may itself be wrapped.
-            reach = paragraph[-1].end if self.folded.startswith(("**", "【"), body) else end
-            line = Line(start, *self.line(body, end, kind, reach)[1:7], indent, marker, level, bool(lines))
-            if lines and self._is_wrapped(line, lines[-1]):
-                lines[-1] = lines[-1]._replace(end=max(end, lines[-1].end))
-            else:
-                lines.append(line)
+        for paragraph in self._paragraphs(found):
+            for index, (kind, start, body, end, indent, marker, level) in enumerate(paragraph):
+                label = self._label(kind, body, end, paragraph[-1].end)
+                line = Line(start, body, *label, indent, marker, level, index > 0)
+                if index and self._is_wrapped(line, lines[-1]):
+                    lines[-1] = lines[-1]._replace(end=max(end, lines[-1].end))
+                else:
+                    lines.append(line)
         return lines
 
     def _is_wrapped(self, line: Line, above: Line) -> bool:
@@ -153,46 +149,44 @@ class RecordSource:
             return False
         return not (after_sentence and (is_short or self.vocabulary.has("skip", self.content(line))))
 
-    def line(self, body: int, end: int, kind: str = TEXT, reach: int = 0) -> Line:
-        """The line whose content is this span. Its label may run on as far as `reach`."""
+    def line(self, body: int, end: int) -> Line:
+        """The line whose content is this span."""
+        return Line(body, body, *self._label(TEXT, body, end, end))
+
+    def _label(self, kind: str, body: int, end: int, reach: int) -> tuple[int, int, str, str, str]:
+        """A line's `rest`, `end`, `style`, `words` and `notes`. A label in bold or brackets may wrap, up to `reach`."""
         folded = self.folded
         if kind == ROW:
             start, stop = markdown.table_cells(self.text, [(body, end)])[0][0]
-            return Line(body, body, min(stop + 1, end), end, ROW, *undecorated(folded[start:stop]))
-        if kind in (DELIMITER, BREAK):
-            return Line(body, body, body, end, kind)
-        if kind in (blocks.FENCE, blocks.INDENTED_CODE) or folded.startswith("\\", body):
-            return Line(body, body, body, end, LITERAL)
+            return min(stop + 1, end), end, ROW, *undecorated(folded[start:stop])
+        if kind not in (TEXT, HEADING, blocks.FRONT_MATTER) or folded.startswith("\\", body):
+            return body, end, kind if kind in (DELIMITER, BREAK) else LITERAL, "", ""
         # A formatter joins `**Consensus**` to the text below it, which may have a colon of its own.
-        title_end = folded.find("** ", body, end) + 2 if folded.startswith("**", body) else 0
-        is_title = title_end > body and folded[body + 2 : title_end - 2] in self.vocabulary.sets[CONSENSUS]
-        found = _LABEL.match(folded, body, title_end if is_title else max(end, reach))
+        title_end = folded.find("** ", body, end) if (is_bold := folded.startswith("**", body)) else -1
+        if title_end >= 0 and folded[body + 2 : title_end] in self.vocabulary.sets[CONSENSUS]:
+            reach = title_end + 2
+        found = _LABEL.match(folded, body, reach if is_bold or folded.startswith("【", body) else end)
         if kind == HEADING and not (found and found.lastgroup != BOLD):
-            return Line(body, body, end, end, HEADING, *undecorated(folded[body:end]))
+            return end, end, HEADING, *undecorated(folded[body:end])
         if found is None:
-            return Line(body, body, body, end, TEXT)
+            return body, end, TEXT, "", ""
         style, stop = str(found.lastgroup), found.end()
         label = found[style]
-        if style == PLAIN and (stars := next((it for it in ("***", "**", "__", "*") if it in label), "")):
+        if style == PLAIN and (stars := next(filter(label.__contains__, ("***", "**", "__", "*")), "")):
             # The colon may be inside the emphasis: `**Ada:**`
             stop += len(stars) if label.count(stars) % 2 and folded.startswith(stars, stop) else 0
             style = BOLD if len(stars) > 1 else PLAIN
         end = max(end, stop)
-        return Line(
-            body,
-            body,
-            end - len(folded[stop:end].lstrip()),
-            end,
-            HEADING if kind == HEADING else style,
-            *undecorated(label),
-        )
+        return end - len(folded[stop:end].lstrip()), end, HEADING if kind == HEADING else style, *undecorated(label)
 
-    def split(self, line: Line, starts: Sequence[int]) -> Iterator[Line]:
+    def split(self, line: Line, starts: Sequence[int]) -> list[Line]:
         """Take apart a line that holds further labels, which are at `starts`."""
-        end = self.trim(line.body, starts[0], "|·;,")[1] if starts else line.end
-        yield line._replace(end=end) if line.rest <= end else line._replace(rest=line.body, end=end, words="")
-        for start, end in zip(starts, [*starts[1:], line.end], strict=False):
-            yield self.line(*self.trim(start, end, "|·;,"))._replace(follows_on=True)
+        if not starts:
+            return [line]
+        end = self.trim(line.body, starts[0], "|·;,")[1]
+        first = line._replace(end=end) if line.rest <= end else line._replace(rest=line.body, end=end, words="")
+        others = (self.line(*self.trim(*span, "|·;,")) for span in pairwise([*starts, line.end]))
+        return [first, *(it._replace(follows_on=True) for it in others)]
 
     def content(self, line: Line) -> str:
         return self.folded[line.body : line.end]
@@ -210,11 +204,13 @@ class RecordSource:
     def field(self, start: int, end: int, marks: str = "", escaped: str = "") -> Passage:
         """A one-line value, without bold around all of it. The `escaped` characters are stored with a backslash."""
         start, end = self.trim(start, end, marks)
-        folded = self.folded[start:end]
-        if folded.count("**") == 2 and folded[:2] == folded[-2:] == "**":
+        if (
+            self.folded.count("**", start, end) == 2
+            and self.folded[start : start + 2] == self.folded[end - 2 : end] == "**"
+        ):
             start, end = self.trim(start + 2, end - 2)
         text = self._written(start, end)
-        text = _SOFT_BREAK.sub(_joint, text) if "\n" in text else text
+        text = pattern("soft-break").sub(_joint, text) if "\n" in text else text
         if escaped and "\\" in text:
             text = re.sub(rf"\\([{re.escape(escaped)}])", r"\1", text)
         return Passage(
@@ -222,7 +218,7 @@ class RecordSource:
         )
 
     def _written(self, start: int, end: int) -> str:
-        if not self._hidden:
+        if not self._hidden or end <= self._hidden[0].start:
             return self.text[start:end]
         hidden = self._hidden[bisect_left(self._hidden, (start, start)) : bisect_left(self._hidden, (end, end))]
         return "".join(self.text[gap.start : gap.end] for gap in gaps(start, end, hidden))

@@ -1,6 +1,5 @@
 """Stage 4: the phases of the discussion and the rounds of the encore, with their turns, skips and notes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -40,10 +39,6 @@ _TURN, _SKIP, _NOTE, _QUESTION, _SUMMARY = "turn", "skip", "note", "user", "summ
 _NEXT_PHASE = dict(pairwise(PHASE_ORDER))
 # A skip note is a short line.
 _SKIP_NOTE = 80
-# A label after the end of a sentence, where a formatter joined two turns
-_JOINED_LABEL = re.compile(
-    r"""[。.!?…」”")][\s>]*+((?:\*\*|【)[^:。]{1,40}?[:】]|[^\W\d][\w\s]{0,24}+(?:\([^()]*\))?:)"""
-)
 
 
 class TalkReader:
@@ -259,7 +254,9 @@ class TalkReader:
         needs_turns = phase.kind in ROUNDS or (phase.kind == FREE and present.issubset(speakers.hosts))
         for line in (line for line in lines if line.style not in (LITERAL, ROW)):
             for label in (
-                _JOINED_LABEL.finditer(source.folded, line.rest, line.end) if _has_label_mark(source, line) else ()
+                pattern("joined-label").finditer(source.folded, line.rest, line.end)
+                if _has_label_mark(source, line)
+                else ()
             ):
                 inner = source.line(label.start(1), min(line.end, label.end() + 3))
                 who = speakers.of(inner) if inner.style in speakers.styles else None

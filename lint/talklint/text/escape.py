@@ -26,8 +26,6 @@ _ADDED = r"(?m)\\(?:(?<=^\\)(?: |(?=[^\w\s\\]))|(?<=<\\)(?=\\*!--)|(?<=replied\\
 # The place of the extra backslash in <|br>
 _GUARDED_BREAK = r"<(?=\\*br>)"
 _ESCAPED_BREAK = r"<\\(?=\\*br>)"
-# The # of `# title`
-_PUNCTUATION = r"[^\w\s\\]"
 # What follows the `<` of raw HTML, and not of an autolink: b>, /div, ?php, !DOCTYPE
 HTML_NAME = r"(?:/?[A-Za-z][A-Za-z0-9-]*+(?![^\s/>])|\?|![A-Za-z\[])"
 # That `<`, with the backslashes before it, unless it has a line's escape. The group is its indent if it opens a line.
@@ -88,7 +86,8 @@ def _escape_html(text: str, html_start: str) -> str:
 
 
 def _escape_line(line: str) -> str:
-    return "\\" + line if re.match(_PUNCTUATION, line) else "\\ " + line
+    """A backslash alone escapes punctuation, such as the # of `# title`."""
+    return "\\" + line if re.match(r"[^\w\s\\]", line) else "\\ " + line
 
 
 def unescape(text: str) -> str:

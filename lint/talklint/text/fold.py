@@ -56,7 +56,3 @@ def is_traditional(text: str) -> bool:
 
 def is_han(character: str) -> bool:
     return "\u3400" <= character <= "\u9fff" or "\U00020000" <= character <= "\U0003134f"
-
-
-def same(first: str, second: str) -> bool:
-    return first == second or fold(first) == fold(second)

@@ -26,6 +26,4 @@ class FrontMatter(NamedTuple):
 def find_front_matter(text: str) -> FrontMatter | None:
     """The front matter of `text`, which has LF line ends and no BOM."""
     found = _FRONT_MATTER.match(text)
-    if found is None or ":" not in found["yaml"]:
-        return None
-    return FrontMatter(Span(*found.span("yaml")), found.end())
+    return FrontMatter(Span(*found.span("yaml")), found.end()) if found and ":" in found["yaml"] else None

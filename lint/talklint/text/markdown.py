@@ -1,11 +1,11 @@
 """Pieces of Markdown that both kinds of reader need: fences, comments and a row's cells."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from talklint.model.span import Span
+from talklint.model.span import Span, gaps
 
 # [^1], or \[^1\] after a formatter that knows no footnotes. The group is its label.
 FOOTNOTE_MARK = r"(?:\[(?<!\\\[)|\\\[(?=\^[\w-]++\\))\^([\w-]++)\\?\]"
@@ -60,6 +60,12 @@ def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
         pieces += [text[kept:start], "\n".join(filler * len(line) for line in text[start:end].split("\n"))]
         kept = end
     return "".join(pieces) + text[kept:]
+
+
+def without(text: str, start: int, end: int, spans: Sequence[Span]) -> str:
+    """`text[start:end]` without those of the sorted `spans` that start in it."""
+    inside = spans[bisect_left(spans, (start, start)) : bisect_left(spans, (end, end))]
+    return "".join(text[first:last] for first, last in gaps(start, end, inside)) if inside else text[start:end]
 
 
 def table_cells(text: str, rows: Sequence[tuple[int, int]]) -> list[list[tuple[int, int]]]:

@@ -86,8 +86,6 @@ class Source:
         return self._lines[number - 1]
 
     def _raw_offset(self, offset: int) -> int:
-        if len(self.raw) == len(self.text):
-            return offset
         line, column = self.position(offset)
         return self._raw_line_starts[line - 1] + column - 1
 

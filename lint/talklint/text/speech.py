@@ -156,7 +156,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
         "asserting" in lists for _, lists in classified_words(folded.partition("\n\n")[0], vocabulary)
     ):
         return ERROR
-    if is_brief(folded) and (kind := _short_silence(folded, vocabulary, names)):
+    if (kind := _short_silence(folded, vocabulary, names)) and is_brief(folded):
         return kind
     if not has_words(spoken := without_stage_directions(folded)):
         return ASIDE

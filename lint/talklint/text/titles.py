@@ -1,7 +1,7 @@
 """Finding a file's title, and matching it to known ones."""
 
 import re
-from functools import cache
+from itertools import accumulate
 
 from talklint.text.fold import fold
 from talklint.text.front_matter import find_front_matter
@@ -15,29 +15,16 @@ _NEXT_ENGLISH_WORD = re.compile(r"(?<=[a-z]) +([a-z]+)")
 _WORDS = re.compile(r"[^\W_]+")
 
 
-@cache
-def _beginnings(names: tuple[str, ...]) -> dict[str, bool]:
-    """Every way in which one of `names` begins, without spaces, and whether that is all of it."""
-    whole = {name.replace(" ", "") for name in names}
-    return {name[:end]: name[:end] in whole for name in whole for end in range(len(name) + 1)}
-
-
 def title_suffix(title: str, names: tuple[str, ...], links: tuple[str, ...] = ()) -> int | None:
     """Where the suffix starts, if folded `title` is one of `names`, perhaps with a date before it or a suffix.
 
     `梦蝶 · 讨论记录（继续）` is a title, and `梦蝶讨论记录格式` or `Persona Inbox design` is not.
     An English title may run on only with one of `links`.
     """
-    wanted = _beginnings(names)
-    seen = ""
-    found = None
-    date = _LEADING_DATE.match(title)
-    for word in _WORDS.finditer(title, date.end() if date else 0):
-        seen += word[0]
-        if seen not in wanted:
-            break
-        if wanted[seen]:
-            found = word.end()
+    whole, date = {name.replace(" ", "") for name in names}, _LEADING_DATE.match(title)
+    words = list(_WORDS.finditer(title, date.end() if date else 0))
+    beginnings = zip(words, accumulate(word[0] for word in words), strict=True)
+    found = max((word.end() for word, beginning in beginnings if beginning in whole), default=None)
     next_word = _NEXT_ENGLISH_WORD.match(title, found) if found else None
     return None if next_word and next_word[1] not in links else found
 

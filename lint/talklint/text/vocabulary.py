@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain, groupby
+from operator import itemgetter
 
 from talklint.catalogue import data_files
 from talklint.model.span import Span
 from talklint.text.fold import fold
 from talklint.text.words import alternatives, occurrences
 
-# In characters
-_ENGLISH_GAP, _CHINESE_GAP = 24, 8
+_ENGLISH_GAP, _CHINESE_GAP = "[^,;]{0,24}", "[^,;]{0,8}"
 
 Additions = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -40,29 +41,36 @@ class Vocabulary:
         for name, words in additions:
             self.words[name] += tuple(filter(None, (fold(word).strip() for word in words)))
         self.sets = {name: frozenset(words) for name, words in self.words.items()}
-        self._words_of = cache(lambda names: [word for name in names for word in self.words[name]])
+        self._by_initial = cache(self._index)
+        # Most of what is looked up is a label, and labels recur.
+        self.find = lru_cache(maxsize=1024)(self._find)
 
-    def find(self, text: str, *names: str) -> tuple[str, int, int] | None:
+    def _index(self, names: tuple[str, ...]) -> dict[str, list[str]]:
+        """The words of these lists, under their first characters."""
+        words = sorted(word for name in names for word in self.words[name])
+        return {initial: list(group) for initial, group in groupby(words, key=itemgetter(0))}
+
+    def _find(self, text: str, *names: str) -> tuple[str, int, int] | None:
         """Which of the lists has the first word in `text`, and where that word starts and ends."""
-        for start, end in find_words(text, self._words_of(names)):
+        index = self._by_initial(names)
+        for start, end in find_words(text, chain.from_iterable(map(index.__getitem__, index.keys() & text))):
             return next(name for name in names if text[start:end] in self.sets[name]), start, end
         return None
 
     def has(self, name: str, text: str) -> bool:
-        return any(find_words(text, self.words[name]))
+        return any(True for word in filter(text.__contains__, self.words[name]) for _ in occurrences(text, word))
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""
-        return alternatives(self._words_of(names))
+        return alternatives(word for name in names for word in self.words[name])
 
     def denies_consensus(self, sentence: str) -> bool:
         """The `~` of `no ~consensus` stands for a few words of the same clause."""
-        for phrase in self.words["no-consensus"]:
-            gap = _ENGLISH_GAP if phrase.isascii() else _CHINESE_GAP
-            parts = phrase.split("~")
-            if parts[0] in sentence and re.search(f"[^,;]{{0,{gap}}}".join(map(re.escape, parts)), sentence):
-                return True
-        return False
+        return any(
+            re.search(re.escape(phrase).replace(r"\~", _ENGLISH_GAP if phrase.isascii() else _CHINESE_GAP), sentence)
+            for phrase in self.words["no-consensus"]
+            if phrase.partition("~")[0] in sentence
+        )
 
 
 _vocabulary = cache(Vocabulary)

@@ -6,7 +6,6 @@ from typing import Any
 from talklint.engine.format import Data
 from talklint.formats.discussion.footnotes import citations_of, cited_positions
 from talklint.formats.discussion.model import (
-    DISAGREEMENTS,
     LAYERS,
     VIEWS,
     Citation,
@@ -15,15 +14,20 @@ from talklint.formats.discussion.model import (
     Discussion,
     Phase,
 )
-from talklint.model.span import Located
+from talklint.model.span import Located, Passage
 
 
-def _evidence(key: str, citations: Sequence[Citation]) -> Data:
-    return {key: [citation.quote for citation in citations]} if citations else {}
+def _given(**values: object) -> Data:
+    """An optional key is left out where it has no value."""
+    return {key: value for key, value in values.items() if value is not None}
 
 
-def _flag(key: str, is_true: object) -> Data:
-    return {key: True} if is_true else {}
+def _text(passage: Passage | None) -> str | None:
+    return passage.text if passage else None
+
+
+def _quotes(citations: Sequence[Citation]) -> list[str] | None:
+    return [citation.quote for citation in citations] or None
 
 
 def _is_amendment(record: Discussion, conclusion: Conclusion) -> bool:
@@ -36,35 +40,30 @@ def _is_amendment(record: Discussion, conclusion: Conclusion) -> bool:
 
 def _disagreement_data(record: Discussion, disagreement: Disagreement) -> Data:
     positions = [
-        {
-            "participant": position.holder.name if position.holder else "",
-            "position": position.claim.text,
-            **_evidence("evidence", citations),
-        }
-        for position, citations in cited_positions(record, disagreement)
+        _given(participant=side.holder.name if side.holder else "", position=side.claim.text, evidence=_quotes(cited))
+        for side, cited in cited_positions(record, disagreement)
     ]
-    reason = disagreement.reason.text if disagreement.reason else ""
-    return {"topic": disagreement.topic.text, "positions": positions, "reason": reason}
+    return {"topic": disagreement.topic.text, "positions": positions, "reason": _text(disagreement.reason) or ""}
 
 
 def conclusion_data(record: Discussion, conclusion: Conclusion) -> Data:
-    data = _flag("amendment", _is_amendment(record, conclusion))
-    if conclusion.consensus:
-        data["consensus"] = conclusion.consensus.text
-        data |= _evidence("consensus_evidence", citations_of(record, conclusion.consensus))
-    if VIEWS in conclusion.layers:
-        data[VIEWS] = [
-            {
-                "participant": view.holder.name,
-                "view": view.view.text,
-                "disagreement": view.dissent.text,
-                **_evidence("evidence", citations_of(record, view.view)),
-            }
-            for view in conclusion.views
-        ]
-    if conclusion.disagreements or conclusion.no_disagreement:
-        data[DISAGREEMENTS] = [_disagreement_data(record, each) for each in conclusion.disagreements]
-    return data
+    views = [
+        _given(
+            participant=view.holder.name,
+            view=view.view.text,
+            disagreement=view.dissent.text,
+            evidence=_quotes(citations_of(record, view.view)),
+        )
+        for view in conclusion.views
+    ]
+    disagreements = [_disagreement_data(record, each) for each in conclusion.disagreements]
+    return _given(
+        amendment=_is_amendment(record, conclusion) or None,
+        consensus=_text(conclusion.consensus),
+        consensus_evidence=_quotes(citations_of(record, conclusion.consensus)),
+        views=views if VIEWS in conclusion.layers else None,
+        disagreements=disagreements if disagreements or conclusion.no_disagreement else None,
+    )
 
 
 def layers_in_force(record: Discussion) -> dict[str, int]:
@@ -76,46 +75,39 @@ def layers_in_force(record: Discussion) -> dict[str, int]:
 
 
 def _turns_data(phase: Phase) -> Data:
-    return {
-        "turns": [
-            {"speaker": turn.speaker.name, "text": turn.speech.text, "host": turn.by_host}
-            | _flag("follow_up", turn.follow_up)
-            for turn in phase.turns
-        ],
-        "skips": list(dict.fromkeys(skip.name for skip in phase.skips)),
-        **_flag("silent", phase.silent),
-    }
+    turns = [
+        _given(speaker=turn.speaker.name, text=turn.speech.text, host=turn.by_host, follow_up=turn.follow_up or None)
+        for turn in phase.turns
+    ]
+    return _given(turns=turns, skips=list(dict.fromkeys(it.name for it in phase.skips)), silent=phase.silent or None)
 
 
 def record_data(record: Discussion) -> Data:
     header = record.header
-    data: Data = {"kind": "discussion"}
-    if header.title:
-        data["title"] = header.title.text
-    if "date" in header.fields:
-        data["date"] = header.date
-    data |= {name: header.fields[name].text for name in ("topic", "continues") if name in header.fields}
-    if "participants" in header.fields:
-        data["participants"] = [
-            {"name": person.name, "skill": person.skill, "description": person.description}
-            for person in header.participants
-        ]
-    if header.hosts:
-        data["hosts"] = list(header.hosts)
-    data["draft"] = record.draft
-    data |= _flag("ended_early", record.ended_early)
-    data["phases"] = [{"kind": phase.kind, "title": phase.title.text, **_turns_data(phase)} for phase in record.phases]
-    data["conclusions"] = [] if record.draft else [conclusion_data(record, each) for each in record.conclusions]
-    data["encores"] = [
-        {
-            "question": encore.question.text if encore.question else "",
+    people = [{"name": it.name, "skill": it.skill, "description": it.description} for it in header.participants]
+    encores = [
+        _given(
+            question=_text(encore.question) or "",
             **_turns_data(encore),
-            "summary": encore.summary.text if encore.summary else "",
-            **_evidence("summary_evidence", citations_of(record, encore.summary)),
-        }
+            summary=_text(encore.summary) or "",
+            summary_evidence=_quotes(citations_of(record, encore.summary)),
+        )
         for encore in record.encores
     ]
-    return data
+    return _given(
+        kind="discussion",
+        title=_text(header.title),
+        date=header.date if "date" in header.fields else None,
+        topic=_text(header.fields.get("topic")),
+        continues=_text(header.fields.get("continues")),
+        participants=people if "participants" in header.fields else None,
+        hosts=list(header.hosts) or None,
+        draft=record.draft,
+        ended_early=bool(record.ended_early) or None,
+        phases=[{"kind": phase.kind, "title": phase.title.text, **_turns_data(phase)} for phase in record.phases],
+        conclusions=[] if record.draft else [conclusion_data(record, each) for each in record.conclusions],
+        encores=encores,
+    )
 
 
 def locate(record: Discussion, path: Sequence[Any]) -> Located | None:

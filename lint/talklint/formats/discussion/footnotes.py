@@ -12,50 +12,44 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from urllib.parse import unquote
 
 from talklint.catalogue import say
 from talklint.formats.discussion.model import ENCORE, OTHER, PHASE_ORDER, Citation, Disagreement, Discussion, Position
-from talklint.model.span import Located, Passage, Span, gaps
+from talklint.model.span import Located, Passage, Span
 from talklint.text.fold import fold
-from talklint.text.markdown import FOOTNOTE_MARK, covering
+from talklint.text.markdown import FOOTNOTE_MARK, covering, without
 from talklint.text.vocabulary import Vocabulary
 
-_MARK = re.compile(FOOTNOTE_MARK)
+# Many records have no footnote, so `re` compiles these patterns when they are first used.
 # [^1]: and its paragraph. A formatter may wrap that, and join the next definition to it.
-_DEFINITION = re.compile(
-    rf"""(?:^|(?<=[」』”"] )){FOOTNOTE_MARK}[:：]((?:(?!\n\n|\s\\?\[\^[\w-]++\\?\][:：])[\s\S])*+)""", re.MULTILINE
-)
+_DEFINITION = rf"""(?m)(?:^|(?<=[」』”"] )){FOOTNOTE_MARK}[:：]((?:(?!\n\n|\s\\?\[\^[\w-]++\\?\][:：])[\s\S])*+)"""
 # The definition up to the last line that closes a quotation
-_TO_LAST_QUOTE = re.compile(r'(?s:.*)[」』”"][.。]?(?= *$)|\s*\S*%\S+', re.MULTILINE)
+_TO_LAST_QUOTE = r'(?m)(?s:.*)[」』”"][.。]?(?= *$)|\s*\S*%\S+'
 # Ada, Round 1: “a small change”
-_QUOTATION = re.compile(r'(?P<speaker>.+?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?')
+_QUOTATION = r'(?P<speaker>.+?)[,，] ?(?P<phase>[^,，:：]{1,40})[:：] ?[「『“"](?P<quote>.*)[」』”"][.。]?'
 # Ada: “a small change”, Ada said “a small change”
-_BARE_QUOTATION = re.compile(
-    r'(?P<speaker>.+?(?=[:：] ?[「『“"])|[^「『“"]+?)[:：,，]? ?[「『“"](?P<quote>.*)[」』”"][.。]?'
-)
+_BARE_QUOTATION = r'(?P<speaker>.+?(?=[:：] ?[「『“"])|[^「『“"]+?)[:：,，]? ?[「『“"](?P<quote>.*)[」』”"][.。]?'
 # The * of *emphasis*, and each other character that starts inline Markdown
-_MARKUP = re.compile(r"[\\`*_\[\]<>&~$]")
+_MARKUP = r"[\\`*_\[\]<>&~$]"
 # \*
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ESCAPED = r"\\([!-/:-@\[-`{-~])"
 # What may stand between a claim and its mark: the `**.` of `**claim**.[^1]`
-_PUNCTUATION = re.compile(r"(?:[^\w\n]|_)*")
-
-Reader = Callable[[Sequence[Span]], Discussion]
+_PUNCTUATION = r"(?:[^\w\n]|_)*"
 
 
-def read_with_citations(text: str, vocabulary: Vocabulary, read: Reader) -> Discussion:
+def read_with_citations(text: str, vocabulary: Vocabulary, read: Callable[[Sequence[Span]], Discussion]) -> Discussion:
     """Read a record and its citations. `read` reads `text` as if the spans that it is given were not there."""
-    has_phase = dict(_definitions(text, vocabulary))
-    definitions = list(has_phase)
-    if not definitions:
+    has_phase = dict(_definitions(text, vocabulary)) if "[^" in text else {}
+    if not has_phase:
         return read(())
-    labels = {definition.label for definition in definitions}
-    spans = [Span(it.start, it.end) for it in definitions]
+    labels = {definition.label for definition in has_phase}
+    spans = [Span(it.start, it.end) for it in has_phase]
     marks = {
         Span(*mark.span()): mark[1]
-        for mark in _MARK.finditer(text)
+        for mark in re.finditer(FOOTNOTE_MARK, text)
         if mark[1] in labels and not covering(spans, mark.start())
     }
     # Only a reading tells which marks are on claims. If some are not, read again with those left in.
@@ -92,9 +86,8 @@ def cited_positions(record: Discussion, disagreement: Disagreement) -> Iterator[
 
 def people_named(citation: Citation, names: Collection[str]) -> list[str]:
     """Which of `names` a citation credits with its quote. One written by hand may shorten the name."""
-    if citation.speaker in names:
-        return [citation.speaker]
-    return [name for name in names if fold(citation.speaker) in fold(name)]
+    speaker = citation.speaker
+    return [speaker] if speaker in names else [name for name in names if fold(speaker) in fold(name)]
 
 
 def definition_text(label: str, speaker: str, phase: str, quote: str, lang: str) -> str:
@@ -105,19 +98,18 @@ def definition_text(label: str, speaker: str, phase: str, quote: str, lang: str)
 
 def labels_in(text: str) -> set[str]:
     """The labels that a new footnote must not take, whoever wrote them."""
-    return set(_MARK.findall(text.replace("\\", "")))
+    return set(re.findall(FOOTNOTE_MARK, text.replace("\\", "")))
 
 
 def without_citations(record: Discussion, part: Located) -> str:
     """The text of a part of the record, without the marks and definitions of citations."""
-    inside = [span for span in record.footnotes if part.start <= span.start < part.end]
-    return "".join(record.text[start:end] for start, end in gaps(part.start, part.end, inside))
+    return without(record.text, part.start, part.end, record.footnotes)
 
 
 def definitions_for(text: str, record: Discussion) -> list[str]:
     """The record's definitions of the footnotes that `text` refers to and lacks."""
-    lacking = set(_MARK.findall(text)) - {found[1] for found in _DEFINITION.finditer(text)}
-    return [found[0] for found in _DEFINITION.finditer(record.text) if found[1] in lacking]
+    lacking = set(re.findall(FOOTNOTE_MARK, text)) - {found[1] for found in re.finditer(_DEFINITION, text)}
+    return [found[0] for found in re.finditer(_DEFINITION, record.text) if found[1] in lacking]
 
 
 def one_line(quote: str) -> str:
@@ -127,22 +119,22 @@ def one_line(quote: str) -> str:
 
 def as_markdown(text: str) -> str:
     """One line of Markdown that shows `text` as it is."""
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+    return re.sub(_MARKUP, r"\\\g<0>", one_line(text))
 
 
 def _definitions(text: str, vocabulary: Vocabulary) -> Iterator[tuple[Citation, bool]]:
     """The footnotes that have a citation's form, and whether each names a phase."""
-    found = list(_DEFINITION.finditer(text)) if "[^" in text else []
-    phases = _phase_names(vocabulary) if found else set()
-    for definition in found:
+    for definition in re.compile(_DEFINITION).finditer(text, text.find("[^") - 1):
         # A formatter takes a definition with no space in it for a link's, and percent-encodes it.
-        quoted = _TO_LAST_QUOTE.match(definition[2])
+        quoted = re.match(_TO_LAST_QUOTE, definition[2])
         text = one_line(quoted[0]) if quoted else ""
-        parts = _QUOTATION.fullmatch(text) or _QUOTATION.fullmatch(unquote(text))
-        has_phase = parts is not None and fold(parts["phase"]).strip() in phases
-        parts = parts if has_phase else _BARE_QUOTATION.fullmatch(text) or _BARE_QUOTATION.fullmatch(unquote(text))
+        parts = re.fullmatch(_QUOTATION, text) or re.fullmatch(_QUOTATION, unquote(text))
+        has_phase = parts is not None and fold(parts["phase"]).strip() in _phase_names(vocabulary)
+        parts = (
+            parts if has_phase else re.fullmatch(_BARE_QUOTATION, text) or re.fullmatch(_BARE_QUOTATION, unquote(text))
+        )
         if quoted and parts:
-            speaker, quote = (_ESCAPED.sub(r"\1", parts[name]) for name in ("speaker", "quote"))
+            speaker, quote = (re.sub(_ESCAPED, r"\1", parts[name]) for name in ("speaker", "quote"))
             yield (
                 Citation(definition.start(), definition.start(2) + quoted.end(), definition[1], speaker, quote),
                 has_phase,
@@ -157,6 +149,7 @@ def _person(written: str, record: Discussion, vocabulary: Vocabulary) -> str:
     return record.names.find(fold(written).strip(" *_")) or record.names.find(name) or ""
 
 
+@cache
 def _phase_names(vocabulary: Vocabulary) -> set[str]:
     kinds = (*PHASE_ORDER, OTHER, ENCORE)
     written = {fold(say(f"form.{kind}", lang)) for kind in kinds for lang in ("en", "zh")}
@@ -179,11 +172,10 @@ def _claims_of_marks(record: Discussion, marks: Sequence[Span]) -> Iterator[tupl
     claims = sorted(_claim_passages(record))
     for mark in marks:
         index = bisect_right(claims, mark.start, key=lambda claim: claim.start) - 1
-        if index < 0:
-            continue
-        claim = claims[index]
-        if mark.start < claim.end or _PUNCTUATION.fullmatch(record.folded, claim.end, mark.start):
-            yield mark, claim
+        if index >= 0 and re.compile(_PUNCTUATION).fullmatch(
+            record.folded, min(claims[index].end, mark.start), mark.start
+        ):
+            yield mark, claims[index]
 
 
 def _claim_passages(record: Discussion) -> set[Passage]:

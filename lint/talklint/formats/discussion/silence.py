@@ -1,10 +1,10 @@
 """The last stage of reading: which turns add nothing, and whether the user ended the discussion early."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from talklint.formats.discussion.model import FREE, Discussion, Phase, Turn
-from talklint.model.span import Located, Span
+from talklint.model.span import Span
 from talklint.text.markdown import covering
 from talklint.text.sentences import clauses
 from talklint.text.speech import (
@@ -82,15 +82,15 @@ def _early_mark(record: Discussion, vocabulary: Vocabulary) -> Span | None:
     status = record.header.fields.get("status")
     if status and vocabulary.find(status.folded, "ended-early", "ended-early-note"):
         return record.header.lines["status"]
-    marks = find_words(record.folded, vocabulary.words["ended-early-note"])
-    return next((mark for mark in marks if _is_note(record, mark.start)), None)
+    marks = list(find_words(record.folded, vocabulary.words["ended-early-note"]))
+    lines = (line for name, line in record.header.lines.items() if name in ("topic", "continues"))
+    guests = (Span(turn.start, turn.end) for phase in record.phases for turn in phase.turns if not turn.by_host)
+    others = sorted((*lines, *guests)) if marks else []
+    return next((mark for mark in marks if _is_note(record, mark.start, others)), None)
 
 
-def _is_note(record: Discussion, start: int) -> bool:
+def _is_note(record: Discussion, start: int, others: Sequence[Span]) -> bool:
     """Whether the words there begin a clause, and are not an example, a participant's or about an earlier record."""
     before = record.folded[record.folded.rfind("\n", 0, start) + 1 : start].rstrip(" ")
-    if has_words(before[-1:]) or covering(record.fences, start):
-        return False
-    others: list[Located] = [line for name, line in record.header.lines.items() if name in ("topic", "continues")]
-    others += [turn for phase in record.phases for turn in phase.turns if not turn.by_host]
-    return not has_words(before) or not any(part.start <= start < part.end for part in others)
+    is_excluded = has_words(before[-1:]) or covering(record.fences, start)
+    return not (is_excluded or (has_words(before) and covering(others, start)))

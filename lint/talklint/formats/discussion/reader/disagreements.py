@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from talklint.formats.discussion.model import Disagreement, Mention, Position
@@ -19,7 +20,7 @@ from talklint.formats.discussion.reader.lines import (
 )
 from talklint.formats.discussion.reader.speakers import Speakers
 from talklint.model.span import Passage, Span
-from talklint.text.vocabulary import find_words
+from talklint.text.vocabulary import Vocabulary, find_words
 from talklint.text.words import has_words
 
 _POSITIONS, _REASON = "positions", "reason"
@@ -88,10 +89,10 @@ class DisagreementReader:
         return [disagreement for disagreement, _ in read], [remark for _, remark in read]
 
     def _layout(self, line: Line) -> str:
-        if line.marker and line.style != HEADING:
-            return _NUMBER if line.marker[0].isdigit() else _BULLET
         if line.style == HEADING:
             return HEADING
+        if line.marker:
+            return _NUMBER if line.marker[0].isdigit() else _BULLET
         if line.style != LITERAL and pattern("numbered-topic").match(self._folded, line.body, line.end):
             return _NUMBER
         return BOLD if line.style == BOLD and line.rest == line.end else _PROSE
@@ -161,15 +162,9 @@ class DisagreementReader:
 
     def _with_unlabelled_reason(self, kind: str, part: Span) -> list[tuple[str, Span]]:
         """The last part may end in a sentence such as `It is still open, because …`."""
-        lead = r"(?<=[。.;?!])[^。.;?!]*?(?:{})[^。.;?!]*?(?:{})".format(
-            *map(self._source.vocabulary.either, ("unresolved", "because"))
-        )
-        found = re.compile(lead).search(self._folded, *part) if kind != _REASON else None
-        return (
-            [(kind, Span(part.start, found.start())), (_REASON, Span(found.end(), part.end))]
-            if found
-            else [(kind, part)]
-        )
+        if kind != _REASON and (found := _reason_lead(self._source.vocabulary).search(self._folded, *part)):
+            return [(kind, Span(part.start, found.start())), (_REASON, Span(found.end(), part.end))]
+        return [(kind, part)]
 
     def _inner_labels(self, line: Line, placed: set[str]) -> list[int]:
         """Where a detail that is not `placed` on a line of its own starts inside this one."""
@@ -251,6 +246,12 @@ class DisagreementReader:
             at = conjunction.end()
         lead = pattern("after-holder").match(folded, holders[-1].end, end) if holders else None
         return holders, lead.end() if lead else start
+
+
+@cache
+def _reason_lead(vocabulary: Vocabulary) -> re.Pattern[str]:
+    unresolved, because = map(vocabulary.either, ("unresolved", "because"))
+    return re.compile(rf"(?<=[。.;?!])[^。.;?!]*?(?:{unresolved})[^。.;?!]*?(?:{because})")
 
 
 def _shared(holders: Sequence[Mention], claim: Passage) -> list[Position]:

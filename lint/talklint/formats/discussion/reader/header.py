@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 
 from talklint.formats.discussion.model import Header, Participant, Unplaced
@@ -132,9 +133,8 @@ def _one_field_each(source: RecordSource, lines: Sequence[Line]) -> Iterator[Lin
 
 def _heads_roster(source: RecordSource, row: Line) -> bool:
     """`| Participant | Skill |` starts the roster, even with no label above it."""
-    titles = source.table([row])[0][1]
     return row.words in source.vocabulary.sets["holder-column"] and not any(
-        pattern("between-people").search(it.folded) for it in titles[1:2]
+        pattern("between-people").search(it.folded) for it in source.table([row])[0][1][1:2]
     )
 
 
@@ -239,20 +239,13 @@ def _marked_hosts(source: RecordSource, people: Sequence[Participant]) -> tuple[
 
 def iso_date(folded: str) -> str | None:
     """None if there is no date, or if it could be two, as 03/04/2026 could."""
-    try:
-        parts = _year_month_day(folded)
-        return date(*parts).isoformat() if parts else None
-    except ValueError:
-        return None
-
-
-def _year_month_day(text: str) -> tuple[int, int, int] | None:
-    for form in _DATE_FORMS:
-        if found := pattern(form).search(text):
-            return _number(found["year"]), _number(found["month"]), _number(found["day"])
-    if found := pattern("year-last").search(text):
-        month, day = sorted(map(int, found.group(1, 2)))
-        return (int(found[3]), month, day) if day > 12 or day == month else None
+    with suppress(ValueError):
+        for form in _DATE_FORMS:
+            if found := pattern(form).search(folded):
+                return date(*map(_number, found.group("year", "month", "day"))).isoformat()
+        if found := pattern("year-last").search(folded):
+            month, day = sorted(map(int, found.group(1, 2)))
+            return date(int(found[3]), month, day).isoformat() if day > 12 or day == month else None
     return None
 
 

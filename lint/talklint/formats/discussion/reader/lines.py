@@ -1,7 +1,6 @@
 """Stage 1: a record as lines, each with the label that starts it, and the passages that later stages cut from them."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from talklint.catalogue import data_file
 from talklint.formats.discussion.model import CONSENSUS, Unplaced
-from talklint.model.span import Passage, Span, gaps
+from talklint.model.span import Passage, Span
 from talklint.text import blocks, markdown
 from talklint.text.escape import unescape, unescape_field
 from talklint.text.fold import fold, is_han
@@ -199,7 +198,9 @@ class RecordSource:
 
     def passage(self, start: int, end: int, marks: str = "") -> Passage:
         start, end = self.trim(start, end, marks)
-        return Passage(start, end, unescape(self._written(start, end)), self.folded[start:end])
+        return Passage(
+            start, end, unescape(markdown.without(self.text, start, end, self._hidden)), self.folded[start:end]
+        )
 
     def field(self, start: int, end: int, marks: str = "", escaped: str = "") -> Passage:
         """A one-line value, without bold around all of it. The `escaped` characters are stored with a backslash."""
@@ -209,19 +210,13 @@ class RecordSource:
             and self.folded[start : start + 2] == self.folded[end - 2 : end] == "**"
         ):
             start, end = self.trim(start + 2, end - 2)
-        text = self._written(start, end)
+        text = markdown.without(self.text, start, end, self._hidden)
         text = pattern("soft-break").sub(_joint, text) if "\n" in text else text
         if escaped and "\\" in text:
             text = re.sub(rf"\\([{re.escape(escaped)}])", r"\1", text)
         return Passage(
             start, end, unescape_field(unescape(text)) if "br>" in text else unescape(text), self.folded[start:end]
         )
-
-    def _written(self, start: int, end: int) -> str:
-        if not self._hidden or end <= self._hidden[0].start:
-            return self.text[start:end]
-        hidden = self._hidden[bisect_left(self._hidden, (start, start)) : bisect_left(self._hidden, (end, end))]
-        return "".join(self.text[gap.start : gap.end] for gap in gaps(start, end, hidden))
 
     def whole(self, lines: Sequence[Line], empty_at: int = 0) -> Passage:
         """The text of `lines`, without the thematic breaks around it."""

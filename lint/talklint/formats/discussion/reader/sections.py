@@ -55,17 +55,18 @@ def cut_sections(source: RecordSource) -> list[Section]:
     seen: set[str] = set()
     phase = sections[0].title
     for index, (line, title) in enumerate(zip(lines, titles, strict=True)):
-        del upcoming[len(upcoming) - (title not in ("", UNKNOWN)) :]
-        current, following = sections[-1], upcoming[:-4:-1]
+        if title and title != UNKNOWN:
+            upcoming.pop()
+        current = sections[-1]
         if index <= start or not title:
             kind = title if index == start else ""
         elif title == FOOTER:
-            is_last = following[:1] in ([], [FOOTER]) and lines[-1].style != TEXT and len(lines) - index < 4
+            is_last = upcoming[-1:] in ([], [FOOTER]) and lines[-1].style != TEXT and len(lines) - index < 4
             kind = title if lines[index - 1].style == BREAK or current.kind not in (*TALK, ENCORE) or is_last else ""
         elif current.kind not in (*TALK, ENCORE):
             kind = _after_talk(line, title, current, seen)
         elif title in CONCLUDING:
-            kind = title if _opens_conclusion(line, title, phase, following) else ""
+            kind = title if _opens_conclusion(line, title, phase, upcoming[:-4:-1]) else ""
         else:
             kind = _in_encore(line, title, current) if current.kind == ENCORE else _in_talk(line, title, phase, seen)
         if kind:
@@ -80,7 +81,7 @@ def cut_sections(source: RecordSource) -> list[Section]:
 @lru_cache(maxsize=4096)
 def key_word(words: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
     """The kind of section that a title names, whether the key word leads it, and whether that is all of it."""
-    words = pattern("spaced-ordinal").sub(r"\1\2", pattern("numbering").sub("", words, 1))
+    words = pattern("spaced-ordinal").sub(lambda it: it[1] + it[2], pattern("numbering").sub("", words, 1))
     if words.startswith(vocabulary.words[FOOTER]):
         return FOOTER, True, True
     found = vocabulary.find(words, *CONCLUDING, ENCORE, *PHASE_ORDER, FOLLOW_UP)
@@ -91,8 +92,7 @@ def key_word(words: str, vocabulary: Vocabulary) -> tuple[str, bool, bool]:
 
 def _titles(source: RecordSource) -> list[str]:
     """For each line, the kind of section that it would open. A plain title gives way to a marked one of its kind."""
-    titles = [_title(source, line) for line in source.lines]
-    pairs = list(zip(source.lines, titles, strict=True))
+    pairs = [(line, _title(source, line)) for line in source.lines]
     marked = {title for line, title in pairs if line.style == HEADING and title in REQUIRED_PHASES}
     return ["" if title in marked and line.style != HEADING else title for line, title in pairs]
 

@@ -43,14 +43,18 @@ class Speakers:
         heard = {who.name for _, who in turns if not who.as_host}
         nicknames = self._nicknames([it for it in header.participants if it.name not in heard])
         # A label that is understood only because a name is expected there, such as 顾大人, then counts in any text.
-        nicknames |= {it: who.name for (it, _), who in self._by_label.items() if who and self._is_label_only(it)}
+        nicknames |= {
+            it: who.name
+            for (it, _), who in self._by_label.items()
+            if who and len(it) > 1 and not self.names.resolve(it) and self.names.in_label(it)
+        }
         if nicknames:
             self.names = Names(header.participants, source.vocabulary, header.hosts, nicknames)
             self._by_label.clear()
 
     def of(self, line: Line) -> Speaker | None:
         """The participant or host whose turn the line starts. `**Ada** is right` starts none."""
-        if not line.words or (line.style == BOLD and not self._is_set_off(line)):
+        if not line.words or not self._is_set_off(line):
             return None
         label = (line.words, line.notes)
         if label not in self._by_label:
@@ -70,7 +74,7 @@ class Speakers:
         is_capitalized = all(
             it in self._vocabulary.sets["name-particle"] or not it[0].islower() for it in written.split()
         )
-        return is_capitalized and (line.style != BOLD or self._is_set_off(line))
+        return is_capitalized and self._is_set_off(line)
 
     def perhaps_speaking(self, line: Line) -> list[str]:
         """Who may be speaking under a label that is like the record's others, and gives no one person the floor.
@@ -78,7 +82,7 @@ class Speakers:
         `Ada and Ben`, `All`, `Ada bangs the table`, or an unknown name that asks a follow-up.
         """
         words, source = line.words, self._source
-        if line.style not in self.styles or self.of(line) or (line.style == BOLD and not self._is_set_off(line)):
+        if line.style not in self.styles or self.of(line) or not self._is_set_off(line):
             return []
         named = [
             self.names.leading(it, 0, len(it))[0] or self.names.in_label(it)
@@ -125,21 +129,19 @@ class Speakers:
         candidates = self.names.in_label(words) or tuple(roster[it] for it in nearest(words, roster))
         return Mention(start, end, self._source.text[start:end], False, candidates)
 
-    def _is_label_only(self, words: str) -> bool:
-        return len(words) > 1 and not self.names.resolve(words) and bool(self.names.in_label(words))
-
     def _is_set_off(self, line: Line) -> bool:
-        folded = self._source.folded
-        label = folded[line.body : line.rest]
-        if ":" in label or "|" in label or line.rest == line.end or label.endswith("\n"):
+        """Whether the label stands apart from the text, as bold words that start a sentence do not."""
+        label = self._source.folded[line.body : line.rest]
+        if ":" in label or line.style != BOLD or "|" in label or line.rest == line.end or label.endswith("\n"):
             return True
-        return folded[line.rest] in '「“"—–-' or (label.endswith(" ") and not self._source.text[line.rest].islower())
+        is_dash_or_quote = self._source.folded[line.rest] in '「“"—–-'
+        return is_dash_or_quote or (label.endswith(" ") and not self._source.text[line.rest].islower())
 
     def _read_label(self, words: str, notes: str) -> Speaker | None:
         """A label is a name or the word for the host, and then perhaps what the speaker does: `Ada replies to Ben`."""
+        vocabulary = self._vocabulary
         if words in self.names.exact and not notes:
             return Speaker(self.names.exact[words])
-        vocabulary = self._vocabulary
         follow_up = (words not in self.names.exact and vocabulary.has(FOLLOW_UP, words)) or vocabulary.has(
             FOLLOW_UP, notes
         )

@@ -45,7 +45,7 @@ class TalkReader:
     def __init__(self, source: RecordSource, speakers: Speakers) -> None:
         self._source = source
         self._speakers = speakers
-        self._skip_phrases = [phrase for phrase in source.vocabulary.words["skip"] if phrase in source.folded]
+        self._skip_phrases = tuple(filter(source.folded.__contains__, source.vocabulary.words["skip"]))
         self.unplaced: list[Unplaced] = []
 
     def phases(self, sections: Sequence[Section]) -> Iterator[Phase]:
@@ -66,13 +66,10 @@ class TalkReader:
         """A round of the encore. The host's invitation is none, and nor is a user's "no, thanks" after it."""
         phase = self._read([section])
         turns, asked = phase.turns, phase.question.start if phase.question else phase.end
+        is_held = any(not turn.by_host or turn.start > asked for turn in turns)
         if phase.summary is None and len(turns) > 1 and turns[-1].by_host and self._speaks(turns[-1]):
-            is_held = any(not turn.by_host or turn.start > asked for turn in turns)
             return phase._replace(turns=turns[:-1], summary=turns[-1].speech) if is_held else None
-        is_numbered = pattern("numbered-round").search(phase.title.folded)
-        return (
-            phase if is_numbered or phase.summary or any(not it.by_host or it.start > asked for it in turns) else None
-        )
+        return phase if is_held or phase.summary or pattern("numbered-round").search(phase.title.folded) else None
 
     def _speaks(self, turn: Turn) -> bool:
         return turn.spoken and is_speech(turn.speech.folded, self._source.vocabulary)
@@ -99,7 +96,7 @@ class TalkReader:
         skips: list[Mention] = []
         others: dict[str, list[Passage]] = {_NOTE: [], _QUESTION: [], _SUMMARY: []}
         for role, first, run in (run for part in parts for run in self._runs(part, kind, present)):
-            end = max([first.end, *(line.end for line in run if line.style not in (BREAK, HEADING))])
+            end = max([first.end] + [line.end for line in run if line.style not in (BREAK, HEADING)])
             if role == _SKIP:
                 skips += self._excused(first.body, first.end)
             elif role != _TURN:
@@ -114,13 +111,12 @@ class TalkReader:
         heading = source.field(title.body, title.body if kind == DISCUSSION else title.end)
         question, summary = (others[role].pop(0) if others[role] else None for role in (_QUESTION, _SUMMARY))
         notes = tuple(sorted(passage for passages in others.values() for passage in passages))
-        hosted = _with_one_host(turns, self._speakers.hosts)
         phase = Phase(
             title.start,
             extents[-1].end,
             kind,
             heading,
-            hosted,
+            _with_one_host(turns, self._speakers.hosts),
             tuple(skips),
             tuple(extents[1:]),
             notes,
@@ -134,7 +130,7 @@ class TalkReader:
         """The section's turns, skip notes and other text. Each runs until the next begins."""
         speakers, title = self._speakers, section.title
         # Under `### Closing` or `### Follow-up`, text with no label is the host's.
-        untitled = title._replace(start=title.end, body=title.end, rest=title.end)
+        untitled = Line(title.end, title.end, title.end, *title[3:])
         runs = [Section(_TURN, untitled, [])] if section.kind in (CLOSING, FOLLOW_UP) else []
         has_guests = not present.issubset(speakers.hosts)
         lacks_someone = kind in ROUNDS and len(present.union(speakers.hosts)) < len(speakers.names.exact)
@@ -166,10 +162,9 @@ class TalkReader:
         if kind == ENCORE and vocabulary.has(_SUMMARY, line.words + line.notes) and (not who or self._is_host(who)):
             return _SUMMARY
         is_short = self._skip_phrases and line.end - line.rest <= _SKIP_NOTE and line.style != LITERAL
-        is_said = who and not self._source.folded.startswith(tuple(self._skip_phrases), line.rest)
         if (
             is_short
-            and not is_said
+            and (not who or self._source.folded.startswith(self._skip_phrases, line.rest))
             and ":" not in self._source.folded[line.body : line.rest]
             and self._excused(line.body, line.end)
         ):
@@ -205,15 +200,14 @@ class TalkReader:
         speaker = Mention(start, stop, who.name, True) if who else speakers.mention(start, stop)
         has_dash = source.folded.startswith(("— ", "– "), label.rest) and ":" not in source.folded[start:stop]
         speech = source.passage(label.rest + has_dash, end, "|" * (label.style == ROW))
-        by_host, follow_up = bool(who and self._is_host(who)), bool(who and who.follow_up)
         return Turn(
             label.start if start < stop else speech.start,
             max(speech.end, stop),
             speaker,
             speech,
-            by_host,
+            bool(who and self._is_host(who)),
             True,
-            follow_up,
+            bool(who and who.follow_up),
         )
 
     def _excused(self, start: int, end: int) -> list[Mention]:
@@ -233,8 +227,9 @@ class TalkReader:
     def _skips_in(self, turn: Turn) -> list[Mention]:
         """Whom a turn excuses. Only the host can excuse someone else, and a speech that goes on is no skip."""
         said = turn.speech.folded
+        passes = said.strip(MARKS) in self._source.vocabulary.sets["pass"]
         if not self._skip_phrases:
-            return [turn.speaker] if said.strip(MARKS) in self._source.vocabulary.sets["pass"] else []
+            return [turn.speaker] if passes else []
         excused = self._excused(turn.speech.start, turn.speech.end)
         if turn.by_host and excused:
             return excused
@@ -242,8 +237,7 @@ class TalkReader:
         others = phrase and pattern("stage-direction").sub("", said).replace(said[phrase.start : phrase.end], "").strip(
             MARKS
         )
-        is_skip = isinstance(others, str) and len(others) <= (12 if others.isascii() else 4)
-        is_skip = is_skip or said.strip(MARKS) in self._source.vocabulary.sets["pass"]
+        is_skip = passes or (isinstance(others, str) and len(others) <= (12 if others.isascii() else 4))
         return [turn.speaker] if is_skip and all(it.name == turn.speaker.name for it in excused) else []
 
     def _unplaced(self, lines: Sequence[Line], phase: Phase) -> Iterator[Unplaced]:
@@ -253,11 +247,9 @@ class TalkReader:
         present = {it.name for it in (*phase.skips, *(turn.speaker for turn in phase.turns))}.union(speakers.hosts)
         needs_turns = phase.kind in ROUNDS or (phase.kind == FREE and present.issubset(speakers.hosts))
         for line in (line for line in lines if line.style not in (LITERAL, ROW)):
-            for label in (
-                pattern("joined-label").finditer(source.folded, line.rest, line.end)
-                if _has_label_mark(source, line)
-                else ()
-            ):
+            text = source.folded[line.rest : line.end]
+            has_mark = ":" in text or "】" in text
+            for label in pattern("joined-label").finditer(source.folded, line.rest, line.end) if has_mark else ():
                 inner = source.line(label.start(1), min(line.end, label.end() + 3))
                 who = speakers.of(inner) if inner.style in speakers.styles else None
                 if who and (inner.style != PLAIN or speakers.names.resolve(inner.words)):
@@ -273,11 +265,6 @@ class TalkReader:
                 follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
                 if found and follows and present.isdisjoint(found):
                     yield Unplaced(start, end, "", found[0])
-
-
-def _has_label_mark(source: RecordSource, line: Line) -> bool:
-    text = source.folded[line.rest : line.end]
-    return ":" in text or "】" in text
 
 
 def _with_one_host(turns: Sequence[Turn], hosts: Sequence[str]) -> tuple[Turn, ...]:

@@ -14,7 +14,8 @@ That rules out `\<` and `&lt;`, which people do write. CommonMark knows `&LT;` t
 import re
 from collections.abc import Callable
 
-from talklint.text.source import with_lf
+from talklint.model.span import Edit, Span, gaps
+from talklint.text.source import spliced, with_lf
 
 # Few files have an escape, so `re` compiles these patterns when they are first used.
 # The backslash of `\### title`, and the backslash and space of `\ Alice: hi`
@@ -54,13 +55,9 @@ def _escape_structure(text: str, is_structure: Callable[[str], bool]) -> str:
         )
 
     text = re.sub(_GUARDED, r"\1\\", tidy(text))
-    parts, start = [], 0
-    for fence in re.finditer(_FENCE, text):
-        # A fence is kept if its code needs no escape. The first line may follow a label, and then opens no fence.
-        if fence.start() and escaped(fence[2]) == fence[2]:
-            parts += [escaped(text[start : fence.start()]), fence[0]]
-            start = fence.end()
-    return "".join(parts) + escaped(text[start:])
+    # A fence is kept if its code needs no escape. The first line may follow a label, and then opens no fence.
+    kept = [Span(*it.span()) for it in re.finditer(_FENCE, text) if it.start() and escaped(it[2]) == it[2]]
+    return spliced(text, [Edit(start, end, escaped(text[start:end])) for start, end in gaps(0, len(text), kept)])
 
 
 def _escape_html(text: str, html_start: str) -> str:

@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from talklint.model.span import Span, gaps
+from talklint.model.span import Edit, Span, gaps
+from talklint.text.source import spliced
 
 # [^1], or \[^1\] after a formatter that knows no footnotes. The group is its label.
 FOOTNOTE_MARK = r"(?:\[(?<!\\\[)|\\\[(?=\^[\w-]++\\))\^([\w-]++)\\?\]"
@@ -54,12 +55,8 @@ def comments(text: str, fences: Sequence[Span]) -> list[Span]:
 
 def overwrite(text: str, spans: Sequence[Span], filler: str) -> str:
     """`text` with every character in `spans` but the line ends replaced by `filler`."""
-    pieces = []
-    kept = 0
-    for start, end in spans:
-        pieces += [text[kept:start], "\n".join(filler * len(line) for line in text[start:end].split("\n"))]
-        kept = end
-    return "".join(pieces) + text[kept:]
+    filled = ("\n".join(filler * len(line) for line in text[start:end].split("\n")) for start, end in spans)
+    return spliced(text, [Edit(*span, filling) for span, filling in zip(spans, filled, strict=True)])
 
 
 def without(text: str, start: int, end: int, spans: Sequence[Span]) -> str:

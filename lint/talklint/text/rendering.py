@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from talklint.text.fold import narrow
 from talklint.text.inline import markup
+from talklint.text.source import spliced
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 # <https://example.org>, <ada@example.org>
@@ -28,16 +29,13 @@ def with_bold_unescaped(source: str) -> str:
 def one_line(source: str) -> str:
     """Inline Markdown without its emphasis marks, escapes and line wraps."""
     source = with_bold_unescaped(source)
-    pieces = []
-    kept = 0
-    for start, end, shown in markup(source):
-        if source.startswith("](", start):
-            shown = unquote(source[start:end]).translate(_IN_TARGET)
-        elif not source.startswith(_RESPELLED, start):
-            continue
-        pieces += [source[kept:start], shown]
-        kept = end
-    return " ".join(_AUTOLINK.sub(r"\1", "".join(pieces) + source[kept:]).split())
+    edits = []
+    for edit in markup(source):
+        if source.startswith("](", edit.start):
+            edits.append(edit._replace(text=unquote(source[edit.start : edit.end]).translate(_IN_TARGET)))
+        elif source.startswith(_RESPELLED, edit.start):
+            edits.append(edit)
+    return " ".join(_AUTOLINK.sub(r"\1", spliced(source, edits)).split())
 
 
 def wording_of(text: str) -> str:

@@ -4,12 +4,12 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from talklint.model.errors import Unreadable
-from talklint.model.span import Edit
+from talklint.model.span import Edit, gaps
 from talklint.text.sharing import when_free
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
@@ -45,6 +45,12 @@ def encode(text: str) -> bytes:
 
 def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def spliced(text: str, edits: Sequence[Edit]) -> str:
+    """`text` with these edits, which are in order."""
+    kept = (text[start:end] for start, end in gaps(0, len(text), edits))
+    return next(kept) + "".join(edit.text + after for edit, after in zip(edits, kept, strict=True))
 
 
 class Source:
@@ -91,9 +97,9 @@ class Source:
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         """The file with these edits, which must not overlap. Every other byte stays."""
-        pieces = []
-        kept = 0
-        for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-            pieces += [self.raw[kept : self._raw_offset(edit.start)], edit.text.replace("\n", self._line_end)]
-            kept = self._raw_offset(edit.end)
-        return encode("".join(pieces) + self.raw[kept:])
+        in_order = sorted(edits, key=lambda edit: (edit.start, edit.end))
+        raw = [
+            Edit(self._raw_offset(start), self._raw_offset(end), text.replace("\n", self._line_end))
+            for start, end, text in in_order
+        ]
+        return encode(spliced(self.raw, raw))

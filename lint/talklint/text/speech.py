@@ -22,7 +22,6 @@ ASSENT = "assent"
 REPEAT = "repeat"
 
 MARKS = " \t\n*_`~>#-+—–…·•.,;:!?。、\"'“”「」『』()[]【】<>《》{}\\/|"
-_MARKS_BUT_QUESTION = MARKS.replace("?", "")
 _QUOTES = ' \t\n*_`「」"“”'
 # (挠挠头), [sighs], *nods*
 _STAGE_DIRECTION = re.compile(
@@ -56,7 +55,6 @@ _NOTE = {"nothing-to-add", "pointing", "not-done", "speaking", "later", "writing
 
 Word = tuple[str, frozenset[str]]
 """A word, and the lists of empty words that hold it. A word of substance is in none."""
-_NO_LISTS: frozenset[str] = frozenset()
 
 
 class _Sign(NamedTuple):
@@ -119,7 +117,7 @@ def classified_words(folded: str, vocabulary: Vocabulary) -> Iterator[Word]:
             found = (it for it in phrases[word] if folded.startswith(it, start))
             word = next((it for it in found if stands_alone(folded, start, start + len(it))), word)
         at = start + len(word)
-        yield word, lists.get(word, _NO_LISTS)
+        yield word, lists.get(word, frozenset())
 
 
 @lru_cache(maxsize=4096)
@@ -156,7 +154,7 @@ def silence(folded: str, vocabulary: Vocabulary, names: Iterable[str] = (), earl
         "asserting" in lists for _, lists in classified_words(folded.partition("\n\n")[0], vocabulary)
     ):
         return ERROR
-    if (kind := _short_silence(folded, vocabulary, names)) and is_brief(folded):
+    if is_brief(folded) and (kind := _short_silence(folded, vocabulary, names)):
         return kind
     if not has_words(spoken := without_stage_directions(folded)):
         return ASIDE
@@ -213,7 +211,7 @@ def _silence_by_words(text: str, vocabulary: Vocabulary, leeway: float = 0) -> s
 
 def sentence_set(folded: str, vocabulary: Vocabulary) -> set[str]:
     """The sentences of a text, in the form in which a repeat is recognised. A question and its answer differ."""
-    return {" ".join(it.split()).strip(_MARKS_BUT_QUESTION) for it in split_sentences(folded, vocabulary)} - {""}
+    return {" ".join(it.split()).strip(MARKS.replace("?", "")) for it in split_sentences(folded, vocabulary)} - {""}
 
 
 def is_repeat(own: set[str], earlier: Set[str], vocabulary: Vocabulary) -> bool:

@@ -28,8 +28,12 @@ _CLOSING_TIME = re.compile(r"(?<=\W)\d{4}-\d\d-\d\d \d\d:\d\d *$")
 
 def _any_of(phrases: Iterable[str]) -> re.Pattern[str]:
     longest_first = sorted(set(filter(None, map(fold, phrases))), key=len, reverse=True)
+    # Each choice starts with a plain character, which lets `re` pass over most of them untried.
     return re.compile(
-        "|".join(rf"(?<![a-z\d]){re.escape(it)}(?![a-z\d])" if it.isascii() else re.escape(it) for it in longest_first)
+        "|".join(
+            rf"{re.escape(it[0])}(?<![a-z\d].){re.escape(it[1:])}(?![a-z\d])" if it.isascii() else re.escape(it)
+            for it in longest_first
+        )
     )
 
 

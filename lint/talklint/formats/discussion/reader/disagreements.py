@@ -52,16 +52,11 @@ class DisagreementReader:
             ):
                 continue
             is_title = line.style in (HEADING, BOLD, BRACKET) and line.rest == line.end
-            if is_title and is_numbered:
-                return line
             has_reason = self._detail(above.words) == _REASON and above.rest < above.end
-            if (
-                layout == _PROSE
-                and line.style != ROW
-                and (
-                    above.style == BREAK or (has_reason and lines[0] is not above and self._layout(lines[0]) != _PROSE)
-                )
-            ):
+            is_below_end = above.style == BREAK or (
+                has_reason and lines[0] is not above and self._layout(lines[0]) != _PROSE
+            )
+            if (is_title and is_numbered) or (layout == _PROSE and line.style != ROW and is_below_end):
                 return line
         return None
 
@@ -251,7 +246,7 @@ class DisagreementReader:
 @cache
 def _reason_lead(vocabulary: Vocabulary) -> re.Pattern[str]:
     unresolved, because = map(vocabulary.either, ("unresolved", "because"))
-    return re.compile(rf"(?<=[。.;?!])[^。.;?!]*?(?:{unresolved})[^。.;?!]*?(?:{because})")
+    return re.compile(rf"(?<=[。.;?!])(?>[^。.;?!]*?(?:{unresolved}))[^。.;?!]*?(?:{because})")
 
 
 def _shared(holders: Sequence[Mention], claim: Passage) -> list[Position]:

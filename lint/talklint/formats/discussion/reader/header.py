@@ -251,9 +251,7 @@ def iso_date(folded: str) -> str | None:
 
 def _number(written: str) -> int:
     """The value of digits, of a month's name, or of Chinese numerals."""
-    if written.isdigit():
-        return int(written)
-    if written.isascii():
+    if written.isascii() and written.isalpha():
         return _MONTHS.index(written) + 1
     digits = [int(unicodedata.numeric(character, 0)) for character in written]
     if 10 not in digits:

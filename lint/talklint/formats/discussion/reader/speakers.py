@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from talklint.formats.discussion.model import Header, Mention, Participant
-from talklint.formats.discussion.names import Names
+from talklint.formats.discussion.names import Names, People
 from talklint.formats.discussion.reader.lines import BOLD, LABELLED, PLAIN, Line, RecordSource, pattern, undecorated
 from talklint.formats.discussion.reader.sections import FOLLOW_UP, UNKNOWN, Section
+from talklint.model.span import Span
 from talklint.text.fold import fold, is_han
 from talklint.text.speech import MARKS
 from talklint.text.vocabulary import find_words
@@ -94,10 +95,14 @@ class Speakers:
         has_colon = ":" in source.folded[line.body : line.rest]
         if words in self._vocabulary.sets["together"] or (has_colon and self._asker(words)):
             return [source.field(line.body, line.rest, MARKS + ":").text]
-        start = source.trim(line.body, line.end, MARKS)[0]
-        found, end = self.names.leading(source.folded, start, line.end)
-        follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
-        return list(found[:1]) if has_colon and line.style != PLAIN and follows else []
+        return list(self.before_speech(line)[0][:1]) if has_colon and line.style != PLAIN else []
+
+    def before_speech(self, line: Line) -> tuple[People, Span]:
+        """Whose name starts the line, if what they say follows it, and where that name is."""
+        folded, start = self._source.folded, self._source.trim(line.body, line.end, MARKS)[0]
+        found, end = self.names.leading(folded, start, line.end)
+        follows = found and pattern("reported" if line.marker else "speech-follows").match(folded, end, line.end)
+        return found if follows else (), Span(start, end)
 
     def _asker(self, words: str) -> str:
         """What stands for a name before the word for a follow-up: the `zed` of `zed follows up`."""

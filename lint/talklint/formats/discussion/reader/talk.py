@@ -256,15 +256,13 @@ class TalkReader:
                     yield Unplaced(*label.span(1), "joined", who.name)
             if line.start in starts:
                 continue
-            start = source.trim(line.body, line.end, MARKS)[0]
             if people := speakers.perhaps_speaking(line):
-                yield from (Unplaced(start, source.trim(start, line.rest, MARKS + ":")[1], "", it) for it in people)
+                yield from (Unplaced(*source.trim(line.body, line.rest, MARKS + ":"), "", it) for it in people)
             elif needs_turns:
                 # Other text may report speech, which matters only where each must speak.
-                found, end = speakers.names.leading(source.folded, start, line.end)
-                follows = pattern("reported" if line.marker else "speech-follows").match(source.folded, end, line.end)
-                if found and follows and present.isdisjoint(found):
-                    yield Unplaced(start, end, "", found[0])
+                found, name = speakers.before_speech(line)
+                if found and present.isdisjoint(found):
+                    yield Unplaced(*name, "", found[0])
 
 
 def _with_one_host(turns: Sequence[Turn], hosts: Sequence[str]) -> tuple[Turn, ...]:

@@ -58,7 +58,7 @@ class Vocabulary:
         return None
 
     def has(self, name: str, text: str) -> bool:
-        return any(True for word in filter(text.__contains__, self.words[name]) for _ in occurrences(text, word))
+        return any(True for word in self.words[name] if word in text for _ in occurrences(text, word))
 
     def either(self, *names: str) -> str:
         """A regular expression for any word of these lists."""

@@ -50,10 +50,9 @@ def _marked(turns: Iterable[Turn], earlier: set[str], record: Discussion, vocabu
 def _kind_of_silence(turn: Turn, record: Discussion, vocabulary: Vocabulary) -> str:
     """`- Nell and Ivo argued about migrations` tells that people talked, and not what they said."""
     said, has_label = turn.speech.folded, record.folded[turn.speaker.end : turn.speech.start].strip(" ")
-    is_narration = not has_label and vocabulary.has("conferring", said) and is_brief(said)
-    if is_narration and len(list(clauses(said))) == 1 and record.names.all_in(said):
-        return ASIDE
-    return silence(said, vocabulary, record.names.exact)
+    is_report = not has_label and vocabulary.has("conferring", said) and is_brief(said)
+    is_narration = is_report and len(list(clauses(said))) == 1 and record.names.all_in(said)
+    return ASIDE if is_narration else silence(said, vocabulary, record.names.exact)
 
 
 def are_silent(turns: Iterable[Turn], record: Discussion, vocabulary: Vocabulary) -> bool:

@@ -73,9 +73,9 @@ def unknown_layer_titles(conclusion: Conclusion, sections: Sequence[Section]) ->
     marks = {(it.title.style, it.title.level) for it in sections if it.kind in LAYERS}
     others = (line for it in sections for line in ([it.title] if it.kind == NOTES else it.lines))
     if DISAGREEMENTS not in conclusion.layers or CONSENSUS not in conclusion.layers:
-        for line in others:
-            if line.rest == line.end and (line.style, line.level) in marks:
-                yield Unplaced(line.body, line.end, "title")
+        yield from (
+            Unplaced(it.body, it.end, "title") for it in others if it.rest == it.end and (it.style, it.level) in marks
+        )
 
 
 def _cut(lines: list[Line], at: Line | None) -> tuple[list[Line], list[Line]]:

@@ -111,21 +111,18 @@ class RecordSource:
             if is_joined or is_cut_off:
                 yield Unplaced(block.body, block.end, "table")
 
-    def _paragraphs(self, found: Sequence[blocks.Block]) -> Iterator[Sequence[blocks.Block]]:
-        starts = [
+    def _lines(self, found: Sequence[blocks.Block]) -> list[Line]:
+        """A paragraph is one line, until a label, a skip note or a title starts another."""
+        paragraph_starts = [
             at
             for at, it in enumerate(found)
             if not (at and found[at - 1].kind == it.kind == TEXT and not it.marker)
             or self.folded.count("\n", found[at - 1].end, it.start) != 1
         ]
-        return (found[start:stop] for start, stop in pairwise([*starts, len(found)]))
-
-    def _lines(self, found: Sequence[blocks.Block]) -> list[Line]:
-        """A paragraph is one line, until a label, a skip note or a title starts another."""
         lines: list[Line] = []
-        for paragraph in self._paragraphs(found):
-            for index, (kind, start, body, end, indent, marker, level) in enumerate(paragraph):
-                label = self._label(kind, body, end, paragraph[-1].end)
+        for first, stop in pairwise([*paragraph_starts, len(found)]):
+            for index, (kind, start, body, end, indent, marker, level) in enumerate(found[first:stop]):
+                label = self._label(kind, body, end, found[stop - 1].end)
                 line = Line(start, body, *label, indent, marker, level, index > 0)
                 if index and self._is_wrapped(line, lines[-1]):
                     lines[-1] = lines[-1]._replace(end=max(end, lines[-1].end))

@@ -154,11 +154,11 @@ class TalkReader:
         """What the line starts, if anything."""
         speakers, vocabulary = self._speakers, self._source.vocabulary
         who = speakers.of(line)
-        if kind == ENCORE and line.words and line.words not in speakers.names.exact:
-            if pattern("before-role").sub("", line.words, 1).startswith(vocabulary.words[_QUESTION]):
-                return _QUESTION
-            if who and who.follow_up and vocabulary.sets[FOLLOW_UP] >= {line.words}:
-                return _QUESTION
+        if (kind == ENCORE and line.words and line.words not in speakers.names.exact) and (
+            pattern("before-role").sub("", line.words, 1).startswith(vocabulary.words[_QUESTION])
+            or (who and who.follow_up and line.words in vocabulary.sets[FOLLOW_UP])
+        ):
+            return _QUESTION
         if kind == ENCORE and vocabulary.has(_SUMMARY, line.words + line.notes) and (not who or self._is_host(who)):
             return _SUMMARY
         is_short = self._skip_phrases and line.end - line.rest <= _SKIP_NOTE and line.style != LITERAL

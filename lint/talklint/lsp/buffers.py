@@ -43,14 +43,11 @@ class Buffers:
         self._disk = WatchedWorkspace()
         self._linter = Linter(FORMATS, workspace=self._disk)
 
-    def open(self, uri: str, text: str, version: int) -> None:
+    def change(self, uri: str, text: str, version: int) -> None:
+        """The first change opens the buffer."""
         # A buffer with no file is known by its title, and takes the configuration of the workspace.
         path = to_fs_path(uri) or os.path.join(self._server.workspace.root_path or "", "untitled")
-        self.by_uri[uri] = Buffer(uri, os.path.abspath(path))
-        self.change(uri, text, version)
-
-    def change(self, uri: str, text: str, version: int) -> None:
-        buffer = self.by_uri[uri]
+        buffer = self.by_uri.setdefault(uri, Buffer(uri, os.path.abspath(path)))
         buffer.text, buffer.version, buffer.is_waiting = text, version, True
         if buffer.seconds > _SLOW_SECONDS:
             asyncio.get_running_loop().call_later(_SLOW_SECONDS * 2, self._after_pause, buffer, version)

@@ -5,6 +5,8 @@ pygls's documents split lines as Python does, at U+2028 and form feeds too, so n
 
 import io
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
@@ -18,8 +20,8 @@ def _lines(text: str) -> list[str]:
 
 
 def _common_start(old: Sequence[str], new: Sequence[str]) -> int:
-    differing = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    return next(differing, min(len(old), len(new)))
+    """How many lines they share at their start."""
+    return sum(takewhile(bool, map(eq, old, new)))
 
 
 def touches(one: types.Range, other: types.Range) -> bool:

@@ -39,7 +39,7 @@ def _shutdown(params: None) -> None:
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def _did_open(params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
-    buffers.open(document.uri, document.text, document.version)
+    buffers.change(document.uri, document.text, document.version)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)

@@ -1,7 +1,8 @@
 """What the page adds to a discussion's own text: its claims with their quotes, its findings, and who spoke how much."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from talklint.catalogue import say
@@ -37,10 +38,8 @@ class Statement(NamedTuple):
 class DiscussionView:
     def __init__(self, check: SelfCheck, findings: Sequence[Finding], lang: str) -> None:
         self.check, self.record, self._lang = check, check.record, lang
-        by_start = defaultdict(list)
-        for claim in check.claims:
-            by_start[claim.start].append(claim)
-        self.statements = [Statement(*it) for it in enumerate(by_start.values())]
+        by_place = groupby(check.claims, lambda claim: claim.start)
+        self.statements = [Statement(number, list(claims)) for number, (_, claims) in enumerate(by_place)]
         self.reasons = [self._reason(finding) for finding in check.failures]
         # What a draft still lacks is no fault yet, and a second reader's answer replaces the suspicions.
         reasons = [] if self.record.draft else self.reasons

@@ -35,7 +35,7 @@ def test_a_block_knows_its_marks_and_offsets():
         ("a\n===\n***", [("text", "a"), ("thematic-break", "==="), ("thematic-break", "***")]),
         ("a\n\n    ### b", [("text", "a"), ("indented-code", "### b")]),
         ("a\n    ### b\n    - c", [("text", "a"), ("text", "### b"), ("text", "c")]),
-        ("a\n\nb\n    ### c", [("text", "a"), ("text", "b"), ("text", "c")]),
+        ("a\n\nb\n    ### c", [("text", "a"), ("text", "b"), ("text", "### c")]),
         ("- a\nb\n\n    ### c", [("text", "a"), ("text", "b"), ("indented-code", "### c")]),
         ("a\n**b**\n_ _ _\n2) c", [("text", "a"), ("text", "**b**"), ("thematic-break", "_ _ _"), ("text", "c")]),
         ("- a\n\n    ### b", [("text", "a"), ("heading", "b")]),

@@ -1,6 +1,7 @@
 """The parts of a record that ignore comments and rules refer to."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from talklint.engine.format import Item
 from talklint.formats.discussion.model import CONSENSUS, Conclusion, Discussion, Turn
@@ -21,6 +22,13 @@ def items(record: Discussion) -> list[Item]:
 
 def turns(record: Discussion) -> list[Turn]:
     return [turn for phase in (*record.phases, *record.encores) for turn in phase.turns]
+
+
+def by_speaker(some_turns: Iterable[Turn]) -> defaultdict[str, list[Turn]]:
+    said = defaultdict(list)
+    for turn in some_turns:
+        said[turn.speaker.name].append(turn)
+    return said
 
 
 def summing_up(record: Discussion) -> list[Passage]:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from talklint.engine.config import Config
 from talklint.formats.discussion.model import FREE, OPENING, REQUIRED_PHASES, ROUNDS, Discussion, Phase, Turn
+from talklint.formats.discussion.parts import by_speaker
 from talklint.formats.discussion.silence import are_silent
 from talklint.model.span import Located
 from talklint.text.markdown import covering
@@ -45,7 +46,7 @@ class Attendance:
         """The kinds of phase in which someone besides the host said something."""
         self.total: Counter[str] = Counter()
         """How many of each person's turns add something."""
-        self.turns_by: dict[str, list[Turn]] = defaultdict(list)
+        self.turns_by = by_speaker(turn for phase in record.phases for turn in phase.turns)
         for phase in record.phases:
             self.skips[phase.kind].update(skip.name for skip in phase.skips)
             for turn in phase.turns:
@@ -53,7 +54,6 @@ class Attendance:
 
     def add_turn(self, kind: str, turn: Turn) -> None:
         name = turn.speaker.name
-        self.turns_by[name].append(turn)
         if turn.spoken and turn.speaker.known:
             self.turns[kind][name] += 1
             self.total[name] += not turn.silence
@@ -76,9 +76,7 @@ class Attendance:
     @cached_property
     def heard(self) -> set[str]:
         """Those who say something."""
-        late = defaultdict(list)
-        for turn in (turn for encore in self.record.encores for turn in encore.turns):
-            late[turn.speaker.name].append(turn)
+        late = by_speaker(turn for encore in self.record.encores for turn in encore.turns)
         heard_late = (name for name, turns in late.items() if not self._are_silent(name, self.turns_by[name] + turns))
         return self.heard_before_encore.union(heard_late)
 

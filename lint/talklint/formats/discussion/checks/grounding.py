@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from talklint.formats.discussion.context import RecordContext
-from talklint.formats.discussion.evidence.claims import SUMMARY, listed
+from talklint.formats.discussion.evidence.claims import LISTED, SUMMARY
 from talklint.formats.discussion.evidence.transcript import is_too_short, letters_of
 from talklint.formats.discussion.model import DISAGREEMENTS, Turn
 from talklint.formats.discussion.parts import summing_up
@@ -69,16 +69,16 @@ def invented_quote(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         plain = context.plain(passage)
         for found in re.finditer(_INTRODUCED_QUOTATION, plain.folded):
             # A turn may quote what someone said long ago, unless it says "just".
-            is_of_this_talk = turn is None or any(find_words(found[1], listed("just")))
+            is_of_this_talk = turn is None or any(find_words(found[1], LISTED["just"]))
             if is_of_this_talk and _says_who_spoke(context, found[1]) and _is_unsaid(context, found[2], turn):
                 yield Problem(plain.span(*found.span(2)), clip(plain.text[found.start(2) : found.end(2)]))
 
 
 def _says_who_spoke(context: RecordContext, clause: str) -> bool:
     """Whether a clause is a speaker and a verb of speech, and no more. "Ada wants the shop to say" is not."""
-    aside, says = alternatives([" ", *listed("aside"), *listed("just")]), alternatives(listed("says"))
+    aside, says = alternatives([" ", *LISTED["aside"], *LISTED["just"]]), alternatives(LISTED["says"])
     found = re.fullmatch(rf"(?:{aside})*+(.+?)(?:{aside})*+(?:{says})(?: that)?", clause.strip())
-    return found is not None and (found[1] in listed("person") or context.record.names.find(found[1]) is not None)
+    return found is not None and (found[1] in LISTED["person"] or context.record.names.find(found[1]) is not None)
 
 
 def _is_unsaid(context: RecordContext, quoted: str, quoting: Turn | None) -> bool:
@@ -99,7 +99,7 @@ def manufactured_disagreement(context: RecordContext, rule: Rule) -> Iterator[Pr
             written = context.plain(item).folded
             # The other side may be named in passing, or in the reason.
             if set(record.names.all_in(written)) <= {holders[0].name} and not any(
-                find_words(written, listed("others"))
+                find_words(written, LISTED["others"])
             ):
                 yield Problem(item.topic, clip(item.topic.text), case="one-side", name=holders[0].name)
         elif len(sides) > 1 and len({context.plain(side).folded.rstrip(" ,;.。") for side in sides}) == 1:

@@ -1,14 +1,13 @@
 """Checks on how much is said."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import zip_longest
 
 from talklint.formats.discussion.context import RecordContext
 from talklint.formats.discussion.model import ROUND_1, Turn
+from talklint.formats.discussion.parts import by_speaker
 from talklint.model.finding import Problem
 from talklint.model.rule import Rule
-from talklint.model.span import Passage
 from talklint.text.speech import count_sentences
 from talklint.text.words import clip, count_words
 
@@ -27,26 +26,18 @@ def _cuts_short(context: RecordContext, turn: Turn | None) -> bool:
 
 def short_turn(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     turns = [turn for phase in context.record.phases if phase.kind == ROUND_1 for turn in phase.turns]
-    said = _by_speaker(turn for turn in turns if turn.spoken and turn.speaker.known)
+    said = by_speaker(turn for turn in turns if turn.spoken and turn.speaker.known and not turn.by_host)
     # With no host named, the host's short questions can't be told from a participant's turn.
-    for name, speeches in said.items() if context.record.header.hosts else ():
-        sentences = sum(count_sentences(speech.folded, context.vocabulary) for speech in speeches)
+    for name, own in said.items() if context.record.header.hosts else ():
+        sentences = sum(count_sentences(turn.speech.folded, context.vocabulary) for turn in own)
         if sentences < rule.options["min-sentences"]:
-            yield Problem(speeches[0], name, sentences=sentences)
-
-
-def _by_speaker(turns: Iterable[Turn]) -> dict[str, list[Passage]]:
-    """What each person said, other than as the host."""
-    said = defaultdict(list)
-    for turn in (turn for turn in turns if not turn.by_host):
-        said[turn.speaker.name].append(turn.speech)
-    return said
+            yield Problem(own[0].speech, name, sentences=sentences)
 
 
 def dominant_speaker(context: RecordContext, rule: Rule) -> Iterator[Problem]:
     guests = {person.name: person for person in context.record.guests}
-    said = _by_speaker(turn for phase in context.record.phases for turn in phase.turns if turn.speaker.name in guests)
-    words = {name: count_words(" ".join(it.folded for it in speeches)) for name, speeches in said.items()}
+    said = by_speaker(turn for phase in context.record.phases for turn in phase.turns if not turn.by_host)
+    words = {name: count_words(" ".join(it.speech.folded for it in said[name])) for name in said if name in guests}
     # Where the others are silent, that is the fault.
     if len(words) >= rule.options["min-participants"] and (total := sum(words.values())):
         name = max(words, key=words.__getitem__)

@@ -10,6 +10,8 @@ from talklint.formats.discussion.model import CONSENSUS, Citation, Discussion
 
 VIEW, POSITION, SUMMARY = "view", "position", "summary"
 CITED, FOUND, UNCITED = "cited", "found", "uncited"
+# The word lists that concern claims
+LISTED = data_file("discussion/wording/evidence")
 
 
 class Claim(NamedTuple):
@@ -31,11 +33,6 @@ class Claim(NamedTuple):
     quotes: Sequence[Quote] = ()
     """Those of its citations that hold or, if it is found, the words that it repeats."""
     false_citations: Sequence[Citation] = ()
-
-
-def listed(name: str) -> list[str]:
-    """One of the word lists that concern claims."""
-    return list(data_file("discussion/wording/evidence")[name])
 
 
 def claim_id(conclusion: int, kind: str, *indexes: int) -> str:

@@ -8,10 +8,10 @@ from itertools import chain
 from talklint.formats.discussion.evidence.claims import (
     CITED,
     FOUND,
+    LISTED,
     SUMMARY,
     UNCITED,
     Claim,
-    listed,
     stated_claims,
 )
 from talklint.formats.discussion.evidence.transcript import Quote, Speech, Utterance, has_negation, letters_of
@@ -28,13 +28,13 @@ from talklint.text.words import has_words
 
 def _is_whole(quote: Quote) -> bool:
     """Whether a quote is whole clauses, but for an opening such as "I think". Part of a clause may say the opposite."""
-    openings = ("", *map(letters_of, listed("lead-in")))
+    openings = ("", *map(letters_of, LISTED["lead-in"]))
     return len(quote.spans) == 1 and quote.left_out in openings and not quote.negated_in
 
 
 def _states_agreement(folded: str) -> bool:
     """Whether a clause of the text says that everyone agreed. "Not everyone agreed" does not."""
-    found = ((start, next(find_words(folded[start:end], listed("all-agreed")), None)) for start, end in clauses(folded))
+    found = ((start, next(find_words(folded[start:end], LISTED["all-agreed"]), None)) for start, end in clauses(folded))
     return any(agreed and not has_negation(folded[start : start + agreed.start]) for start, agreed in found)
 
 
@@ -89,7 +89,7 @@ class Evidence:
             return self._encore
         if self.has_holder(claim):
             return self._said_by(claim.holder)
-        if not claim.holder or any(find_words(fold(claim.holder), listed("others"))):
+        if not claim.holder or any(find_words(fold(claim.holder), LISTED["others"])):
             return self.everything
         # An unknown name may be the nickname of anyone who has no such claim under their own.
         rest = (name for name in self.participants if (claim.part, claim.kind, claim.topic, name) not in self._held)

@@ -34,7 +34,7 @@ _SIGN = re.compile(r"[<>≤≥≠$€£¥+]|(?<![a-z\d-])-(?=\d)")
 _SHORTEST_QUOTE = 1.5
 # How many turns are searched for the sentence most like a text
 _MOST_COMPARED = 50
-_NEGATION = "discussion/wording/negation"
+_NEGATION = data_file("discussion/wording/negation")
 # A negation reaches neither out of a quoted phrase, as in `the "no deploys" rule`, nor into or out of brackets.
 _ENCLOSED = r'^.*\((?=[^()]*$)|\([^()]{3,}\)|「[^「」]{3,}」|“[^“”]{4,}”|"\w[^"]{3,}"|《[^《》]*》'
 # A pair of quotation marks with its words, or else one mark alone
@@ -92,10 +92,9 @@ def _reads_alike(quote: str, said: str) -> bool:
 
 def has_negation(folded: str, names: Sequence[str] = ()) -> bool:
     """Whether a part of a clause denies what follows it. The 无 of a name such as 张无忌 does not."""
-    words = data_file(_NEGATION)
-    text = re.sub(words["either-way"], " ", re.sub(_ENCLOSED, " ", folded))
-    found = find_words(text, chain(words["negations"], words["look-alikes"], names))
-    return any(text[start:end] in words["negations"] for start, end in found)
+    text = re.sub(_NEGATION["either-way"], " ", re.sub(_ENCLOSED, " ", folded))
+    found = find_words(text, chain(_NEGATION["negations"], _NEGATION["look-alikes"], names))
+    return any(text[start:end] in _NEGATION["negations"] for start, end in found)
 
 
 class Utterance:
@@ -131,9 +130,8 @@ class Utterance:
 
     @cached_property
     def _clause_starts(self) -> list[int]:
-        words = data_file(_NEGATION)
-        unbroken = re.sub(words["interruption"], lambda it: " " * len(it[0]), self.plain.folded)
-        starts = (it.end() for it in re.finditer(words["clause-start"], unbroken))
+        unbroken = re.sub(_NEGATION["interruption"], lambda it: " " * len(it[0]), self.plain.folded)
+        starts = (it.end() for it in re.finditer(_NEGATION["clause-start"], unbroken))
         # The dots of `do not... agree` end no sentence here.
         return sorted({0, *starts, *(it.start for it in self._sentences if unbroken[it.start - 2 : it.start] != "  ")})
 

@@ -280,3 +280,18 @@ def test_ending_early_spares_those_whose_turn_never_came():
     )
     assert rules(text) == ["silent-participant", "ended-early"]
     assert rules(swap(text, "### Round 1", "Omar skips this round.\n\n### Round 1")) == ["ended-early"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_note"),
+    [
+        ("（理由查完录音再补）", True),
+        ("____ (Mara to write this reason up)", True),
+        ("TBC, once I find my notes", True),
+        ("[one wants to add columns, and the other fears the locks]", False),
+        ("the reason is that nobody has written down the lock times", False),
+    ],
+)
+def test_a_note_in_place_of_a_reason(reason, is_note):
+    text = between(ENGLISH, "Why unresolved", "\n\n---", f"Why unresolved: {reason}")
+    assert rules(text) == ["placeholder"] * is_note

@@ -40,6 +40,9 @@ _NOTE = re.compile(
 _PIECE = re.compile(
     r"(?P<slot>\[[^\[\]]{12,}\](?!\())|(?<![a-z])(?P<gap>xxx+)(?![a-z])|(?:[。.]|\n\n)\s*(?=(?P<sentence>[^:。.\n]+))"
 )
+# ____(to be added after the meeting)
+_BRACKETED = re.compile(r"[\W_]*?[(\[【〔〈<][^()\[\]【】〔〕〈〉<>]+[)\]】〕〉>][\W_]*")
+_LONGEST_NOTE = 10
 _ELLIPSIS = re.compile(r"\.{3,6}|…{1,2}")
 # The lists of rules/vocabulary/speech.toml whose words are about a record and its tools
 _WRITING_LISTS = {"placeholder", "writing", "instruction", "form-part", "pointing", "failure"}
@@ -67,8 +70,10 @@ def placeholder(context: RecordContext, rule: Rule) -> Iterator[Problem]:
         if place.start >= reported_until and not covering(reported_phases, place.start):
             reported_until = place.end
             yield Problem(place, clip(record.text[place.start : place.end]))
-    for claim in (it for it, kind in stated if kind in ("view", "consensus", "summary")):
-        is_suspect = _is_about_the_writing(claim.folded, talk, context.vocabulary)
+    for claim, kind in stated:
+        is_suspect = _is_set_off_as_a_note(claim.folded, talk, context.vocabulary) or (
+            kind in ("view", "consensus", "summary") and _is_about_the_writing(claim.folded, talk, context.vocabulary)
+        )
         if is_suspect and not any(claim.start <= place.start < claim.end for place in places):
             yield Problem(claim, clip(claim.text), at_most=WARNING)
 
@@ -83,6 +88,16 @@ def _stands_in(part: str, kinds: tuple[str, ...], talk: str, vocabulary: Vocabul
         # "There is no right answer" has only the words of assent, but is for the rules on mud.
         return False
     return kind in kinds or bool(_ELLIPSIS.fullmatch(part))
+
+
+def _is_set_off_as_a_note(part: str, talk: str, vocabulary: Vocabulary) -> bool:
+    """`TODO, copy it from the turns`, or a few words in brackets on writing this part, or on writing later."""
+    if (opening := part.partition(",")[0]) in vocabulary.sets["placeholder"]:
+        return opening not in talk
+    is_aside = _BRACKETED.fullmatch(part) and count_words(part) <= _LONGEST_NOTE
+    return bool(
+        is_aside and vocabulary.find(part, "writing", "instruction") and vocabulary.find(part, "form-part", "later")
+    )
 
 
 def _is_about_the_writing(part: str, talk: str, vocabulary: Vocabulary) -> bool:

@@ -362,7 +362,7 @@ def test_concluding_again_keeps_a_note_beside_the_table_or_above_the_list(note, 
 
 def test_an_encore_goes_below_the_invitation_to_it():
     write(f"{ENGLISH}\n## Encore\n\n**Mengdie**: Shall we go on?\n")
-    assert encore(summary="Ivo will.").code == 0
+    assert encore(summary="Ivo will measure the locks on Monday.").code == 0
     text = Path(RECORD).read_text("utf-8")
     assert (len(parse(text)["encores"]), text.index("go on?") < text.index("Ivo will")) == (1, True)
 

@@ -113,7 +113,7 @@ def test_a_custom_rule_matches_whole_words_and_is_explained():
     [
         ("strcit = true", "did you mean `strict`"),
         ('strict = "yes"', "must be true or false"),
-        ('lang = "fr"', "must be one of en, zh-Hans, zh-Hant"),
+        ('lang = "fr"', "must be one of en, zh, zh-CN"),
         ('rules.long-trun = "off"', "nearest is `long-turn`"),
         ('rules.long-turn = "loud"', "must be one of error"),
         ("rules.long-turn.max-sentence = 3", "nearest is `max-sentences`"),

@@ -43,7 +43,8 @@ def measure(run: Run, top: Path) -> tuple[float, float]:
         process.stdin.close()
         _, status, usage = os.wait4(process.pid, 0)
     elapsed = time.perf_counter() - began
-    if os.waitstatus_to_exitcode(status) not in ((0,) if run.writes else (0, 1)):
+    # The hook exits 2 when it hands something back to the agent.
+    if os.waitstatus_to_exitcode(status) not in ((0,) if run.writes else (0, 2) if "hook" in run.command else (0, 1)):
         sys.exit(f"failed: {run.command}")
     if run.writes:
         git(run.folder, "checkout", ".")

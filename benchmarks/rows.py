@@ -32,7 +32,7 @@ class Row(NamedTuple):
     peer_name: str
     peer: Run
     limit: float
-    repeats: int = 21
+    repeats: int = 11
 
 
 def generate(top: Path) -> None:
@@ -71,7 +71,7 @@ def file_commands(folder: Path) -> dict[str, Run]:
     send = ("--from", "ridge-900", "--to", "ridge-000", "--body", "還在嗎？")
     amend = ("--from", "new.md", "--persona", "ridge-000", "--reason", "The import stalled twice")
     return {
-        "`check`, one record": talklint(folder, "check", "record.md"),
+        "`check`, one record": talklint(folder, "check", "record.md")._replace(edits=folder / "record.md"),
         "`check`, one inbox": talklint(folder, "check", INBOX),
         "`selfcheck`": talklint(folder, "selfcheck", "record.md"),
         "`hook` on a record": talklint(folder, "hook", stdin=event),

@@ -7,10 +7,10 @@ import pytest
 
 from conftest import FIXTURES, ROOT, talklint
 from judgement.score import mud_in
-from samples import ENGLISH, HANS, NO_CITATIONS, swap
+from samples import ENGLISH, HANS, NO_CITATIONS, lint, swap
 from talklint.formats.discussion.classifier import weights_file, without_subject
-from talklint.formats.discussion.mud import PATTERNS
-from talklint.text.fold import fold
+from talklint.formats.discussion.mud import PATTERNS, read_wording
+from talklint.text.plain import PlainViews
 
 CONSENSUS = "Friday deploys are allowed until noon, with a tested rollback."
 
@@ -118,7 +118,10 @@ def test_emphasis_and_quotation_marks_hide_no_mud(text, is_mud):
 
 @pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: pattern.example)
 def test_each_pattern_matches_its_example(pattern):
-    assert list(pattern.matches(fold(pattern.example), set(fold(pattern.example))))
+    record = lint(swap(ENGLISH, "Friday deploys are allowed until noon, with a tested rollback.", pattern.example))
+    document = record.parsed.document
+    passages = read_wording(document, PlainViews(document.text, document.folded))
+    assert pattern.kind in [phrase.kind for passage in passages for phrase in passage.phrases]
 
 
 @pytest.mark.parametrize(

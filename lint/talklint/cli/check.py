@@ -30,8 +30,10 @@ def _names(values: Sequence[str]) -> tuple[str, ...]:
 
 
 def _with_progress(results: Iterator[object], total: int) -> Iterator[object]:
-    is_hidden = total < _FILES_FOR_PROGRESS or not sys.stderr.isatty()
-    with click.progressbar(results, total, hidden=is_hidden, show_pos=True, file=sys.stderr) as bar:
+    if total < _FILES_FOR_PROGRESS or not sys.stderr.isatty():
+        yield from results
+        return
+    with click.progressbar(results, total, show_pos=True, file=sys.stderr) as bar:
         yield from bar
 
 

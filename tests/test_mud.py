@@ -120,7 +120,7 @@ def test_emphasis_and_quotation_marks_hide_no_mud(text, is_mud):
 def test_each_pattern_matches_its_example(pattern):
     record = lint(swap(ENGLISH, "Friday deploys are allowed until noon, with a tested rollback.", pattern.example))
     document = record.parsed.document
-    passages = read_wording(document, PlainViews(document.text, document.folded))
+    passages = read_wording(document, PlainViews(document.text))
     assert pattern.kind in [phrase.kind for passage in passages for phrase in passage.phrases]
 
 
